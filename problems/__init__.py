@@ -1,0 +1,1 @@
+"""Problems, results, budgets, file formats, generators and the checkers."""

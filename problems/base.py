@@ -1,0 +1,55 @@
+"""What all problems share: they are immutable, hashable and storable."""
+
+import inspect
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, Self
+
+from knightboard.problems.board import Board
+from knightboard.problems.errors import InputError
+from knightboard.problems.kinds import kind_named
+from knightboard.problems.stored import FORMAT, parse_json, plain, require_format
+from knightboard.problems.values import brief, table
+
+
+@dataclass(frozen=True, init=False)
+class Problem:
+    """The base of every problem. Its fields are its constructor's parameters, validated."""
+
+    kind: ClassVar[str]
+
+    def _set(self, **values: object) -> None:
+        """Fill the fields, from a subclass's `__init__`."""
+        vars(self).update(values)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The stored form: `kind` and the constructor's parameters, defaults written out."""
+        return {"kind": self.kind} | {f.name: plain(getattr(self, f.name)) for f in fields(self)}
+
+    def to_json(self) -> str:
+        """The stored form as the text of a file, which adds `format`."""
+        return json.dumps({"format": FORMAT} | self.to_dict())
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        """The problem that `to_dict` stored. `Problem.from_dict` takes any kind."""
+        if not isinstance(data, Mapping) or "kind" not in data:
+            raise InputError(f"a problem needs the key 'kind'; found {brief(data)}")
+        if "format" in data:
+            require_format(data, "the problem")
+        target = kind_named(data["kind"]).problem
+        if target.kind != data["kind"] or not issubclass(target, cls):
+            raise InputError(f"a problem of kind {brief(data['kind'])} is not a {cls.__name__}")
+        parameters = inspect.signature(target).parameters
+        required = [name for name, p in parameters.items() if p.default is p.empty]
+        table(data, "the problem", required, ["kind", "format", *parameters])
+        given = {name: data[name] for name in parameters if name in data}
+        if "board" in given:
+            given["board"] = Board.from_dict(given["board"])
+        return target(**given)
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        """The problem that `to_json` stored."""
+        return cls.from_dict(parse_json(text, "the problem"))

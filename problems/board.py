@@ -1,0 +1,268 @@
+"""The board: a rectangle of terrain."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any, NoReturn, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from knightboard.problems.errors import InputError
+from knightboard.problems.files import FilePath, read_text, source_name, tidy
+from knightboard.problems.lazy import load
+from knightboard.problems.map_format import parse_map
+from knightboard.problems.squares import Shape, Square, SquareLike, as_pair, as_square
+from knightboard.problems.terrain import (
+    BARRIER,
+    END,
+    MAX_COST,
+    PLAIN,
+    ROCK,
+    START,
+    TELEPORT,
+    letter_costs,
+    require_size,
+)
+from knightboard.problems.values import brief, table
+
+_Item = TypeVar("_Item", bound=np.generic)
+
+
+def _frozen(array: NDArray[_Item]) -> NDArray[_Item]:
+    array.flags.writeable = False
+    return array.view()  # a view of a read-only array cannot be made writeable again
+
+
+class Board:
+    """An immutable map. Make one with `load`, `parse`, `empty` or `from_array`.
+
+    >>> board = Board.parse("S.W\\nRLE", costs={"L": 4})
+    >>> board.shape, board.cost((1, 1)), board.is_open((1, 0)), board.end
+    ((2, 3), 4, False, (1, 2))
+    """
+
+    _letters: bytes  # one ASCII letter to a square, row by row
+    _shape: Shape
+    _prices: dict[str, int] | NDArray[np.int32]  # by letter, or by square
+
+    def __init__(self, *arguments: object, **settings: object) -> None:
+        raise InputError(
+            "make a board with Board.load, Board.parse, Board.empty or Board.from_array"
+        )
+
+    @classmethod
+    def _make(
+        cls, letters: bytes, shape: Shape, prices: dict[str, int] | NDArray[np.int32]
+    ) -> "Board":
+        board = object.__new__(cls)
+        prices = prices if isinstance(prices, dict) else _frozen(prices.astype(np.int32, order="C"))
+        vars(board).update(_letters=letters, _shape=shape, _prices=prices)
+        return board
+
+    @classmethod
+    def _from_text(cls, text: str, costs: Mapping[str, int] | None, source: str) -> "Board":
+        prices = letter_costs(costs)
+        rows = parse_map(text, prices, source)
+        return cls._make("".join(rows).encode("ascii"), (len(rows), len(rows[0])), prices)
+
+    @classmethod
+    def load(cls, path: FilePath, *, costs: Mapping[str, int] | None = None) -> "Board":
+        """Read a map file. `costs` changes the cost of letters, or adds letters."""
+        return cls._from_text(read_text(path), costs, source_name(path))
+
+    @classmethod
+    def parse(cls, text: str, *, costs: Mapping[str, int] | None = None) -> "Board":
+        """Read the text of a map."""
+        if not isinstance(text, str):
+            raise InputError(f"expected the text of a map, not {brief(text)}; join rows with \\n")
+        return cls._from_text(tidy(text), costs, "the map")
+
+    @classmethod
+    def empty(cls, rows: int, columns: int | None = None) -> "Board":
+        """A board of plain squares; a square one if `columns` is left out."""
+        shape = require_size(rows, rows if columns is None else columns)
+        return cls._make(PLAIN.encode() * (shape[0] * shape[1]), shape, letter_costs(None))
+
+    @classmethod
+    def from_array(
+        cls,
+        costs: ArrayLike,
+        *,
+        barriers: ArrayLike | None = None,
+        teleports: Iterable[SquareLike] | None = None,
+    ) -> "Board":
+        """A board with a cost for each square. 0 is rock, and `barriers` is a mask."""
+        grid = _cost_grid(costs)
+        shape = (grid.shape[0], grid.shape[1])
+        letters = np.where(grid > 0, np.uint8(ord(PLAIN)), np.uint8(ord(ROCK)))
+        if barriers is not None:
+            mask = _numbers(barriers, "barriers")
+            if mask.shape != shape:
+                raise InputError(f"barriers has the shape {mask.shape}, but costs has {shape}")
+            letters[mask != 0], grid[mask != 0] = ord(BARRIER), 0
+        for square in _teleport_pair(teleports, shape):
+            if not grid[square]:
+                raise InputError(f"the teleport {square} is on rock or a barrier; move it")
+            letters[square] = ord(TELEPORT)
+        return cls._make(letters.tobytes(), shape, grid)
+
+    @property
+    def shape(self) -> Shape:
+        """(rows, columns)."""
+        return self._shape
+
+    @cached_property
+    def costs(self) -> NDArray[np.int32]:
+        """The cost of landing on each square, 0 where no piece can land. Read-only."""
+        if not isinstance(self._prices, dict):
+            return self._prices
+        by_letter = np.zeros(128, np.int32)
+        by_letter[[ord(letter) for letter in self._prices]] = list(self._prices.values())
+        return _frozen(by_letter[letter_codes(self)])
+
+    @cached_property
+    def terrain(self) -> NDArray[np.str_]:
+        """The letter of each square. Read-only."""
+        return _frozen(letter_codes(self).astype(np.uint32)).view("U1")
+
+    @cached_property
+    def teleports(self) -> tuple[Square, ...]:
+        """The two `T` squares in reading order, or none."""
+        first, last = self._letters.find(ord(TELEPORT)), self._letters.rfind(ord(TELEPORT))
+        return () if first < 0 else (divmod(first, self.shape[1]), divmod(last, self.shape[1]))
+
+    @property
+    def start(self) -> Square | None:
+        """The square marked `S`, if any."""
+        return self._marked(START)
+
+    @property
+    def end(self) -> Square | None:
+        """The square marked `E`, if any."""
+        return self._marked(END)
+
+    def _marked(self, letter: str) -> Square | None:
+        at = self._letters.find(ord(letter))
+        return None if at < 0 else divmod(at, self.shape[1])
+
+    def cost(self, square: SquareLike) -> int:
+        """The cost of landing on a square of the board, 0 if no piece can land there."""
+        return int(self.costs[as_square(square, "the square", self.shape)])
+
+    def is_open(self, square: SquareLike) -> bool:
+        """True if the square is on the board and a piece can land on it."""
+        row, column = as_pair(square) or as_square(square, "the square", self.shape)
+        inside = 0 <= row < self.shape[0] and 0 <= column < self.shape[1]
+        return inside and letter_at(self, (row, column)) not in (ROCK, BARRIER)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The stored form: `rows`, and `costs` by letter or as a grid."""
+        prices = self._prices
+        costs = dict(prices) if isinstance(prices, dict) else prices.tolist()
+        return {"rows": str(self).split("\n"), "costs": costs}
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> "Board":
+        """The board that `to_dict` stored."""
+        data = table(data, "the board", ["rows"], ["costs"])
+        rows, costs = data["rows"], data.get("costs")
+        if not isinstance(rows, list) or not all(isinstance(row, str) for row in rows):
+            raise InputError('the board\'s rows must be a list of strings, as ["..W", "..."]')
+        by_square = isinstance(costs, list)
+        board = cls._from_text("\n".join(rows), None if by_square else costs, "the board's rows")
+        if board.shape[0] != len(rows):
+            raise InputError("the board's rows must all be rows: no titles, comments or blanks")
+        if not by_square:
+            return board
+        grid = _cost_grid(data["costs"])
+        if grid.shape != board.shape or not np.array_equal(grid > 0, board.costs > 0):
+            raise InputError("the board's grid of costs must match its rows, with 0 for R and B")
+        return cls._make(board._letters, board.shape, grid)
+
+    def __str__(self) -> str:
+        text, width = self._letters.decode(), self.shape[1]
+        return "\n".join(text[at : at + width] for at in range(0, len(text), width))
+
+    def __repr__(self) -> str:
+        return f"<Board {self.shape[0]}x{self.shape[1]}>"
+
+    def _repr_html_(self) -> str:
+        return str(load("reports.notebook:board_html")(self))
+
+    @cached_property
+    def _key(self) -> tuple[object, ...]:
+        prices = self._prices
+        costs = frozenset(prices.items()) if isinstance(prices, dict) else prices.tobytes()
+        return self._shape, self._letters, costs
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Board) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Board._make, (self._letters, self._shape, self._prices)
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("a board cannot be changed; make a new one")
+
+
+def letter_codes(board: Board) -> NDArray[np.uint8]:
+    """The ASCII code of each square's letter, without a copy."""
+    return np.frombuffer(board._letters, np.uint8).reshape(board.shape)
+
+
+def letter_at(board: Board, square: Square) -> str:
+    return chr(board._letters[square[0] * board.shape[1] + square[1]])
+
+
+def has_letter(board: Board, letter: str) -> bool:
+    return ord(letter) in board._letters
+
+
+def open_count(board: Board) -> int:
+    """The number of squares that a piece can land on."""
+    closed = (board._letters.count(ord(x)) for x in (ROCK, BARRIER) if has_letter(board, x))
+    return len(board._letters) - sum(closed)
+
+
+def require_board(board: object) -> Board:
+    if not isinstance(board, Board):
+        raise InputError(f"expected a Board, not {brief(board)}; use Board.load or Board.parse")
+    return board
+
+
+def _numbers(values: ArrayLike, name: str) -> NDArray[Any]:
+    try:
+        array = np.asarray(values)
+    except (TypeError, ValueError):
+        array = np.zeros(0)
+    if array.ndim != 2 or array.dtype.kind not in "biuf":
+        raise InputError(f"{name} must be a rectangular grid of numbers, with rows and columns")
+    return array
+
+
+def _cost_grid(costs: ArrayLike) -> NDArray[np.int32]:
+    grid = _numbers(costs, "costs")
+    require_size(*grid.shape)
+    good = (grid >= 0) & (grid <= MAX_COST)
+    if grid.dtype.kind == "f":
+        good &= grid == np.floor(grid)
+    if not good.all():
+        row, column = divmod(int(np.argmin(good)), grid.shape[1])
+        raise InputError(
+            f"the cost at ({row}, {column}) is {grid[row, column]}; "
+            f"costs are whole numbers up to {MAX_COST:,}, with 0 for rock"
+        )
+    return grid.astype(np.int32)
+
+
+def _teleport_pair(teleports: Iterable[SquareLike] | None, shape: Shape) -> list[Square]:
+    given = [] if teleports is None else teleports
+    if not isinstance(given, Iterable):
+        raise InputError(f"teleports must be a pair of squares, not {brief(given)}")
+    squares = [as_square(square, "a teleport", shape) for square in given]
+    if squares and (len(squares) != 2 or squares[0] == squares[1]):
+        raise InputError("teleports must be two different squares, or none")
+    return squares

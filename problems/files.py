@@ -1,0 +1,146 @@
+"""Reading text as people save it, and writing files so that nothing is lost."""
+
+import codecs
+import os
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from knightboard.problems.errors import InputError
+from knightboard.problems.values import brief
+
+FilePath = str | os.PathLike[str]
+
+MAX_FILE_BYTES = 2**30
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def source_name(path: FilePath) -> str:
+    """What messages call a file."""
+    return "standard input" if os.fspath(path) == "-" else os.fspath(path)
+
+
+def read_text(path: FilePath) -> str:
+    """A file's text, tidied as by `decode`. The path "-" is standard input."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"expected the name of a file, not {brief(path)}")
+    name = source_name(path)
+    try:
+        if os.fspath(path) == "-":
+            return decode(_read_bounded(sys.stdin.buffer, name), name)
+        with open(path, "rb") as file:
+            if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
+                raise _too_large(name)
+            return decode(_read_bounded(file, name), name)
+    except FileNotFoundError:
+        raise InputError(f"{name}: no such file; check the name and the folder") from None
+    except OSError as error:
+        raise InputError(f"{name}: cannot be read ({error.strerror})") from None
+
+
+def _read_bounded(file: BinaryIO, name: str) -> bytes:
+    chunks, size = [], 0
+    while chunk := file.read(2**20):
+        chunks.append(chunk)
+        size += len(chunk)
+        if size > MAX_FILE_BYTES:
+            raise _too_large(name)
+    return b"".join(chunks)
+
+
+def _too_large(name: str) -> InputError:
+    return InputError(f"{name}: larger than the limit of {MAX_FILE_BYTES // 2**20:,} MiB")
+
+
+def decode(data: bytes, source: str) -> str:
+    """Text from UTF-8, UTF-16, UTF-32 or Windows-1252 bytes, tidied as by `tidy`."""
+    encodings = [name for mark, name in _MARKS if data.startswith(mark)][:1]
+    if not encodings and b"\0" in data[:2]:
+        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    for encoding in encodings or ["utf-8", "cp1252"]:
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return tidy(text)
+    raise InputError(f"{source}: not a text file; save it as plain text in UTF-8")
+
+
+def tidy(text: str) -> str:
+    """Text with "\\n" line ends, ordinary spaces, and no byte-order or end-of-file mark."""
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if not text.isascii():
+        text = text.replace("\ufeff", "").replace("\u200b", "").replace("\xa0", " ")
+    return text.removesuffix("\x1a")
+
+
+def require_writable(path: FilePath) -> None:
+    """Refuse a path that cannot be written, so that no work is done for nothing."""
+    target = Path(path)
+    try:
+        if target.is_dir():
+            raise InputError(f"{path}: is a folder; give the name of a file")
+        if _is_stream(target):
+            return
+        if not target.parent.is_dir():
+            raise InputError(f"{path}: the folder {target.parent} does not exist; create it first")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise InputError(f"{path}: cannot be written (read-only); choose another name")
+        draft = _draft(target.resolve())
+        draft.touch()
+        draft.unlink()
+    except OSError as error:
+        raise _unwritable(path, error) from None
+
+
+@contextmanager
+def replacing(path: FilePath) -> Iterator[Path]:
+    """Yield a path to write to. It replaces `path` only if the block ends without an error."""
+    try:
+        if _is_stream(Path(path)):
+            yield Path(path)
+            return
+        target = Path(path).resolve()
+        draft = _draft(target)
+        try:
+            yield draft
+            if target.exists():
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+            os.replace(draft, target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise _unwritable(path, error) from None
+
+
+def write_text(path: FilePath, text: str) -> None:
+    """Write a whole file in UTF-8, or leave the old one as it was."""
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8", errors="backslashreplace", newline="\n")
+
+
+def _is_stream(path: Path) -> bool:
+    """Pipes and devices are written in place: renaming a file over one would destroy it."""
+    return path.exists() and not path.is_file() and not path.is_dir()
+
+
+def _draft(target: Path) -> Path:
+    """A hidden sibling with the same suffix, since some writers choose their format by it."""
+    return target.with_name(f".{target.stem[:100]}.{os.urandom(4).hex()}{target.suffix}")
+
+
+def _unwritable(path: FilePath, error: OSError) -> InputError:
+    return InputError(f"{path}: cannot be written ({error.strerror}); choose another place")

@@ -1,0 +1,111 @@
+"""From a solver's claim to a result: the checker has the last word."""
+
+import math
+import numbers
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from knightboard.problems.base import Problem
+from knightboard.problems.budget import Run
+from knightboard.problems.errors import SolverError
+from knightboard.problems.kinds import kind_of
+from knightboard.problems.results import STATUSES, Answer, Result, Status, Verdict
+from knightboard.problems.values import as_integer, brief
+
+
+def check(problem: Problem, solution: Any) -> Verdict:
+    """Judge a solution by the rules alone, with code that no solver uses.
+
+    The verdict is truthy if the solution is valid. Its `objective` is the solution's value,
+    and its `reason` names the first broken rule.
+    """
+    return kind_of(problem).check(problem, _listed(solution))
+
+
+def _listed(solution: Any) -> Any:
+    return list(solution) if isinstance(solution, Iterator) else solution
+
+
+def beats(sense: str | None, value: float, other: float) -> bool:
+    """True if `value` is better than `other`, by more than a float's rounding."""
+    inexact = isinstance(value, float) or isinstance(other, float)
+    if inexact and math.isclose(value, other, rel_tol=1e-12):
+        return False
+    return value > other if sense == "max" else value < other
+
+
+def conclude(problem: Problem, answer: Answer, solver: str, run: Run) -> Result:
+    """Stop the clock, check the answer, and raise `SolverError` if it does not hold."""
+    seconds = run.budget.elapsed()
+    kind = kind_of(problem)
+    _require_well_formed(answer, solver)
+    solution, objective = _listed(answer.solution), None
+    if solution is not None:
+        if not (verdict := kind.check(problem, solution)):
+            raise SolverError(f"{solver} gave an invalid solution: {verdict.reason}")
+        solution, objective = kind.tidy(problem, solution), verdict.objective
+    status, bound = _settle(answer, kind.sense, objective, solver)
+    run.note(objective, bound)
+    return Result(
+        problem=problem,
+        solver=solver,
+        seed=run.seed,
+        status=status,
+        objective=objective,
+        bound=bound,
+        solution=solution,
+        reason=answer.reason,
+        seconds=seconds,
+        stats=dict(answer.stats or {}),
+        trace=run.trace,
+        graph=getattr(answer, "graph", None),
+    )
+
+
+def _require_well_formed(answer: Answer, solver: str) -> None:
+    status, bound = answer.status, answer.bound
+    if status is not None and (not isinstance(status, str) or status not in STATUSES):
+        fault = f"the status {brief(status)}; use one of {', '.join(STATUSES)}"
+    elif bound is not None and (not isinstance(bound, numbers.Real) or bound != bound):
+        fault = f"the bound {brief(bound)}, which is not a number"
+    elif not isinstance(answer.reason, str | None):
+        fault = f"the reason {brief(answer.reason)}, which is not text"
+    elif not isinstance(answer.stats, Mapping | None):
+        fault = f"the stats {brief(answer.stats)}, which are not a table of names and numbers"
+    elif answer.solution is None and status in ("optimal", "feasible"):
+        fault = f"the status {status} without a solution"
+    elif answer.solution is not None and status == "infeasible":
+        fault = "the status infeasible together with a solution"
+    else:
+        return
+    raise SolverError(f"{solver} gave {fault}")
+
+
+def _settle(
+    answer: Answer, sense: str | None, objective: float | None, solver: str
+) -> tuple[Status, float | None]:
+    """The status and the bound that follow from a claim and the checker's objective."""
+    if answer.status == "infeasible":
+        return "infeasible", None
+    bound = None if sense is None else _number(answer.bound)
+    if answer.solution is None:
+        return "unknown", bound
+    if objective is None:
+        return "feasible", None
+    if bound is not None and beats(sense, objective, bound):
+        raise SolverError(
+            f"{solver} claimed the bound {bound}, but its own solution has {objective}"
+        )
+    is_open = bound is None or beats(sense, bound, objective)
+    if answer.status == "optimal" and bound is not None and is_open:
+        raise SolverError(
+            f"{solver} claimed optimal with the bound {bound}, but its solution has {objective}"
+        )
+    return ("feasible", bound) if is_open and answer.status != "optimal" else ("optimal", objective)
+
+
+def _number(value: float | None) -> float | None:
+    if value is None or abs(value) == math.inf:
+        return None
+    integer = as_integer(value)
+    return float(value) if integer is None else integer

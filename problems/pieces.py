@@ -1,0 +1,57 @@
+"""Leapers: pieces that jump a fixed number of rows and columns."""
+
+import re
+from functools import lru_cache
+
+from knightboard.problems.errors import InputError
+from knightboard.problems.squares import as_pair
+from knightboard.problems.values import brief
+
+Leap = tuple[int, int]  # (short leg, long leg)
+
+PIECES: dict[str, tuple[Leap, ...]] = {
+    "knight": ((1, 2),),
+    "camel": ((1, 3),),
+    "zebra": ((2, 3),),
+    "giraffe": ((1, 4),),
+    "wazir": ((0, 1),),
+    "pawn": ((0, 3), (2, 2)),
+}
+MAX_LEAPS = 8  # eight directions each, so that a square's moves fit in 64 bits
+MAX_LEG = 10_000
+
+_LEAP = re.compile(r"\s*\(?\s*([0-9]{1,9})\s*,\s*([0-9]{1,9})\s*\)?\s*")
+
+
+def as_piece(value: object) -> str:
+    """The one name of a piece that is given by name, as "0,3+2,2", or as pairs of legs."""
+    if isinstance(value, str) and value.strip().lower() in PIECES:
+        return value.strip().lower()
+    found = tuple(sorted({(min(pair), max(pair)) for pair in _pairs(value)}))
+    if (0, 0) in found:
+        raise InputError("a piece cannot have the leap 0,0: it would stay where it is")
+    if len(found) > MAX_LEAPS or max(long for _, long in found) > MAX_LEG:
+        raise InputError(f"a piece may have up to {MAX_LEAPS} leaps, with legs up to {MAX_LEG:,}")
+    names = [name for name, known in PIECES.items() if known == found]
+    return names[0] if names else "+".join(f"{short},{long}" for short, long in found)
+
+
+def _pairs(value: object) -> list[Leap]:
+    pairs: list[Leap | None] = []
+    if isinstance(value, str):
+        matches = map(_LEAP.fullmatch, value.split("+"))
+        pairs = [(int(match[1]), int(match[2])) if match else None for match in matches]
+    elif isinstance(value, list | tuple):
+        pairs = [as_pair(value)] if as_pair(value) else [as_pair(item) for item in value]
+    if not pairs or None in pairs:
+        raise InputError(
+            f"unknown piece {brief(value)}; choose from {', '.join(PIECES)}, "
+            "or give leaps such as 1,2 or 0,3+2,2"
+        )
+    return [(abs(pair[0]), abs(pair[1])) for pair in pairs if pair]
+
+
+@lru_cache(maxsize=256)
+def leaps(piece: str) -> tuple[Leap, ...]:
+    """The leaps of a piece that `as_piece` has named."""
+    return PIECES.get(piece) or tuple(_pairs(piece))

@@ -1,0 +1,1 @@
+"""Routes over a board: the cheapest and the longest."""

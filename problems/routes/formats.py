@@ -1,0 +1,82 @@
+"""Routes as text."""
+
+import re
+from collections.abc import Iterable
+
+from knightboard.problems.errors import InputError
+from knightboard.problems.lines import Line, content_lines, without_title
+from knightboard.problems.squares import Square, parse_square
+from knightboard.problems.values import brief
+
+_NUMBER = r"-?[0-9]{1,18}"
+_TOKEN = re.compile(
+    rf"""(?P<gap>->|=>|\u2192|[\s,;"'>|]+|(?<=[\s)\]])-(?=[\s(\[]))
+      | (?P<named>[xy]\s*=\s*{_NUMBER}[\s,;]+[xy]\s*=\s*{_NUMBER})
+      | (?P<chess>-?[a-z][0-9]{{1,9}}(?![\w.]))
+      | (?P<number>{_NUMBER})(?:\.0*)?(?![\w.])
+      | (?P<bracket>[()\[\]])
+      | (?P<junk>[^\s,;()\[\]]+)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_LABEL = re.compile(r"^\s*[^\W\d_]{3}[\w ]*:")
+_ROW_NAMES, _COLUMN_NAMES = ("r", "row", "y"), ("c", "col", "column", "x")
+
+
+def write_route(route: Iterable[Square]) -> str:
+    squares = [f"({row},{column})" for row, column in route]
+    return "\n".join(" ".join(squares[at : at + 10]) for at in range(0, len(squares), 10))
+
+
+def read_route(text: str, rows: int, source: str) -> list[Square]:
+    """The squares in `text`, written as `(1, 2)`, `1 2`, `[1,2]`, `x=2,y=1` or `b3`.
+
+    A header such as `x,y` or `col,row` says that the column comes first.
+    """
+    lines = content_lines(text, source)
+    column_first = False
+    for at, line in enumerate(lines[:4]):
+        if (order := _header(line)) is not None and without_title(lines[: at + 1]) == [line]:
+            column_first, lines = order, lines[at + 1 :]
+            break
+    if not any(_LABEL.match(line.text) and re.search(r":.*\d", line.text) for line in lines[:1]):
+        lines = without_title(lines)
+    route = [square for line in lines for square in _squares(line, rows, column_first)]
+    if not route:
+        raise InputError(f"{source}: holds no squares; write a route such as (0,0) (1,2)")
+    return route
+
+
+def _header(line: Line) -> bool | None:
+    """Whether this header puts the column first; None if the line is no header."""
+    cells = [cell.lower() for cell in line.cells()]
+    if len(cells) == 2 and cells[0] in _ROW_NAMES and cells[1] in _COLUMN_NAMES:
+        return False
+    if len(cells) == 2 and cells[0] in _COLUMN_NAMES and cells[1] in _ROW_NAMES:
+        return True
+    return None
+
+
+def _squares(line: Line, rows: int, column_first: bool) -> list[Square]:
+    label = _LABEL.match(line.text)
+    squares: list[Square] = []
+    half: re.Match[str] | None = None  # a number that waits for its partner
+    for token in _TOKEN.finditer(line.text, label.end() if label else 0):
+        if token.lastgroup == "gap":
+            continue
+        if token.lastgroup == "number":
+            if half:
+                pair = int(half["number"]), int(token["number"])
+                squares.append((pair[1], pair[0]) if column_first else pair)
+            half = None if half else token
+            continue
+        square = None if token["junk"] else parse_square(token[0].lstrip("-"), rows)
+        if square is None and not token["bracket"]:
+            message = f"{brief(token[0])} is not a square; write (1, 2), 1 2 or b3"
+            raise line.error(message, token.start() + 1)
+        if half:
+            break
+        squares += [square] if square else []
+    if half:
+        message = f"the number {half[0]} stands alone; a square is a row and a column"
+        raise line.error(message, half.start() + 1)
+    return squares

@@ -1,0 +1,148 @@
+"""The kinds `path` and `longest`."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from random import Random
+from typing import Any, TypeVar
+
+from knightboard.problems.board import Board
+from knightboard.problems.kinds import Kind
+from knightboard.problems.packed import as_sequence
+from knightboard.problems.results import Verdict
+from knightboard.problems.routes.checker import check_route
+from knightboard.problems.routes.formats import read_route, write_route
+from knightboard.problems.routes.problem import LongestPath, ShortestPath, measure
+from knightboard.problems.routes.walk import as_squares, square_at
+from knightboard.problems.small_boards import awkward_board, open_squares, simpler_boards
+from knightboard.problems.squares import Square, parse_size
+
+R = TypeVar("R", ShortestPath, LongestPath)
+
+_SETTINGS = ("start", "end", "barrier", "teleport", "piece", "costs")
+_ENDS = ("start", "end")
+
+
+def load_board(instance: str, costs: Mapping[str, int] | None = None) -> Board:
+    """The empty board that a size names, or the map in a file."""
+    shape = parse_size(instance)
+    if shape is None:
+        return Board.load(instance, costs=costs)
+    board = Board.empty(*shape)
+    return Board.parse(str(board), costs=costs) if costs else board
+
+
+class RouteKind(Kind[R]):
+    def check(self, problem: R, solution: Any) -> Verdict:
+        return check_route(problem, solution)
+
+    def tidy(self, problem: R, solution: Any) -> Any:
+        squares = as_squares(solution)
+        assert not isinstance(squares, str)
+        return as_sequence(squares)
+
+    def describe(self, problem: R) -> str:
+        goal = {
+            ("min", "cost"): "cheapest route",
+            ("min", "moves"): "route of fewest moves",
+            ("max", "moves"): "longest route",
+            ("max", "cost"): "costliest route",
+        }[str(self.sense), measure(problem)]
+        rows, columns = problem.board.shape
+        start, end = ("any square" if x == "any" else x for x in (problem.start, problem.end))
+        defaults = {"barrier": "either", "teleport": "forced", "piece": "knight"}
+        rules: list[str] = [
+            f"{k} {getattr(problem, k)}" for k, v in defaults.items() if getattr(problem, k) != v
+        ]
+        return ", ".join([f"{goal} from {start} to {end} on {rows}x{columns}", *rules])
+
+    def size(self, problem: R) -> int:
+        return problem.board.shape[0] * problem.board.shape[1]
+
+    def load(self, instance: str, **settings: Any) -> R:
+        return self.problem(load_board(instance, settings.pop("costs", None)), **settings)
+
+    def read_solution(self, problem: R, text: str, source: str) -> Any:
+        return read_route(text, problem.board.shape[0], source)
+
+    def write_solution(self, problem: R, solution: Any) -> str:
+        return write_route(solution)
+
+    def write_instance(self, problem: R) -> tuple[str, str]:
+        return ".txt", f"{problem.board}\n"
+
+    def placeholders(self, problem: R) -> dict[str, str]:
+        ends = {name: getattr(problem, name) for name in _ENDS}
+        return {name: x if x == "any" else f"{x[0]},{x[1]}" for name, x in ends.items()}
+
+    def _assumed(self, problem: R, settings: Mapping[str, Any]) -> list[str]:
+        return [x for x in _ENDS if settings.get(x) is None and getattr(problem.board, x) is None]
+
+    def fit(self, problem: R, solution: Any, settings: Mapping[str, Any]) -> R:
+        squares = as_squares(solution)
+        if isinstance(squares, str):
+            return problem
+        own = {"start": square_at(squares, 0), "end": square_at(squares, -1)}
+        free = [x for x in self._assumed(problem, settings) if problem.board.is_open(own[x])]
+        ends: dict[str, Any] = {name: own[name] for name in free}
+        return replace(problem, **ends)
+
+    def notes(self, problem: R, settings: Mapping[str, Any]) -> list[str]:
+        return [
+            f"No {name} was given or marked, so it is the "
+            f"{'first' if name == 'start' else 'last'} open square, {getattr(problem, name)}."
+            for name in self._assumed(problem, settings)
+        ]
+
+    def generate(self, random: Random, size: int, **settings: Any) -> R:
+        board = awkward_board(random, size, settings.pop("costs", None))
+        squares = open_squares(board)
+        ends = [_awkward_end(random, board, squares) for _ in _ENDS]
+        if len(board.teleports) == 2 and random.random() < 0.4:
+            # A short cut that leads away from the end first is what a naive estimate misses.
+            twins = random.sample(board.teleports, 2)
+            ends = [_near(random, twin, squares) for twin in twins]
+        for name, square in zip(_ENDS, ends, strict=True):
+            settings.setdefault(name, square)
+        return self.problem(board, **settings)
+
+    def shrink(self, problem: R) -> Iterator[R]:
+        ends = {name: getattr(problem, name) for name in _ENDS if getattr(problem, name) != "any"}
+        for board, relocate in simpler_boards(problem.board):
+            moved: dict[str, Any] = {name: relocate(square) for name, square in ends.items()}
+            if board.costs.any() and all(x and board.is_open(x) for x in moved.values()):
+                yield replace(problem, board=board, **moved)
+        for name, end in ends.items():
+            for square in open_squares(problem.board):
+                if square < end:
+                    moved = {name: square}
+                    yield replace(problem, **moved)
+
+
+def _awkward_end(random: Random, board: Board, squares: list[Square]) -> Square:
+    return random.choice(board.teleports if board.teleports and random.random() < 0.2 else squares)
+
+
+def _near(random: Random, centre: Square, squares: list[Square]) -> Square:
+    reach = random.choice((2, 2, 4))
+    return random.choice(
+        [s for s in squares if max(abs(s[0] - centre[0]), abs(s[1] - centre[1])) <= reach]
+    )
+
+
+class PathKind(RouteKind[ShortestPath]):
+    problem = ShortestPath
+    sense = "min"
+    settings = (*_SETTINGS, "minimize")
+    baseline = "networkx"
+    largest = 12
+
+
+class LongestKind(RouteKind[LongestPath]):
+    problem = LongestPath
+    sense = "max"
+    settings = (*_SETTINGS, "maximize")
+    largest = 6
+
+
+PATH = PathKind()
+LONGEST = LongestKind()

@@ -1,0 +1,105 @@
+"""Small boards for cross-checks: making awkward ones, and making them simpler."""
+
+from collections.abc import Callable, Iterator, Mapping
+from random import Random
+from typing import Any
+
+from knightboard.problems.board import Board
+from knightboard.problems.squares import Square
+from knightboard.problems.terrain import BARRIER, PLAIN, ROCK, TELEPORT, letter_costs
+
+# Where a square of the old board lies on the new one; None if it is gone.
+Relocate = Callable[[Square], Square | None]
+
+_MIXES = ("", "WL", "WLLL", "R", "B", "RB", "WLRB", "WLRB")
+
+
+def awkward_board(random: Random, size: int, costs: Mapping[str, int] | None = None) -> Board:
+    """A board whose longer side is `size`, with at least one open square.
+
+    Thin boards, walls, dense terrain and teleports are all far likelier than by chance.
+    """
+    other = (
+        random.randint(1, size) if random.random() < 0.4 else random.randint(-(-size // 2), size)
+    )
+    rows, columns = random.sample([size, other], 2)
+    added = "".join(set(letter_costs(costs)) - set(letter_costs(None)))
+    mix = random.choice(_MIXES) + "".join(sorted(added))
+    share = random.choice((0.1, 0.25, 0.45)) if mix else 0
+    grid = [
+        [random.choice(mix) if random.random() < share else PLAIN for _ in range(columns)]
+        for _ in range(rows)
+    ]
+    squares = [(row, column) for row in range(rows) for column in range(columns)]
+    if random.random() < 0.25:
+        axis, wall = random.randrange(2), random.choice((BARRIER, BARRIER, ROCK))
+        line = random.choice(squares)[axis]
+        for square in squares:
+            if square[axis] == line and random.random() < 0.85:
+                grid[square[0]][square[1]] = wall
+    row, column = random.choice(squares)
+    grid[row][column] = PLAIN
+    if len(squares) > 1 and random.random() < 0.55:
+        for row, column in random.sample(squares, 2):
+            grid[row][column] = TELEPORT
+    return Board.parse("\n".join(map("".join, grid)), costs=costs)
+
+
+def open_squares(board: Board) -> list[Square]:
+    rows, columns = board.costs.nonzero()
+    return list(zip(rows.tolist(), columns.tolist(), strict=True))
+
+
+def simpler_boards(board: Board) -> Iterator[tuple[Board, Relocate]]:
+    """Boards with fewer squares, then with less terrain, then with a teleport moved earlier."""
+    stored = board.to_dict()
+    for axis in (0, 1):
+        length = board.shape[axis]
+        for count in sorted({length // 2, 2, 1}, reverse=True):
+            for first in range(length - count + 1) if 0 < count < length else ():
+                yield _without_lines(stored, axis, range(first, first + count))
+    letters = {(r, c): x for r, row in enumerate(stored["rows"]) for c, x in enumerate(row)}
+    marked = [square for square, letter in letters.items() if letter not in (PLAIN, TELEPORT)]
+    groups = [[s for s in marked if letters[s] == x] for x in sorted({letters[s] for s in marked})]
+    for group in [list(board.teleports), *groups, *([square] for square in marked)]:
+        if group:
+            yield _relettered(stored, dict.fromkeys(group, PLAIN)), _stay
+    for square in marked:
+        if letters[square] == BARRIER:
+            yield _relettered(stored, {square: ROCK}), _stay
+    for teleport in board.teleports:
+        for square in (s for s in letters if s < teleport and letters[s] == PLAIN):
+            yield _relettered(stored, {teleport: PLAIN, square: TELEPORT}), _stay
+
+
+def _stay(square: Square) -> Square:
+    return square
+
+
+def _without_lines(stored: dict[str, Any], axis: int, gone: range) -> tuple[Board, Relocate]:
+    def cut(grid: list[Any]) -> list[Any]:
+        if axis == 0:
+            return grid[: gone.start] + grid[gone.stop :]
+        return [row[: gone.start] + row[gone.stop :] for row in grid]
+
+    def relocate(square: Square) -> Square | None:
+        if square[axis] in gone:
+            return None
+        shift = len(gone) if square[axis] >= gone.stop else 0
+        return (square[0] - shift, square[1]) if axis == 0 else (square[0], square[1] - shift)
+
+    rows, costs = cut(stored["rows"]), stored["costs"]
+    if "".join(rows).count(TELEPORT) == 1:
+        rows = [row.replace(TELEPORT, PLAIN) for row in rows]
+    costs = cut(costs) if isinstance(costs, list) else costs
+    return Board.from_dict({"rows": rows, "costs": costs}), relocate
+
+
+def _relettered(stored: dict[str, Any], changes: dict[Square, str]) -> Board:
+    rows, costs = [list(row) for row in stored["rows"]], stored["costs"]
+    costs = [list(row) for row in costs] if isinstance(costs, list) else costs
+    for (row, column), letter in changes.items():
+        rows[row][column] = letter
+        if isinstance(costs, list):
+            costs[row][column] = int(letter != ROCK)
+    return Board.from_dict({"rows": ["".join(row) for row in rows], "costs": costs})

@@ -1,0 +1,1 @@
+"""Puzzles that a user describes as a state space."""

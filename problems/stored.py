@@ -1,0 +1,93 @@
+"""JSON as knightboard stores it: versioned by `format`, and read with care."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from knightboard.problems.errors import InputError
+from knightboard.problems.values import as_integer, brief
+
+FORMAT = 1
+MAX_NESTING = 50
+
+
+def parse_json(text: str, source: str) -> Any:
+    """The value in `text`. Whole-line `#` comments are allowed, and a repeated key is not."""
+    if "#" in text:
+        text = "\n".join("" if ln.lstrip().startswith("#") else ln for ln in text.split("\n"))
+    try:
+        value = json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        place = f"{source}, line {error.lineno}, column {error.colno}"
+        raise InputError(f"{place}: not valid JSON ({error.msg})") from None
+    except RecursionError:
+        raise _too_deep(source) from None
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+    except ValueError:
+        raise InputError(f"{source}: holds a number that is too long to read") from None
+    if text.count("[") + text.count("{") > MAX_NESTING:
+        _require_shallow(value, source)
+    return value
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise InputError(f"the key {brief(key)} appears twice; keep one")
+        table[key] = value
+    return table
+
+
+def _require_shallow(value: Any, source: str) -> None:
+    level = [value]
+    for _ in range(MAX_NESTING):
+        level = [
+            child
+            for item in level
+            for child in (item.values() if type(item) is dict else item)
+            if type(child) in (list, dict)
+        ] if type(value) in (list, dict) else []  # fmt: skip
+        if not level:
+            return
+    raise _too_deep(source)
+
+
+def _too_deep(source: str) -> InputError:
+    return InputError(
+        f"{source}: nested more than {MAX_NESTING} deep; this is not one of our files"
+    )
+
+
+def require_format(data: object, source: str) -> Mapping[str, Any]:
+    """`data` as a stored object of a format that this version reads."""
+    if not isinstance(data, Mapping) or "format" not in data:
+        raise InputError(
+            f"{source}: has no `format` key, so it is not a file that knightboard stored"
+        )
+    version = as_integer(data["format"])
+    if version is None or version < 1:
+        raise InputError(f"{source}: `format` must be {FORMAT}, not {brief(data['format'])}")
+    if version > FORMAT:
+        raise InputError(
+            f"{source}: has format {brief(version)}, and this version of knightboard reads up to "
+            f"{FORMAT}; upgrade knightboard to open it"
+        )
+    return data
+
+
+def plain(value: Any) -> Any:
+    """`value` in the types that JSON has. Anything foreign becomes its `repr`."""
+    if value is None or type(value) in (int, str, bool):
+        return value
+    if isinstance(value, float):
+        return float(value) if value - value == 0 else None  # JSON has no NaN or infinity
+    if isinstance(value, list | tuple):
+        return [item if type(item) is int else plain(item) for item in value]
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if hasattr(value, "tolist"):
+        listed = value.tolist()
+        return listed if isinstance(listed, list) and len(listed) > 1000 else plain(listed)
+    return plain(value.to_dict()) if hasattr(value, "to_dict") else repr(value)

@@ -1,0 +1,1 @@
+"""Tours: every open square once."""

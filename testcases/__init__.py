@@ -1,0 +1,1 @@
+"""Maps, deals and regression cases that ship with the package."""

@@ -1,0 +1,1 @@
+"""The board as a networkx graph and as arrays; distances and bounds."""

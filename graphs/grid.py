@@ -1,0 +1,145 @@
+"""The array form of a board's moves: one bit mask to a square, and no graph.
+
+A square is the number `row * columns + column`.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knightboard.problems.board import Board, has_letter, letter_codes
+from knightboard.problems.pieces import leaps
+from knightboard.problems.rules import OnBoard
+from knightboard.problems.squares import Shape, Square
+from knightboard.problems.terrain import BARRIER
+
+NO_SQUARE = -1
+
+
+@dataclass(frozen=True, eq=False)
+class MoveGrid:
+    """Bit k of `masks[s]` is set if a piece on s may move to `s + offsets[k]`.
+
+    Moves between the two teleports are left out: where such a step is not a crossing, it only
+    returns to a square that the piece has just left for free.
+    """
+
+    shape: Shape
+    cost: NDArray[np.int32]  # of landing; 0 where no piece can land
+    masks: NDArray[np.unsignedinteger[Any]]  # uint8 for up to eight directions, else uint64
+    offsets: NDArray[np.int64]
+    directions: tuple[Square, ...]  # (rows, columns) of each offset, in sorted order
+    teleports: tuple[int, int]  # both NO_SQUARE on a board without
+
+    def index(self, square: Square) -> int:
+        return square[0] * self.shape[1] + square[1]
+
+    def square(self, index: int) -> Square:
+        return divmod(int(index), self.shape[1])
+
+    def squares(self, indices: Any) -> NDArray[np.int32]:
+        """Square numbers as an array of (row, column), which a solver may return as a route."""
+        flat = np.asarray(indices, np.int32)
+        squares = np.empty((len(flat), 2), np.int32)
+        np.divmod(flat, np.int32(self.shape[1]), out=(squares[:, 0], squares[:, 1]))
+        return squares
+
+    def twin(self, index: int) -> int:
+        """The other teleport, or NO_SQUARE if this square is none."""
+        first, second = self.teleports
+        return second if index == first else first if index == second else NO_SQUARE
+
+    def moves(self, index: int) -> Iterator[int]:
+        """The squares one move away, in the order of `directions`."""
+        mask = int(self.masks[index])
+        return (index + offset for bit, offset in self._bits if mask & bit)
+
+    @cached_property
+    def _bits(self) -> list[tuple[int, int]]:
+        return [(1 << k, offset) for k, offset in enumerate(self.offsets.tolist())]
+
+    def adjacency(self) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
+        """The moves as sparse rows: those from s go to `targets[first[s] : first[s + 1]]`."""
+        bits = np.left_shift(1, np.arange(len(self.offsets), dtype=self.masks.dtype))
+        allowed = (self.masks[:, None] & bits) != 0
+        sources, which = np.nonzero(allowed)
+        first = np.zeros(len(self.masks) + 1, np.int64)
+        np.cumsum(allowed.sum(axis=1), out=first[1:])
+        return first, (sources + self.offsets[which]).astype(np.int32)
+
+
+_grids: WeakKeyDictionary[Board, dict[tuple[str, str], MoveGrid]] = WeakKeyDictionary()
+
+
+def move_grid(rules: OnBoard) -> MoveGrid:
+    """The array form of a problem's moves. It is read-only, and kept while the board lives."""
+    known = _grids.setdefault(rules.board, {})
+    key = (rules.barrier, rules.piece)
+    if key not in known:
+        known[key] = _build(rules.board, *key)
+    return known[key]
+
+
+def forget_grids() -> None:
+    """Drop the kept grids, so that the next run pays for its own."""
+    _grids.clear()
+
+
+def directions(piece: str) -> tuple[Square, ...]:
+    signs = [(1, 1), (1, -1), (-1, 1), (-1, -1)]
+    legs = [pair for a, b in leaps(piece) for pair in ((a, b), (b, a))]
+    return tuple(sorted({(a * down, b * right) for a, b in legs for down, right in signs}))
+
+
+def _build(board: Board, barrier: str, piece: str) -> MoveGrid:
+    height, width = board.shape
+    steps = directions(piece)
+    is_open = board.costs > 0
+    free = letter_codes(board) != ord(BARRIER) if has_letter(board, BARRIER) else None
+    masks = np.zeros(board.shape, np.uint8 if len(steps) <= 8 else np.uint64)
+    for bit, step in enumerate(steps):
+        if abs(step[0]) < height and abs(step[1]) < width:
+            legal = _window(is_open, step, (0, 0)) & _window(is_open, step, step)
+            if free is not None:
+                legal &= _unobstructed(free, step, barrier)
+            sources = _window(masks, step, (0, 0))
+            sources |= legal.view(np.uint8) * masks.dtype.type(1 << bit)
+    for here, there in zip(board.teleports, reversed(board.teleports), strict=True):
+        if (step := (there[0] - here[0], there[1] - here[1])) in steps:
+            masks[here] &= ~masks.dtype.type(1 << steps.index(step))
+    offsets = np.array([down * width + right for down, right in steps], np.int64)
+    first, second = [row * width + column for row, column in board.teleports] or [NO_SQUARE] * 2
+    masks.flags.writeable = offsets.flags.writeable = False
+    return MoveGrid(
+        board.shape, board.costs.ravel(), masks.ravel(), offsets, steps, (first, second)
+    )
+
+
+def _window(array: NDArray[Any], step: Square, shift: Square) -> NDArray[Any]:
+    """The values at `shift` from each square that can take `step` and stay on the board."""
+    (height, width), (down, right) = array.shape, step
+    top, left = max(-down, 0) + shift[0], max(-right, 0) + shift[1]
+    return array[top : top + height - abs(down), left : left + width - abs(right)]
+
+
+def _unobstructed(free: NDArray[np.bool_], step: Square, barrier: str) -> NDArray[np.bool_]:
+    down, right = step
+    rows = range(min(down, 0), max(down, 0) + 1)
+    columns = range(min(right, 0), max(right, 0) + 1)
+
+    def clear(corner: Square) -> NDArray[np.bool_]:
+        shifts = {(row, corner[1]) for row in rows} | {(corner[0], column) for column in columns}
+        result = _window(free, step, corner).copy()
+        for shift in shifts - {(0, 0), step, corner}:
+            result &= _window(free, step, shift)
+        return result
+
+    if barrier == "long-first" and abs(down) != abs(right):
+        return clear((down, 0) if abs(down) > abs(right) else (0, right))
+    combine = np.logical_and if barrier == "both" else np.logical_or
+    return np.asarray(combine(clear((down, 0)), clear((0, right))))

@@ -1,0 +1,1 @@
+"""Native heuristics and constructions."""

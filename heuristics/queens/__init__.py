@@ -1,0 +1,1 @@
+"""Local searches and constructions for queens and amazes."""

@@ -1,0 +1,182 @@
+"""Running CP-SAT so that its answers can be trusted and Ctrl-C still works."""
+
+import math
+import queue
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from ortools.sat.python import cp_model
+
+from knightboard.models.base import Model, Value
+from knightboard.models.parameters import apply_parameters
+from knightboard.problems.budget import OutOfTime, Run
+from knightboard.problems.errors import InputError
+from knightboard.problems.kinds import kind_of
+from knightboard.problems.results import Answer, Tally
+
+_POLL_SECONDS = 0.02
+_GRACE_SECONDS = 0.5  # some of CP-SAT's presolve steps do not look at the clock for longer
+
+
+class _Search(threading.Thread):
+    """CP-SAT on a thread of its own, so that the caller's thread can take Ctrl-C."""
+
+    def __init__(
+        self, model: Model[Any], solver: cp_model.CpSolver, found: Callable[[Any], None] | None
+    ):
+        super().__init__(name="knightboard-cpsat", daemon=True)
+        self.model, self.solver, self.status = model, solver, cp_model.UNKNOWN
+        self.callback = _Callback(found) if found else None
+        self.error: BaseException | None = None
+        self.done = threading.Event()
+        self.stopping = threading.Event()
+
+    def run(self) -> None:
+        try:
+            self.status = self.solver.solve(self.model.cp, self.callback)
+        except BaseException as error:
+            self.error = error
+        finally:
+            self.done.set()
+
+    def stop(self) -> None:
+        """Ask again and again: a request that comes before the search has begun is lost."""
+        self.stopping.set()
+        for _ in range(round(_GRACE_SECONDS / _POLL_SECONDS)):
+            self.solver.stop_search()
+            if self.done.wait(_POLL_SECONDS):
+                return
+
+    def wait(self, run: Run) -> None:
+        while not self.done.wait(_POLL_SECONDS) and not run.budget.expired():
+            pass
+
+    def outcome(self) -> Any:
+        """CP-SAT's status, or UNKNOWN if it has not come back."""
+        if self.error:
+            raise self.error
+        if self.status == cp_model.MODEL_INVALID:
+            detail = self.model.cp.validate() or self.solver.solution_info()
+            raise InputError(f"CP-SAT refused the model or its parameters: {detail[:300]}")
+        return self.status
+
+    def stats(self) -> dict[str, Any]:
+        stats = {"workers": self.solver.parameters.num_workers}
+        if self.done.is_set():
+            stats |= {"branches": self.solver.num_branches, "conflicts": self.solver.num_conflicts}
+        return stats
+
+
+class _Callback(cp_model.CpSolverSolutionCallback):
+    def __init__(self, found: Callable[[Any], None]) -> None:
+        super().__init__()
+        self.found = found
+
+    def on_solution_callback(self) -> None:
+        self.found(self)
+
+
+@contextmanager
+def _running(search: _Search) -> Iterator[None]:
+    search.start()
+    try:
+        yield
+    finally:
+        search.stop()
+
+
+def _solver(run: Run, parameters: Mapping[str, Any], *, enumerate_all: bool) -> cp_model.CpSolver:
+    solver = cp_model.CpSolver()
+    settings = solver.parameters
+    settings.num_workers = run.threads
+    settings.random_seed = run.seed % 2**31
+    apply_parameters(settings, parameters)
+    settings.max_time_in_seconds = min(settings.max_time_in_seconds, run.budget.remaining())
+    settings.catch_sigint_signal = False  # it would pass Ctrl-C off as a time-out
+    if enumerate_all:
+        settings.enumerate_all_solutions = True
+        settings.num_workers = 1  # several workers miscount, and still say OPTIMAL
+        settings.clear_num_search_workers()
+    return solver
+
+
+def answer(model: Model[Any], run: Run, parameters: Mapping[str, Any]) -> Answer:
+    """Solve a model within the run's budget. It claims only what CP-SAT has proved."""
+    solver = _solver(run, parameters, enumerate_all=False)
+    # Fixing the hinted variables solves another problem, and so does another objective.
+    narrowed = solver.parameters.fix_variables_to_their_hinted_value
+    sense = None if narrowed or model._objective_changed() else kind_of(model.problem).sense
+
+    def note(found: Any) -> None:
+        run.note(round(found.objective_value), _rounded(found.best_objective_bound, sense))
+
+    tracing = run.trace is not None and sense is not None
+    if tracing:
+        solver.best_bound_callback = lambda bound: run.note(bound=_rounded(bound, sense))
+    search = _Search(model, solver, note if tracing else None)
+    with _running(search):
+        search.wait(run)
+    status, stats = search.outcome(), search.stats()
+    if status == cp_model.INFEASIBLE and not narrowed:
+        return Answer(status="infeasible", reason=model._why_infeasible(), stats=stats)
+    if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):  # its values and bound are junk now
+        return Answer(reason="CP-SAT stopped before it found a solution", stats=stats)
+    # OPTIMAL is also the status after a gap limit, so the bound decides.
+    bound = _rounded(solver.best_objective_bound, sense) if sense else None
+    return Answer(model._read(solver.value), bound=bound, stats=stats)
+
+
+def _rounded(bound: float, sense: str | None) -> int | None:
+    if not math.isfinite(bound):
+        return None
+    return math.floor(bound + 1e-6) if sense == "max" else math.ceil(bound - 1e-6)
+
+
+def count(
+    model: Model[Any],
+    run: Run,
+    parameters: Mapping[str, Any],
+    keep: Callable[[Value], bool] | None = None,
+) -> Tally:
+    """Count a model's solutions, or those that `keep` accepts.
+
+    Every variable must follow from the solution: a free one would double the count.
+    """
+    total = 0
+
+    def tally(found: Any) -> None:
+        nonlocal total
+        total += keep is None or keep(found.value)
+
+    search = _Search(model, _solver(run, parameters, enumerate_all=True), tally)
+    with _running(search):
+        search.wait(run)
+    complete = search.outcome() in (cp_model.OPTIMAL, cp_model.INFEASIBLE)
+    return Tally(total, complete, None if complete else "stopped by its limit", search.stats())
+
+
+def solutions(model: Model[Any], run: Run, parameters: Mapping[str, Any]) -> Iterator[Any]:
+    """A model's solutions, as the caller asks for them. Raises `OutOfTime` if cut short."""
+    ready: queue.Queue[Any] = queue.Queue(maxsize=64)
+
+    def hand_over(found: Any) -> None:
+        solution = model._read(found.value)
+        while not search.stopping.is_set():
+            try:
+                ready.put(solution, timeout=_POLL_SECONDS)
+                break
+            except queue.Full:
+                continue
+
+    search = _Search(model, _solver(run, parameters, enumerate_all=True), hand_over)
+    with _running(search):
+        while not (search.done.is_set() and ready.empty()):
+            run.budget.check()
+            try:
+                yield ready.get(timeout=_POLL_SECONDS)
+            except queue.Empty:
+                continue
+    if search.outcome() not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+        raise OutOfTime

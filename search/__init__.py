@@ -1,0 +1,1 @@
+"""Native complete search and counting."""

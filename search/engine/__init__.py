@@ -1,0 +1,1 @@
+"""One engine for breadth-first, depth-first, best-first and A* search."""

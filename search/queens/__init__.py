@@ -1,0 +1,1 @@
+"""Complete search and counting for queens and amazes."""

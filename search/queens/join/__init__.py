@@ -1,0 +1,1 @@
+"""Counting queens by joining quadrants."""

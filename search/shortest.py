@@ -1,0 +1,54 @@
+"""Exact searches for the cheapest route, on the array form of the board."""
+
+from knightboard.graphs.estimate import guide_for
+from knightboard.graphs.field import Field, settle
+from knightboard.graphs.grid import NO_SQUARE
+from knightboard.problems.budget import Run
+from knightboard.problems.lazy import load
+from knightboard.problems.results import Answer
+from knightboard.problems.routes.problem import ShortestPath, unreachable
+
+
+def dijkstra(problem: ShortestPath, run: Run) -> Answer:
+    field = _blank(problem)
+    load("graphs.queues:settle_compiled")(field, run.budget)
+    return _answer(problem, field)
+
+
+def astar(problem: ShortestPath, run: Run) -> Answer:
+    if _needs_engine(run):
+        return _on_engine(problem, run)
+    field = _blank(problem)
+    load("graphs.heap:settle_by_heap")(field, guide_for(problem), run.budget)
+    return _answer(problem, field)
+
+
+def auto(problem: ShortestPath, run: Run) -> Answer:
+    """Dijkstra's search: in plain Python on a small board, compiled on a large one."""
+    if _needs_engine(run):
+        return _on_engine(problem, run)
+    field = _blank(problem)
+    settle(field, run.budget)
+    return _answer(problem, field)
+
+
+def _needs_engine(run: Run) -> bool:
+    return run.record or run.exhaust or run.budget.max_depth is not None
+
+
+def _on_engine(problem: ShortestPath, run: Run) -> Answer:
+    answer: Answer = load("search.routes:astar")(problem, run)
+    return answer
+
+
+def _blank(problem: ShortestPath) -> Field:
+    return Field.blank(problem, problem.start, problem.end, problem.minimize)
+
+
+def _answer(problem: ShortestPath, field: Field) -> Answer:
+    stats = {"expanded": field.expanded}
+    if field.reached != NO_SQUARE:
+        return Answer(field.route(), bound=int(field.cost[field.reached]), stats=stats)
+    if field.bound is not None:
+        return Answer(bound=field.bound, reason="stopped by its limit", stats=stats)
+    return Answer(status="infeasible", reason=unreachable(problem), stats=stats)

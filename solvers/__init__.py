@@ -1,0 +1,1 @@
+"""The catalogue of solvers, and the one way to run them."""

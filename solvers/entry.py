@@ -1,0 +1,85 @@
+"""A line of the catalogue: what a solver is and where its code lives."""
+
+import json
+import math
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+from knightboard.problems.errors import InputError
+from knightboard.problems.values import brief, choice, whole
+
+MAX_WHOLE_OPTION = 2**62
+
+
+@dataclass(frozen=True)
+class Option:
+    """A solver's option. It reaches the solver as a keyword, given or not.
+
+    `read` is int, float, bool, str, or any function from the option's text to its value.
+    """
+
+    name: str
+    read: Callable[[str], Any]
+    default: Any
+    about: str
+    choices: tuple[str, ...] = ()
+    least: int = 0
+
+    def parse(self, text: str) -> Any:
+        name = f"the option {self.name}"
+        if self.choices:
+            return choice(text, f"value of {self.name}", self.choices)
+        if self.read is bool:
+            return choice(text, f"value of {self.name}", ("true", "false")) == "true"
+        if self.read not in (int, float):
+            return self.read(text)
+        try:
+            number = int(text) if text.isdecimal() else float(text)
+        except ValueError:
+            number = math.nan
+        if not self.least <= number <= MAX_WHOLE_OPTION:
+            raise InputError(f"{name} must be a number from {self.least} up, not {brief(text)}")
+        return whole(number, name, self.least) if self.read is int else float(number)
+
+    def __str__(self) -> str:
+        default = self.default if isinstance(self.default, str) else json.dumps(self.default)
+        return self.name if self.default is None else f"{self.name}={default}"
+
+
+def accepts_all(problem: Any) -> None:
+    """The refusal rule of a solver that takes every problem of its kind."""
+
+
+@dataclass(frozen=True)
+class Solver:
+    """Code is named as "folder.module:function", and imported only when it runs.
+
+    `solve(problem, run, **options)` returns an `Answer`.
+    `count(problem, run, unique=..., **options)` returns a `Tally`.
+    `solutions(problem, run, unique=..., **options)` yields them all, or raises `OutOfTime`.
+    """
+
+    name: str
+    about: str
+    _: KW_ONLY
+    exact: bool  # given time, it always ends with a proof
+    solve: str | None = None
+    count: str | None = None
+    solutions: str | None = None
+    model: str | None = None  # its `Model` class; such a solver takes CP-SAT's parameters too
+    seeded: bool = False  # the seed can change its answer
+    searches: bool = False  # it keeps node and depth limits, and can record its graph
+    distributes: bool = False  # its count can use `run.executor`
+    options: tuple[Option, ...] = ()
+    refuses: Callable[[Any], str | None] = accepts_all  # why not, as "takes no clues"; cheap
+
+
+def up_to_squares(limit: int) -> Callable[[Any], str | None]:
+    """The refusal rule of a solver with a limit on the size of the board."""
+
+    def refuses(problem: Any) -> str | None:
+        rows, columns = problem.board.shape
+        return f"takes boards of up to {limit:,} squares" if rows * columns > limit else None
+
+    return refuses

@@ -1,0 +1,42 @@
+"""The solvers of `path`."""
+
+from knightboard.solvers.entry import Solver, up_to_squares
+
+SOLVERS = (
+    Solver(
+        "auto",
+        "Dijkstra's search, compiled only where that pays",
+        solve="search.shortest:auto",
+        exact=True,
+        searches=True,
+    ),
+    Solver(
+        "dijkstra",
+        "Dijkstra's search, compiled, in linear time",
+        solve="search.shortest:dijkstra",
+        exact=True,
+    ),
+    Solver(
+        "astar",
+        "A*, compiled, with an estimate that knows the teleports",
+        solve="search.shortest:astar",
+        exact=True,
+        searches=True,
+    ),
+    Solver(
+        "networkx",
+        "baseline: networkx's Dijkstra search on the board's graph",
+        solve="search.networkx_path:solve",
+        exact=True,
+        refuses=up_to_squares(300_000),
+    ),
+    Solver(
+        "cpsat",
+        "baseline: a CP-SAT circuit and flow model",
+        solve="models.routes:solve_path",
+        model="models.routes:PathModel",
+        exact=True,
+        seeded=True,
+        refuses=up_to_squares(20_000),
+    ),
+)

@@ -1,0 +1,83 @@
+"""The one way to run a solver: within a budget, and through the checker."""
+
+from typing import Any
+
+from knightboard.problems.base import Problem
+from knightboard.problems.budget import Budget, OutOfTime, Run
+from knightboard.problems.errors import InputError
+from knightboard.problems.judge import conclude
+from knightboard.problems.kinds import kind_of
+from knightboard.problems.lazy import load
+from knightboard.problems.results import Answer, Result
+from knightboard.problems.values import brief
+from knightboard.solvers.catalogue import catalogue
+from knightboard.solvers.choice import SolverLike, built_in, is_own
+
+
+def solve(
+    problem: Problem,
+    solver: SolverLike = "auto",
+    *,
+    seed: int = 0,
+    time_limit: float | None = None,
+    threads: int = 1,
+    trace: bool = False,
+    max_nodes: int | None = None,
+    max_depth: int | None = None,
+    record: bool = False,
+    exhaust: bool = False,
+) -> Result:
+    """Solve a problem, and check the solution before returning it.
+
+    `solver` is a name with options, as "steepest,sideways=100", or a solver of your own.
+    `threads=0` takes every core. `trace` keeps the objective and the bound over time. The
+    searches also take `max_nodes` and `max_depth`; `record` keeps their graph, and `exhaust`
+    goes on after the first goal.
+
+    "No solution" is a status, never an exception. Bad input raises `InputError`, and a solver's
+    invalid answer raises `SolverError`.
+    """
+    budget = Budget(time_limit, max_nodes, max_depth)
+    return run_solver(
+        problem, solver, Run(seed, threads, budget, [] if trace else None, record, exhaust)
+    )
+
+
+def run_solver(problem: Problem, solver: SolverLike, run: Run) -> Result:
+    """As `solve`, with the settings in a `Run`. Its clock starts when the solver does."""
+    kind_of(problem)
+    if is_own(solver):
+        _require_plain(run, problem, "a solver of your own")
+        own = load("solvers.own:own_solver")(solver)
+        label, function, options = own.label, own, {}
+    else:
+        chosen = built_in(problem.kind, str(solver))
+        if not chosen.entry.searches:
+            _require_plain(run, problem, chosen.entry.name)
+        label, function, options = chosen.label, chosen.function(problem), chosen.options
+    run.budget.restart()
+    try:
+        answer = function(problem, run, **options)
+    except OutOfTime:
+        answer = Answer(reason="stopped by the time limit")
+    return conclude(problem, answer, label, run)
+
+
+def _require_plain(run: Run, problem: Problem, name: str) -> None:
+    """Refuse settings that a solver would otherwise ignore in silence."""
+    limits = (run.budget.max_nodes, run.budget.max_depth)
+    if run.record or run.exhaust or limits != (None, None):
+        searches = [solver.name for solver in catalogue(problem.kind).values() if solver.searches]
+        advice = f"use {' or '.join(searches)}" if searches else "use a time limit"
+        raise InputError(f"{name} has no node or depth limit and no search graph; {advice}")
+
+
+def model(problem: Problem) -> Any:
+    """The CP-SAT model of a problem, open to side constraints, hints and export."""
+    kind_of(problem)
+    for solver in catalogue(problem.kind).values():
+        if solver.model:
+            if why := solver.refuses(problem):
+                raise InputError(f"the CP-SAT model {why}")
+            return load(solver.model)(problem)
+    raise InputError(f"there is no CP-SAT model of {brief(problem.kind)} problems; use `solve`")

@@ -1,0 +1,75 @@
+"""What every benchmark shares. A benchmark is a module with `figures()`, which yields `Figure`s."""
+
+import os
+import statistics
+import time
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+class Figure(NamedTuple):
+    """One measured ratio or share, beside its targets."""
+
+    job: str
+    value: float
+    unit: str  # as "x faster than scipy" or "shuffles"
+    must: float | None = None
+    aim: float | None = None
+    higher: bool = True  # whether more is better
+    detail: str = ""  # the raw times behind it
+
+    @property
+    def missed(self) -> bool:
+        return self.must is not None and (
+            self.value < self.must if self.higher else self.value > self.must
+        )
+
+    def __str__(self) -> str:
+        sign = ">=" if self.higher else "<="
+        targets = [
+            f"{name} {sign} {x:g}"
+            for name, x in (("must", self.must), ("aim", self.aim))
+            if x is not None
+        ]
+        notes = "; ".join(filter(None, [*targets, self.detail]))
+        value = f"{self.value:,.0f}" if self.value >= 100 else f"{self.value:.3g}"
+        return f"{'MISSED ' if self.missed else ''}{self.job}: {value} {self.unit} ({notes})"
+
+
+def seconds(work: Callable[[], object], repeats: int = 5, warm: bool = True) -> float:
+    """The median wall time of `work`, after one run that loads and compiles what it needs."""
+    if warm:
+        work()
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+@cache
+def shuffle_seconds() -> float:
+    """One shuffle, the unit of time for jobs that memory limits."""
+    return seconds(lambda: np.random.default_rng().permutation(10**6), 15)
+
+
+def outside_data() -> Path | None:
+    """The folder of public maps and deals that KNIGHTBOARD_DATA names, if any."""
+    folder = os.environ.get("KNIGHTBOARD_DATA")
+    return Path(folder) if folder and Path(folder).is_dir() else None
+
+
+def report(figures: Iterable[Figure]) -> int:
+    """Print figures as they come. Returns 1 if one misses what it must reach."""
+    missed = False
+    for figure in figures:
+        print(figure, flush=True)
+        missed |= figure.missed
+    return int(missed)

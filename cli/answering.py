@@ -1,0 +1,241 @@
+"""What every problem command does with its problem: solve, count, list or check."""
+
+import json
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from knightboard.cli import exits
+from knightboard.cli.flags import ACTION_FLAGS, problem_settings
+from knightboard.cli.progress import progress_bar
+from knightboard.problems.base import Problem
+from knightboard.problems.budget import Budget, Run
+from knightboard.problems.errors import InputError, SolverError
+from knightboard.problems.files import (
+    read_text,
+    replacing,
+    require_writable,
+    source_name,
+    write_text,
+)
+from knightboard.problems.kinds import kind_of, load_problem
+from knightboard.problems.lazy import load
+from knightboard.problems.results import Count, Result
+from knightboard.problems.solution_files import HEADING, read_solution
+from knightboard.problems.stored import FORMAT, plain
+from knightboard.reports.plots import headline, require_picture, save_picture
+from knightboard.reports.summary import count_lines, fields, result_lines
+from knightboard.reports.view import view_of
+from knightboard.solvers.choice import is_own
+from knightboard.solvers.counting import run_counter, solutions
+from knightboard.solvers.solve import run_solver
+
+MAX_PRINTED = 10_000  # items of a solution; a longer one belongs in a file
+
+# The flags that each job would ignore, and so refuses.
+_SEARCH = ("max_nodes", "max_depth", "graph", "exhaust")
+_USELESS = {
+    "check": ("count", "all", "unique", "save", "save_case", "scheduler", *_SEARCH),
+    "all": ("plot", "save_case", "scheduler", *_SEARCH),
+    "count": ("show", "plot", *_SEARCH),
+    "solve": ("scheduler",),
+}
+
+
+def _same(solution: Any) -> Any:
+    return solution
+
+
+@dataclass
+class Job:
+    problem: Problem
+    settings: dict[str, Any]
+    flags: dict[str, Any]
+    outward: Callable[[Any], Any]  # from a solution to what is printed as text
+    inward: Callable[[Any], Any]  # from what was read as text to a solution
+
+    def run(self) -> Run:
+        flags = self.flags
+        budget = Budget(flags["time_limit"], flags["max_nodes"], flags["max_depth"])
+        record = flags["graph"] is not None
+        return Run(flags["seed"], flags["threads"], budget, record=record, exhaust=flags["exhaust"])
+
+    def describe(self) -> str:
+        return fields({"Problem": kind_of(self.problem).describe(self.problem)})
+
+    def written(self, solution: Any) -> str:
+        return kind_of(self.problem).write_solution(self.problem, self.outward(solution))
+
+    def show(self, solution: Any) -> None:
+        """With --json the boards go to standard error, so that the output stays JSON."""
+        for step in view_of(self.problem).steps(self.problem, solution):
+            print(step, end="\n\n", file=sys.stderr if self.flags["json"] else sys.stdout)
+
+
+def answer(
+    kind: str,
+    instance: str,
+    flags: Mapping[str, Any],
+    *,
+    outward: Callable[[Any], Any] = _same,
+    inward: Callable[[Any], Any] = _same,
+) -> int:
+    """Load a problem, do what the flags ask, print the outcome and return the exit code."""
+    flags = {name: flag.default for name, flag in ACTION_FLAGS.items()} | dict(flags)
+    name = next((x for x in ("check", "all", "count") if flags[x] not in (None, False)), "solve")
+    name = "count" if name == "solve" and flags["unique"] else name
+    for other in _USELESS[name]:
+        if flags[other] is not None and flags[other] is not False:
+            when = "without --count" if name == "solve" else f"with --{name}"
+            raise InputError(f"--{other.replace('_', '-')} has no use {when}; leave it out")
+    if instance == flags["check"] == "-":
+        raise InputError("the problem and the solution cannot both come from standard input")
+    _require_outputs(flags, instance)
+    settings = problem_settings(flags)
+    job = Job(load_problem(kind, instance, settings), settings, flags, outward, inward)
+    if name != "check":
+        for note in kind_of(job.problem).notes(job.problem, settings):
+            print(note, file=sys.stderr if flags["json"] or name == "all" else sys.stdout)
+    return {"check": _check, "all": _list, "count": _count, "solve": _solve}[name](job)
+
+
+def _require_outputs(flags: Mapping[str, Any], instance: str) -> None:
+    """Refuse a file that cannot be written, or must not be, before any work is done."""
+    guards = {
+        "plot": require_picture,
+        "save": require_writable,
+        "save_case": lambda path: load("experiments.cases:require_case_path")(path),
+        "graph": lambda path: load("reports.search_graph:require_graph_path")(path),
+    }
+    inputs = [instance, flags["check"], flags.get("clues")]
+    taken = {Path(name).resolve() for name in inputs if name}
+    for name, guard in guards.items():
+        if flags[name] is not None:
+            guard(flags[name])
+            if (target := Path(flags[name]).resolve()) in taken:
+                raise InputError(
+                    f"{flags[name]}: this command already uses that file; choose another"
+                )
+            taken.add(target)
+
+
+def _solve(job: Job) -> int:
+    flags, problem, run = job.flags, job.problem, job.run()
+    try:
+        with progress_bar("Solving") as run.progress:
+            result = run_solver(problem, flags["solver"], run)
+    except SolverError as error:
+        if is_own(flags["solver"]):
+            raise
+        raise RuntimeError(str(error)) from error  # a built-in solver's fault is ours
+    try:
+        _write_files(job, result)  # first, so that a closed pipe cannot lose them
+    finally:
+        if flags["show"] and result.solution is not None:
+            job.show(result.solution)
+        print(result.to_json() if flags["json"] else _report(job, result))
+    return exits.BY_STATUS[result.status]
+
+
+def _write_files(job: Job, result: Result) -> None:
+    flags = job.flags
+    if flags["save"] and flags["save"].lower().endswith(".json"):
+        write_text(flags["save"], result.to_json() + "\n")
+    elif flags["save"] and result.solution is not None:
+        write_text(flags["save"], job.written(result.solution) + "\n")
+    elif flags["save"]:
+        print(f"There is no solution, so {flags['save']} was not written.", file=sys.stderr)
+    if flags["plot"]:
+        save_picture(flags["plot"], job.problem, result.solution, headline(result))
+    if flags["graph"]:
+        load("reports.search_graph:write_graph")(flags["graph"], result)
+    if flags["save_case"]:
+        load("experiments.cases:save_proved")(flags["save_case"], result)
+
+
+def _report(job: Job, result: Result) -> str:
+    parts = [f"{job.describe()}\n{result_lines(result)}"]
+    if result.solution is None:
+        return parts[0]
+    if len(result.solution) > MAX_PRINTED:
+        where = (
+            f"it is in {job.flags['save']}" if job.flags["save"] else "write it with --save FILE"
+        )
+        return f"{parts[0]}\n\nThe solution is too long to print; {where}."
+    board = None if job.flags["show"] else view_of(job.problem).text(job.problem, result.solution)
+    parts += [board] if board else []
+    return "\n\n".join([*parts, f"{HEADING}\n{job.written(result.solution)}"])
+
+
+def _count(job: Job) -> int:
+    flags, run = job.flags, job.run()
+    with progress_bar("Counting") as run.progress:
+        count = run_counter(job.problem, flags["solver"], run, flags["unique"], flags["scheduler"])
+    print(count.to_json() if flags["json"] else f"{job.describe()}\n{count_lines(count)}")
+    if flags["save"]:
+        write_text(flags["save"], count.to_json() + "\n")
+    if flags["save_case"]:
+        load("experiments.cases:save_proved")(flags["save_case"], count)
+    return exits.ANSWER if count.complete else exits.GAVE_UP
+
+
+def _list(job: Job) -> int:
+    if job.flags["save"] is None:
+        return _list_to(job, sys.stdout)
+    with replacing(job.flags["save"]) as draft, draft.open("w", encoding="utf-8") as file:
+        return _list_to(job, file)
+
+
+def _list_to(job: Job, output: Any) -> int:
+    flags, problem, view, budget = job.flags, job.problem, view_of(job.problem), Budget()
+    settings = {name: flags[name] for name in ("unique", "seed", "time_limit")}
+    total, reason = 0, None
+    try:
+        for solution in solutions(problem, flags["solver"], **settings):
+            total += 1
+            text = json.dumps(plain(solution)) if flags["json"] else None
+            print(text or view.line(problem, job.outward(solution)), file=output)
+            if flags["show"] and (board := view.text(problem, solution)):
+                print(board, end="\n\n", file=sys.stderr if flags["json"] else output)
+    except TimeoutError as error:
+        reason = str(error)
+    count = Count(
+        problem=problem,
+        solver=flags["solver"],
+        seed=flags["seed"],
+        count=total,
+        complete=reason is None,
+        unique=flags["unique"],
+        reason=reason,
+        seconds=budget.elapsed(),
+        stats={},
+    )
+    output.flush()
+    if flags["json"]:
+        print(count.to_json(), file=output)
+    else:
+        print(count_lines(count), file=sys.stderr)
+    return exits.ANSWER if count.complete else exits.GAVE_UP
+
+
+def _check(job: Job) -> int:
+    flags, kind = job.flags, kind_of(job.problem)
+    text = read_text(flags["check"])
+    solution = read_solution(job.problem, text, source_name(flags["check"]))
+    solution = solution if text.lstrip().startswith("{") else job.inward(solution)
+    problem = job.problem = kind.fit(job.problem, solution, job.settings)
+    verdict = kind.check(problem, solution)
+    if flags["plot"]:
+        drawn = kind.tidy(problem, solution) if verdict else None
+        save_picture(flags["plot"], problem, drawn, "valid" if verdict else "not valid")
+    if flags["show"]:
+        job.show(solution)
+    if flags["json"]:
+        print(json.dumps({"format": FORMAT, "problem": problem.to_dict()} | vars(verdict)))
+    else:
+        valid = "true" if verdict else "false"
+        lines = {"Valid": valid, "Objective": verdict.objective, "Reason": verdict.reason}
+        print(job.describe(), fields(lines), sep="\n")
+    return exits.ANSWER if verdict else exits.DEFINITE_NO

@@ -1,0 +1,148 @@
+"""Flags that several commands share, each declared once."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, NamedTuple
+
+import typer
+
+from knightboard.problems.errors import InputError
+
+Command = Callable[..., int]
+
+
+class Flag(NamedTuple):
+    type: Any
+    default: Any
+    spellings: tuple[str, ...]
+    metavar: str | None
+    help: str
+
+
+def _value(spelling: str, metavar: str, help: str, type: Any = str, default: Any = None) -> Flag:
+    return Flag(type | None, default, tuple(spelling.split()), metavar, help)
+
+
+def _switch(spelling: str, help: str, default: bool | None = False) -> Flag:
+    return Flag(bool | None, default, (spelling,), None, help)
+
+
+# What a problem is, keyed by the setting that its kind takes. Unless given, each is None.
+PROBLEM_FLAGS = {
+    "start": _value("--start", "R,C", "The first square, also as x=3,y=5 or b3."),
+    "end": _value("--end", "R,C", "The last square."),
+    "barrier": _value(
+        "--barrier",
+        "RULE",
+        "Which L-shaped way must be free of B: either (default), long-first or both.",
+    ),
+    "teleport": _value(
+        "--teleport", "RULE", "Crossing after landing on a T: forced (default) or optional."
+    ),
+    "piece": _value(
+        "--piece",
+        "PIECE",
+        "knight (default), camel, zebra, giraffe, wazir, pawn, or leaps as 0,3+2,2.",
+    ),
+    "costs": _value(
+        "--cost", "L=4", "Change a letter's cost, or add a letter. Repeatable.", list[str]
+    ),
+    "minimize": _value("--minimize", "WHAT", "cost (default) or moves."),
+    "maximize": _value("--maximize", "WHAT", "moves (default) or cost."),
+    "closed": _switch("--closed", "The tour must end one step from its start.", None),
+    "clues": _value("--clues", "FILE", "A grid of move numbers, with 0 or . where unknown."),
+    "placed": _value("--place", "R,C", "A piece placed beforehand. Repeatable.", list[str]),
+    "blocked": _value("--block", "R,C", "A square that must stay empty. Repeatable.", list[str]),
+    "draw": _value("--draw", "1|3", "Cards turned at a time (default 3).", int),
+}
+RULES = ("start", "end", "barrier", "teleport", "piece", "costs")
+
+# What to do with it.
+ACTION_FLAGS = {
+    "solver": _value(
+        "--solver --algorithm",
+        "S",
+        "NAME[,option=value...], file.py:function or cmd:PROGRAM.",
+        str,
+        "auto",
+    ),
+    "seed": _value("--seed", "N", "The seed of the random numbers.", int, 0),
+    "time_limit": _value(
+        "--time-limit", "SECONDS", "Stop then, with the best answer so far.", float
+    ),
+    "threads": _value(
+        "--threads", "N", "Threads, where the solver can use them; 0 takes every core.", int, 1
+    ),
+    "json": _switch("--json", "Print the result as one JSON object."),
+    "show": _switch("--show", "Print the board after each step."),
+    "plot": _value("--plot", "FILE", "Draw the result as .svg, .png, .pdf or an animated .gif."),
+    "save": _value(
+        "--save", "FILE", "Write the solution to a file; a .json file gets the whole result."
+    ),
+    "save_case": _value("--save-case", "FILE", "Store a proved answer as a case for `verify`."),
+    "check": _value(
+        "--check", "FILE", "Judge the solution in FILE (- is standard input) and solve nothing."
+    ),
+    "count": _switch("--count", "Count the solutions."),
+    "all": _switch("--all", "Print every solution."),
+    "unique": _switch("--unique", "Count or list up to the symmetries of the board."),
+    "scheduler": _value("--scheduler", "ADDRESS", "Run on the Dask cluster at this address."),
+    "max_nodes": _value("--max-nodes", "N", "Give up after expanding N states.", int),
+    "max_depth": _value("--max-depth", "N", "Search no deeper than N moves.", int),
+    "graph": _value("--graph", "FILE", "Record the search as .html, .json or .graphml."),
+    "exhaust": _switch("--exhaust", "Search on after the first goal, to the end of the budget."),
+}
+SOLVING = (
+    "solver",
+    "seed",
+    "time_limit",
+    "threads",
+    "json",
+    "show",
+    "plot",
+    "save",
+    "save_case",
+    "check",
+)
+COUNTING = ("count", "all")
+SEARCHING = ("max_nodes", "max_depth", "graph", "exhaust")
+
+
+def with_flags(*names: str) -> Callable[[Command], Command]:
+    """Give a command these shared flags. It receives them in its `**flags`."""
+
+    def add(command: Command) -> Command:
+        signature = inspect.signature(command)
+        parameters = [p for p in signature.parameters.values() if p.kind is not p.VAR_KEYWORD]
+        for name in names:
+            flag = PROBLEM_FLAGS.get(name) or ACTION_FLAGS[name]
+            option = typer.Option(*flag.spellings, metavar=flag.metavar, help=flag.help)
+            annotation = Annotated[flag.type, option]  # type: ignore[name-defined]
+            parameters.append(
+                inspect.Parameter(
+                    name,
+                    inspect.Parameter.KEYWORD_ONLY,
+                    default=flag.default,
+                    annotation=annotation,
+                )
+            )
+        command.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+        command.__annotations__ = {p.name: p.annotation for p in parameters}
+        return command
+
+    return add
+
+
+def problem_settings(flags: Mapping[str, Any]) -> dict[str, Any]:
+    """The problem flags that were given, as the settings of a kind."""
+    given = {name: flags[name] for name in PROBLEM_FLAGS if flags.get(name) not in (None, [])}
+    if "costs" in given:
+        given["costs"] = dict(map(_letter_cost, given["costs"]))
+    return given
+
+
+def _letter_cost(text: str) -> tuple[str, int]:
+    letter, _, cost = text.rpartition("=")
+    if not letter or not cost.strip().removeprefix("-").isdecimal() or len(cost) > 30:
+        raise InputError(f"--cost takes a letter and a whole number, as L=4, not {text!r}")
+    return letter.strip(), int(cost)

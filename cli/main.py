@@ -1,0 +1,141 @@
+"""The `knightboard` command. Its modules import heavy code only inside the commands."""
+
+import difflib
+import functools
+import importlib
+import os
+import sys
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any
+
+import typer
+
+from knightboard.cli import exits
+from knightboard.problems.errors import InputError, SolverError
+
+# Each command is a function that returns its exit code, as "module:function" in this folder.
+COMMANDS = {
+    "levels": "levels:levels",
+    "path": "routes:path",
+    "longest": "routes:longest",
+    "tour": "tour:tour",
+    "queens": "queens:queens",
+    "amazes": "queens:amazes",
+    "klondike": "klondike:klondike",
+    "compare": "compare:compare",
+    "report": "report:report",
+    "verify": "verify:verify",
+    "crosscheck": "crosscheck:crosscheck",
+    "generate": "generate:generate",
+    "solvers": "solvers:solvers",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command line and return its exit code."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    try:
+        return _guarded(_dispatch)(words)
+    except SystemExit as leaving:
+        return leaving.code if isinstance(leaving.code, int) else exits.ANSWER
+
+
+def _dispatch(words: list[str]) -> int:
+    if words and words[0] not in COMMANDS and not words[0].startswith("-"):
+        _require_map(words[0])
+        words = ["levels", *words]
+    app = typer.Typer(
+        rich_markup_mode=None,  # rich would triple the time that --help takes
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    app.callback()(_root)
+    for name in words[:1] if words and words[0] in COMMANDS else COMMANDS:
+        module, _, function = COMMANDS[name].partition(":")
+        if not os.path.exists(os.path.join(os.path.dirname(__file__), module + ".py")):
+            continue  # PENDING
+        command = getattr(importlib.import_module(f"knightboard.cli.{module}"), function)
+        app.command(name)(_exiting(command))
+    app(words or ["--help"], prog_name="knightboard")
+    return exits.ANSWER
+
+
+def _require_map(word: str) -> None:
+    """A first word that is no command is a map, unless it is plainly a mistyped command."""
+    if word.isalpha() and not os.path.exists(word):
+        near = "".join(f"did you mean {x}? " for x in difflib.get_close_matches(word, COMMANDS, 1))
+        raise InputError(
+            f"{word!r} is no command and no file; {near}choose from {', '.join(COMMANDS)}"
+        )
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        print("knightboard", sys.modules["knightboard"].__version__)
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Chessboard problems, solved exactly and by heuristics, with every answer checked.
+
+    \b
+    Examples:
+      knightboard testcases/map1.txt     the five levels on one map
+      knightboard tour 8 --closed
+      knightboard compare
+
+    Exit codes: 0 an answer, 1 a definite no, 2 bad input, 3 gave up, 4 an internal error,
+    130 interrupted.
+    """
+
+
+def _exiting(command: Callable[..., int]) -> Callable[..., None]:
+    """A command as typer runs it. It is guarded in here, or typer would take some errors first."""
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> None:
+        raise typer.Exit(_guarded(command)(**arguments))
+
+    return run
+
+
+def _guarded(function: Callable[..., int]) -> Callable[..., int]:
+    """Turn every way that a command can end into a short message and an exit code."""
+
+    def run(*words: Any, **arguments: Any) -> int:
+        try:
+            code = function(*words, **arguments)
+            sys.stdout.flush()
+            return code
+        except InputError as error:
+            return _fail(str(error), exits.BAD_INPUT)
+        except SolverError as error:
+            return _fail(str(error), exits.DEFINITE_NO)
+        except KeyboardInterrupt:
+            return _fail("interrupted", exits.INTERRUPTED)
+        except BrokenPipeError:
+            # Python flushes standard output once more as it ends.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return exits.BROKEN_PIPE
+        except MemoryError:
+            return _fail("out of memory; try a smaller problem or another solver", exits.GAVE_UP)
+        except Exception as error:
+            if os.environ.get("KNIGHTBOARD_DEBUG"):
+                raise
+            advice = "set KNIGHTBOARD_DEBUG=1 for a traceback"
+            return _fail(f"internal error: {error!r}; {advice}", exits.INTERNAL_ERROR)
+
+    return run
+
+
+def _fail(message: str, code: int) -> int:
+    safe = "".join(x if x.isprintable() or x == "\n" else ascii(x)[1:-1] for x in message)
+    print(f"knightboard: {safe}", file=sys.stderr)
+    return code

@@ -1,0 +1,1 @@
+"""Suites, workers, stored runs, statistics and verification."""

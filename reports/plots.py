@@ -1,0 +1,111 @@
+"""Pictures of results, problems and boards."""
+
+from __future__ import annotations
+
+import io
+import textwrap
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from knightboard.problems.base import Problem
+from knightboard.problems.board import Board
+from knightboard.problems.errors import InputError
+from knightboard.problems.files import FilePath, replacing, require_writable
+from knightboard.problems.kinds import kind_of
+from knightboard.problems.results import Result
+from knightboard.problems.values import brief
+from knightboard.reports.terrain import draw_board, draw_ends, draw_legend
+from knightboard.reports.view import view_of
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+Drawable = Result | Problem | Board
+
+FORMATS = (".svg", ".png", ".pdf", ".gif")
+_SIZE = (7.0, 6.2)
+_FRAME_MS, _LAST_FRAME_MS = 150, 2000
+
+
+def plot(result: Drawable, ax: Axes | None = None) -> Axes:
+    """Draw a result, a problem or a board on `ax`, or on a new figure. Returns the axes."""
+    if not isinstance(result, Drawable):
+        raise InputError(f"expected a result, a problem or a board to plot, not {brief(result)}")
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.subplots(figsize=_SIZE, layout="constrained")[1]
+    if isinstance(result, Board):
+        draw_legend(ax, draw_ends(ax, result.start, result.end) + draw_board(ax, result))
+    elif isinstance(result, Problem):
+        _draw(ax, result, None, "")
+    else:
+        _draw(ax, result.problem, result.solution, headline(result))
+    return ax
+
+
+def headline(result: Result) -> str:
+    """The solver and its outcome, in a few words."""
+    value = "" if result.objective is None else f", {result.objective:,}"
+    is_open = result.bound is not None and result.status != "optimal"
+    return f"{result.solver}: {result.status}{value}" + (
+        f" (bound {result.bound:,})" if is_open else ""
+    )
+
+
+def _draw(axes: Axes, problem: Problem, solution: Any, outcome: str) -> None:
+    view_of(problem).draw(axes, problem, solution)
+    about = kind_of(problem).describe(problem)
+    title = f"{textwrap.fill(about[:1].upper() + about[1:], 70)}\n{outcome}".strip()
+    axes.set_title(title, fontsize=10, loc="left", parse_math=False)
+
+
+def _figure() -> tuple[Figure, Axes]:
+    """A figure that pyplot does not know of, so that no window or global state is touched."""
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=_SIZE, layout="constrained")
+    return figure, figure.add_subplot()
+
+
+def require_picture(path: FilePath) -> None:
+    if Path(path).suffix.lower() not in FORMATS:
+        raise InputError(f"{path}: a picture's name must end in {', '.join(FORMATS)}")
+    require_writable(path)
+
+
+def save_picture(path: FilePath, problem: Problem, solution: Any, outcome: str) -> None:
+    """Write a picture in the format that its name says. A GIF shows the solution step by step."""
+    figure, axes = _figure()
+    _draw(axes, problem, solution, outcome)
+    with replacing(path) as draft:
+        if draft.suffix.lower() != ".gif":
+            figure.savefig(draft, dpi=150, bbox_inches="tight")
+            return
+        figure.draw_without_rendering()
+        figure.set_layout_engine("none")  # every frame keeps the last one's layout
+        frames = []
+        for part in [None] if solution is None else view_of(problem).frames(problem, solution):
+            axes.clear()
+            _draw(axes, problem, part, outcome)
+            frames.append(_bitmap(figure))
+        durations = [_FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
+        frames[0].save(draft, save_all=True, append_images=frames[1:], duration=durations, loop=0)
+
+
+def _bitmap(figure: Figure) -> Any:
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from PIL import Image
+
+    pixels, size = FigureCanvasAgg(figure).print_to_buffer()
+    return Image.frombytes("RGBA", size, pixels).convert("RGB")
+
+
+def picture(item: Drawable, form: str = "svg") -> bytes:
+    """A picture as the bytes of an "svg" or "png" file."""
+    figure, axes = _figure()
+    plot(item, axes)
+    data = io.BytesIO()
+    figure.savefig(data, format=form, dpi=90, bbox_inches="tight")
+    return data.getvalue()

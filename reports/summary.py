@@ -1,0 +1,57 @@
+"""Results in words, for a terminal."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from knightboard.problems.results import Count, Result
+
+
+def printable(text: object) -> str:
+    """Text that others chose, with control characters made visible and harmless."""
+    return "".join(x if x.isprintable() else x.encode("unicode_escape").decode() for x in str(text))
+
+
+def duration(seconds: float) -> str:
+    if seconds < 0.001:
+        return f"{seconds * 1000:.2f} ms"
+    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:,.2f} s"
+
+
+def _work(stats: Mapping[str, Any]) -> str | None:
+    simple = {key: x for key, x in stats.items() if isinstance(x, int | float | str)}
+    words = [f"{key} {x:,}" if type(x) is int else f"{key} {x}" for key, x in simple.items()]
+    return ", ".join(words) or None
+
+
+def fields(values: Mapping[str, object]) -> str:
+    """Aligned `name: value` lines, without those that are None."""
+    return "\n".join(
+        f"{name + ':':<11}{printable(value)}" for name, value in values.items() if value is not None
+    )
+
+
+def result_lines(result: Result) -> str:
+    return fields(
+        {
+            "Solver": result.solver,
+            "Status": result.status,
+            "Objective": result.objective,
+            "Bound": None if result.status == "optimal" else result.bound,
+            "Reason": result.reason,
+            "Time": duration(result.seconds),
+            "Work": _work(result.stats),
+        }
+    )
+
+
+def count_lines(count: Count) -> str:
+    return fields(
+        {
+            "Solver": count.solver,
+            "Count": f"{count.count}{' up to symmetry' if count.unique else ''}",
+            "Complete": "true" if count.complete else "false",
+            "Reason": count.reason,
+            "Time": duration(count.seconds),
+            "Work": _work(count.stats),
+        }
+    )

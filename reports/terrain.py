@@ -1,0 +1,157 @@
+"""Boards of terrain, as text and as pictures."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from knightboard.problems.board import Board, letter_codes
+from knightboard.problems.routes.walk import as_squares, walk
+from knightboard.problems.rules import OnBoard
+from knightboard.problems.squares import Square
+from knightboard.problems.terrain import (
+    BARRIER,
+    END,
+    LAVA,
+    NAMES,
+    PLAIN,
+    ROCK,
+    START,
+    TELEPORT,
+    WATER,
+)
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MAX_TEXT_ROWS, MAX_TEXT_COLUMNS = 100, 64
+LIGHT, DARK, INK = "#f7f3e8", "#e9e1cc", "#1d2733"
+_COLOURS = {
+    WATER: "#9ccbea",
+    LAVA: "#f29a63",
+    ROCK: "#a7a39b",
+    BARRIER: "#45413d",
+    TELEPORT: "#b58ae0",
+}
+_OTHER_COLOURS = ("#a9d18e", "#e8c860", "#e7a6c4", "#8fd3c7", "#c4a484")
+_MAX_PICTURE_SIDE = 1500
+
+
+def fits_terminal(board: Board) -> bool:
+    return board.shape[0] <= MAX_TEXT_ROWS and board.shape[1] <= MAX_TEXT_COLUMNS
+
+
+def board_text(board: Board, marks: Mapping[Square, str]) -> str:
+    """The map in aligned columns, with `marks` in place of letters."""
+    width = max(map(len, marks.values()), default=1)
+    return "\n".join(
+        " ".join(marks.get((r, c), letter).rjust(width) for c, letter in enumerate(row))
+        for r, row in enumerate(str(board).split("\n"))
+    )
+
+
+def legal_steps(rules: OnBoard, solution: Any, *, repeats: bool) -> Iterator[tuple[Square, str]]:
+    """Each square of a route, as far as it is legal, with a caption."""
+    squares = as_squares(solution)
+    if isinstance(squares, str):
+        return
+    route, moves = walk(rules, squares, repeats=repeats), 0
+    for at, cell in enumerate(route.cells.tolist()):
+        square = divmod(cell, rules.board.shape[1])
+        if at == 0 or at in route.crossings:
+            yield square, f"{'Cross to' if at else 'Start on'} {square}"
+        else:
+            moves += 1
+            yield square, f"Move {moves} to {square}"
+
+
+def draw_board(axes: Axes, board: Board) -> list[Any]:
+    """Draw the terrain, a square's centre at (column, row). Returns entries for a legend."""
+    from matplotlib import colormaps
+    from matplotlib.colors import to_rgb
+    from matplotlib.patches import Patch
+    from matplotlib.ticker import MaxNLocator
+
+    rows, columns = board.shape
+    stride = -(-max(rows, columns) // _MAX_PICTURE_SIDE)
+    codes, costs = letter_codes(board)[::stride, ::stride], board.costs[::stride, ::stride]
+    image = np.full((*codes.shape, 3), to_rgb(LIGHT))
+    if max(rows, columns) <= 64:
+        image[np.indices(codes.shape).sum(axis=0) % 2 == 1] = to_rgb(DARK)
+    legend: list[Any] = []
+    plain = costs[codes == ord(PLAIN)]
+    if len(plain) and plain.min() < plain.max():
+        shades = colormaps["YlOrBr"](0.6 * (plain - plain.min()) / (plain.max() - plain.min()))
+        image[codes == ord(PLAIN)] = shades[:, :3]
+        for shade, cost in ((0.0, plain.min()), (0.6, plain.max())):
+            legend.append(Patch(color=colormaps["YlOrBr"](shade), label=f"cost {cost}"))
+    letters = [chr(code) for code in np.unique(codes) if chr(code) not in (PLAIN, START, END)]
+    for index, letter in enumerate(letters):
+        colour = _COLOURS.get(letter, _OTHER_COLOURS[index % len(_OTHER_COLOURS)])
+        image[codes == ord(letter)] = to_rgb(colour)
+        cost = costs[codes == ord(letter)].max()
+        name = NAMES.get(letter, letter.replace("$", r"\$"))
+        legend.append(Patch(color=colour, label=f"{name} ({cost})" if cost > 1 else name))
+    axes.imshow(image, extent=(-0.5, columns - 0.5, rows - 0.5, -0.5), interpolation="none")
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
+    axes.tick_params(length=0, labelsize=8, colors="#6b6b6b")
+    axes.spines[:].set_color("#b9b3a5")
+    return legend
+
+
+def draw_route(axes: Axes, board: Board, route: Sequence[Square], *, whole: int = 0) -> None:
+    """Draw moves as lines and a crossing as dots.
+
+    A long route is shaded from its start to its end; `whole` is its full length, if this is a part.
+    """
+    from matplotlib import colormaps
+    from matplotlib.collections import LineCollection
+
+    points = np.asarray(route)[:, ::-1]
+    segments = np.stack([points[:-1], points[1:]], axis=1)
+    crossing = (letter_codes(board)[segments[..., 1], segments[..., 0]] == ord(TELEPORT)).all(
+        axis=1
+    )
+    length, width = max(whole, len(points)), float(np.clip(45 / max(board.shape), 0.15, 2.0))
+    if length <= 100:
+        width = max(width, 1.2)
+        axes.plot(*points.T, "o", color=INK, markersize=2.2 * width, zorder=3)
+    shade = colormaps["viridis"](0.85 * np.flatnonzero(~crossing) / length)
+    if length > 20_000:  # one line of one colour: a million shaded segments take minutes
+        axes.plot(*points.T, color=INK, linewidth=width, rasterized=True)
+    else:
+        sparse = length <= 100 or 4 * length < board.costs.size
+        colours, width = (INK, max(width, 1.0)) if sparse else (shade, width)
+        axes.add_collection(
+            LineCollection(list(segments[~crossing]), colors=colours, linewidths=width)
+        )
+    for segment in segments[crossing]:
+        axes.plot(*segment.T, ":", color="#6f35b5", linewidth=1.8, zorder=3)
+
+
+def draw_ends(axes: Axes, start: Square | None, end: Square | None) -> list[Any]:
+    """Mark the ends that are known. Returns entries for a legend."""
+    marks = ((start, "o", "#1a9850", "start"), (end, "s", "#d7301f", "end"))
+    return [
+        axes.plot(
+            x[1], x[0], shape, color=colour, ms=8, mec="white", label=name, zorder=4, clip_on=False
+        )[0]
+        for x, shape, colour, name in marks
+        if x is not None
+    ]
+
+
+def draw_legend(axes: Axes, entries: list[Any]) -> None:
+    if entries:
+        axes.legend(
+            handles=entries,
+            loc="upper left",
+            bbox_to_anchor=(1.01, 1),
+            frameon=False,
+            fontsize=8,
+            handlelength=1,
+            borderaxespad=0,
+        )

@@ -1,0 +1,55 @@
+"""How a kind of problem looks. Importing a view loads no plotting library."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from knightboard.problems.base import Problem
+from knightboard.problems.kinds import kind_of
+from knightboard.problems.lazy import load
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+P = TypeVar("P", bound=Problem)
+
+VIEWS = {
+    "path": "reports.views.routes:VIEW",
+    "longest": "reports.views.routes:VIEW",
+    "tour": "reports.views.tours:VIEW",
+    "queens": "reports.views.queens:VIEW",
+    "klondike": "reports.views.klondike:VIEW",
+    "space": "reports.views.spaces:VIEW",
+}
+
+
+class View(ABC, Generic[P]):
+    """A solution is None, or valid and tidied, unless a method says otherwise."""
+
+    @abstractmethod
+    def text(self, problem: P, solution: Any) -> str | None:
+        """The board for a terminal, in ASCII; None if too large, or if the solution says it all."""
+
+    @abstractmethod
+    def steps(self, problem: P, solution: Any) -> Iterator[str]:
+        """The board after each step, each under a caption, as far as any solution is legal."""
+
+    @abstractmethod
+    def draw(self, axes: Axes, problem: P, solution: Any) -> None:
+        """Draw the problem and the solution."""
+
+    def frames(self, problem: P, solution: Any) -> list[Any]:
+        """The partial solutions that `draw` is given, one for each frame of a GIF."""
+        return [solution]
+
+    def line(self, problem: P, solution: Any) -> str:
+        """A solution as `--all` prints it."""
+        text = kind_of(problem).write_solution(problem, solution)
+        return text + "\n" if "\n" in text else text
+
+
+def view_of(problem: Problem) -> View[Any]:
+    view: View[Any] = load(VIEWS[problem.kind])
+    return view

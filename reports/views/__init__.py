@@ -1,0 +1,1 @@
+"""How each kind of problem looks, as text and as a picture."""

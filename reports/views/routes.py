@@ -1,0 +1,59 @@
+"""How routes look."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from knightboard.problems.routes.problem import RouteProblem, ShortestPath
+from knightboard.reports.terrain import (
+    board_text,
+    draw_board,
+    draw_ends,
+    draw_legend,
+    draw_route,
+    fits_terminal,
+    legal_steps,
+)
+from knightboard.reports.view import View
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MAX_FRAMES = 60
+
+
+class RouteView(View[RouteProblem]):
+    def text(self, problem: RouteProblem, solution: Any) -> str | None:
+        """Each square shows the number of moves made on reaching it, 0 at the start."""
+        if not fits_terminal(problem.board):
+            return None
+        marks, moves = {}, 0
+        for square, caption in legal_steps(problem, solution, repeats=True):
+            moves += caption.startswith("Move")
+            marks[square] = str(moves)
+        return board_text(problem.board, marks)
+
+    def steps(self, problem: RouteProblem, solution: Any) -> Iterator[str]:
+        marks = {}
+        for square, caption in legal_steps(
+            problem, solution, repeats=isinstance(problem, ShortestPath)
+        ):
+            marks[square] = "K"
+            yield f"{caption}\n{board_text(problem.board, marks)}"
+            marks[square] = "*"
+
+    def draw(self, axes: Axes, problem: RouteProblem, solution: Any) -> None:
+        legend = draw_board(axes, problem.board)
+        start, end = (None if x == "any" else x for x in (problem.start, problem.end))
+        if solution is not None:
+            draw_route(axes, problem.board, solution)
+            start, end = start or solution[0], end or solution[-1]
+        draw_legend(axes, draw_ends(axes, start, end) + legend)
+
+    def frames(self, problem: RouteProblem, solution: Any) -> list[Any]:
+        stride = -(-len(solution) // _MAX_FRAMES)
+        return [solution[:length] for length in range(1, len(solution), stride)] + [solution]
+
+
+VIEW = RouteView()

@@ -5,6 +5,7 @@ cost plus c. So every queue is sorted, the next square is at the head of one of 
 first landing on a square is its best.
 """
 
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -42,13 +43,10 @@ def settle_compiled(field: Field, budget: Budget) -> None:
     tails = heads.copy()
     queued = np.empty(sizes.sum(), np.int32)
     queued[0], tails[0] = field.start, 1
-    board: Any = (grid.masks, tuple(offsets.tolist()), field.weight, grid.teleports, field.forced)
+    board = (grid.masks, tuple(offsets.tolist()), field.weight, grid.teleports, field.forced)
     search = (field.start, field.goals, field.cost, field.came, waiting, margin)
-    run_slices(
-        field,
-        budget,
-        lambda counters, most: _settle(*board, *search, queued, heads, tails, counters, most),
-    )
+    fixed: Any = (*board, *search, queued, heads, tails)
+    run_slices(field, budget, partial(_settle, *fixed))
 
 
 def _cost_classes(

@@ -1,0 +1,149 @@
+"""The file in which a count records its finished parts.
+
+It is JSON Lines: a heading that names the format and the problem, then one line for each part. A
+line carries a checksum, and one that is cut short or altered is dropped, so its part is counted
+again. Nothing but a checkpoint of the same problem is ever overwritten.
+"""
+
+import codecs
+import json
+import os
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from knightboard.problems.errors import InputError
+from knightboard.problems.files import FilePath, require_writable, tidy, write_text
+from knightboard.problems.stored import FORMAT, parse_json, require_format
+from knightboard.problems.values import brief
+from knightboard.search.queens.join.parts import SCHEME, Part
+
+_SYNC_SECONDS = 5.0
+_MOST_BYTES = 100 << 20
+
+
+class Checkpoint:
+    """An open checkpoint. `weights` holds the parts that it had when it was opened."""
+
+    def __init__(self, path: FilePath, n: int) -> None:
+        if not isinstance(path, str | os.PathLike) or os.fspath(path) in ("", "-"):
+            raise InputError(f"checkpoint must be the name of a file, not {brief(path)}")
+        self._path, self._n = os.path.expanduser(path), n
+        require_writable(self._path)
+        with self._using():
+            data = self._read()
+        self.weights = self._parse(_text(data))
+        sound = self._heading() + "".join(self._line(*item) for item in self.weights.items())
+        with self._using():
+            # A sound file stays in place, so that another process can go on appending to it.
+            if data != sound.encode():
+                write_text(self._path, sound)
+            self._file = open(self._path, "ab", buffering=0)  # noqa: SIM115
+        self._synced = time.monotonic()
+
+    def add(self, part: Part, weight: int) -> None:
+        """Record a part. It survives a kill at once, and a power cut after a few seconds."""
+        with self._using():
+            self._file.write(self._line(part, weight).encode())
+            if time.monotonic() - self._synced > _SYNC_SECONDS:
+                os.fsync(self._file.fileno())
+                self._synced = time.monotonic()
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _read(self) -> bytes:
+        if not os.path.exists(self._path):
+            return b""
+        if not os.path.isfile(self._path) or os.path.getsize(self._path) > _MOST_BYTES:
+            raise self._foreign()
+        return Path(self._path).read_bytes()
+
+    def _foreign(self) -> InputError:
+        return InputError(
+            f"{self._path}: is not a checkpoint of the solver join; name another file"
+        )
+
+    def _heading(self) -> str:
+        problem = {"kind": "queens", "n": self._n}
+        heading = {"format": FORMAT, "solver": "join", "scheme": SCHEME, "problem": problem}
+        return json.dumps(heading) + "\n"
+
+    def _line(self, part: Part, weight: int) -> str:
+        checksum = zlib.crc32(json.dumps([SCHEME, self._n, part, weight]).encode())
+        return json.dumps({"part": part, "weight": weight, "checksum": checksum}) + "\n"
+
+    def _parse(self, text: str) -> dict[Part, int]:
+        lines = [line for line in map(str.strip, text.split("\n")) if line[:1] not in ("", "#")]
+        if self._heading().startswith(text.strip()):
+            return {}
+        self._require_heading(lines[0] if lines else "")
+        weights: dict[Part, int] = {}
+        for line in lines[1:]:
+            with suppress(_Damaged):
+                part, weight = self._record(line)
+                if weights.setdefault(part, weight) != weight:
+                    raise InputError(
+                        f"{self._path}: gives two different counts for the part {list(part)}, so "
+                        "one machine miscounted; delete both lines to count that part again"
+                    )
+        return weights
+
+    def _require_heading(self, line: str) -> None:
+        fix = "name another file, or delete this one to start afresh"
+        try:
+            heading = parse_json(line, self._path)
+        except InputError:
+            heading = None
+        if (
+            not isinstance(heading, dict)
+            or heading.get("solver") != "join"
+            or "scheme" not in heading
+        ):
+            raise self._foreign()
+        require_format(heading, self._path)
+        problem = heading.get("problem")
+        if problem != {"kind": "queens", "n": self._n}:
+            n = problem.get("n") if isinstance(problem, dict) else None
+            other = f"{n}-queens" if type(n) is int and n != self._n else "another problem"
+            raise InputError(
+                f"{self._path}: is a checkpoint of {other}, not {self._n}-queens; {fix}"
+            )
+        if heading["scheme"] != SCHEME:
+            raise InputError(
+                f"{self._path}: comes from a version of knightboard that cuts a count into other "
+                f"parts; finish it with that version, or {fix}"
+            )
+
+    def _record(self, line: str) -> tuple[Part, int]:
+        try:
+            record = json.loads(line)
+            part, weight = Part(*record["part"]), record["weight"]
+        except (ValueError, TypeError, KeyError, RecursionError):
+            raise _Damaged from None
+        whole = all(type(number) is int for number in (*part, weight))
+        if not whole or record != json.loads(self._line(part, weight)):
+            raise _Damaged
+        return part, weight
+
+    @contextmanager
+    def _using(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise InputError(
+                f"{self._path}: cannot be used ({error.strerror}); the parts in it are safe, so "
+                "put that right or move the file, and run again"
+            ) from None
+
+
+def _text(data: bytes) -> str:
+    """Decode leniently: a power cut can leave any bytes in a line, and the others still count."""
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return tidy(data.decode("utf-16" if wide else "utf-8", errors="replace"))
+
+
+class _Damaged(Exception):
+    """A line that is not as it was written."""

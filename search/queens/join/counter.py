@@ -1,0 +1,35 @@
+"""The solver `join`: count the solutions of plain N-Queens."""
+
+from contextlib import closing, nullcontext
+
+from knightboard.problems.budget import Run
+from knightboard.problems.errors import InputError
+from knightboard.problems.files import FilePath
+from knightboard.problems.results import Tally
+from knightboard.search.queens.join.checkpoint import Checkpoint
+from knightboard.search.queens.join.cluster import ClusterFailure, work_elsewhere
+from knightboard.search.queens.join.ledger import Ledger
+from knightboard.search.queens.join.limits import QueensProblem, refuses
+from knightboard.search.queens.join.threads import work_here
+
+
+def count(
+    problem: QueensProblem, run: Run, *, unique: bool = False, checkpoint: FilePath | None = None
+) -> Tally:
+    """Count by joining quadrants, after Evgeny Kluev. `checkpoint` is a file to resume from."""
+    if why := refuses(problem):
+        raise InputError(f"join {why}; use backtracking")
+    n = problem.n
+    with nullcontext() if checkpoint is None else closing(Checkpoint(checkpoint, n)) as file:
+        if n == 1:
+            return Tally(1)  # The centre is the whole board, so there are no quadrants.
+        ledger = Ledger(n, unique, file)
+        try:
+            if run.executor is None:
+                work_here(ledger, run)
+            else:
+                work_elsewhere(ledger, run, run.executor)
+        except ClusterFailure as failure:
+            return ledger.tally(f"the cluster failed ({failure})")
+    run.progress(ledger.done, ledger.total)
+    return ledger.tally("stopped by the time limit")

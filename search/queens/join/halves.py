@@ -1,0 +1,116 @@
+"""List the placements of a quadrant, and join two quadrants into a half-board.
+
+A placement is reduced to the shared word of its claims. A quadrant's list is for one set of columns
+and is sorted by set of rows. On the shelf it begins with an index: the placements with the rows
+`rows` lie from `shelf[start + rows]` up to `shelf[start + rows + 1]`.
+"""
+
+from numba import int64, uint64
+
+from knightboard.graphs.jit import kernel
+from knightboard.search.queens.join.frames import CLOSED, PRIVATE, SHARED
+from knightboard.search.queens.join.matching import Words, popcount
+from knightboard.search.queens.join.space import Space
+
+FULL = -1
+"""Returned in place of a size or a position when the space has too little room."""
+
+
+@kernel
+def shelve_pair(claims: Words, western: int, west: int, east: int, space: Space) -> tuple[int, int]:
+    """Find or make the lists for a western quadrant and its eastern neighbour."""
+    longest = space.growth.shape[2] + space.shelved.shape[1] + 1
+    if space.shelf[0] + 2 * longest > len(space.shelf):
+        space.shelved.fill(0)
+        space.shelf[0] = 1
+    return _shelve(claims, western, west, space), _shelve(claims, western + 1, east, space)
+
+
+@kernel
+def join(shelf: Words, west: int, east: int, rows: int, every: int, out: Words, start: int) -> int:
+    """Append the half-boards whose western quadrant has these rows, and return the new size.
+
+    Every pair is written and only a compatible one is kept, since a branch would be unpredictable.
+    """
+    first, last = shelf[west + rows], shelf[west + rows + 1]
+    begin, end = shelf[east + (every ^ rows)], shelf[east + (every ^ rows) + 1]
+    if start + (last - first) * (end - begin) > len(out):
+        return FULL
+    if last - first > end - begin:
+        first, last, begin, end = begin, end, first, last
+    size = uint64(start)
+    for outer in range(uint64(first), uint64(last)):
+        one = shelf[outer]
+        for inner in range(uint64(begin), uint64(end)):
+            other = shelf[inner]
+            out[size] = one | other
+            size += uint64(one & other == 0)
+    return int64(size)
+
+
+@kernel
+def _shelve(claims: Words, quadrant: int, columns: int, space: Space) -> int:
+    if space.shelved[quadrant, columns]:
+        return space.shelved[quadrant, columns]
+    half = claims.shape[1] - 1
+    has_arms = claims[quadrant, half, 0, PRIVATE] != CLOSED
+    middle = has_arms << half
+    size = _place(claims[quadrant], columns | middle, space.growth)
+    if size == FULL:
+        return FULL
+    start = space.shelf[0]
+    _sort_by_rows(space.growth[0], size, 1 << half, middle, space.shelf)
+    space.shelved[quadrant, columns] = start
+    return start
+
+
+@kernel
+def _place(claims: Words, columns: int, growth: Words) -> int:
+    """Put a queen in each of the columns in every possible way, and return how many there are.
+
+    Each column extends one generation of partial placements into the next. The last generation
+    ends up in `growth[0]`.
+    """
+    lines = len(claims)
+    generation = popcount(columns) & 1
+    growth[generation, SHARED, 0], growth[generation, PRIVATE, 0] = 0, CLOSED
+    size = 1
+    for column in range(lines - 1, -1, -1):
+        if not columns >> column & 1:
+            continue
+        old, new = growth[generation], growth[1 - generation]
+        grown = uint64(0)
+        for row in range(lines):
+            shared, private = claims[column, row, SHARED], claims[column, row, PRIVATE]
+            if private == CLOSED:
+                continue
+            if int64(grown) + size > growth.shape[2]:
+                return FULL
+            for index in range(size):
+                old_shared, old_private = old[SHARED, index], old[PRIVATE, index]
+                new[SHARED, grown], new[PRIVATE, grown] = old_shared | shared, old_private | private
+                grown += uint64(old_shared & shared | old_private & private == 0)
+        generation, size = 1 - generation, int64(grown)
+    return size
+
+
+@kernel
+def _sort_by_rows(placements: Words, size: int, sets: int, middle: int, shelf: Words) -> None:
+    """Append an index and the placements that fill the `middle` row, by a counting sort."""
+    start = shelf[0]
+    for rows in range(sets + 1):
+        shelf[start + rows] = 0
+    for index in range(size):
+        private = placements[PRIVATE, index]
+        shelf[uint64(start + (private & sets - 1))] += private & middle == middle
+    end = start + sets + 1
+    for rows in range(sets + 1):
+        end += shelf[start + rows]
+        shelf[start + rows] = end
+    for index in range(size):
+        private = placements[PRIVATE, index]
+        if private & middle == middle:
+            entry = uint64(start + (private & sets - 1))
+            shelf[entry] -= 1
+            shelf[uint64(shelf[entry])] = placements[SHARED, index]
+    shelf[0] = end

@@ -1,0 +1,128 @@
+"""Count the pairs of bit masks, one from each of two lists, that have no bit in common.
+
+One list is stored bit-transposed: a *plane* has one bit for each mask of the list, set if that mask
+leaves a given diagonal free. The masks that suit a query are then the AND of the planes of the
+query's diagonals. A table holds these ANDs ready-made for every value of each chunk of the query,
+so that 64 candidates cost six loads, and LLVM widens the loop to 256 candidates or more a step.
+
+Indices are unsigned where a signed one would make numba test for a negative index inside a loop,
+which stops LLVM from vectorising it.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import int64, uint64
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from knightboard.graphs.jit import kernel
+
+Words = NDArray[np.int64]
+
+_ROW = 40
+"""Words in a row of the table. An odd number of cache lines spreads the rows over the cache."""
+BATCH = 64 * _ROW
+"""The most masks that one table holds."""
+
+_CHUNKS = 6
+_VECTOR = 4  # Rows are filled to a multiple of this many words, so that no scalar loop runs.
+_FEW = 32  # Fewer masks than this do not repay a table.
+_UNUSED_BIT = 62  # No mask has it, so its plane marks the masks that exist.
+
+
+def table_shape(bits: int) -> tuple[int, int]:
+    """The rows and columns of a table for masks of this many bits."""
+    return _CHUNKS << -(-bits // _CHUNKS), _ROW
+
+
+@intrinsic
+def popcount(_typing: Any, _word: Any) -> Any:
+    """The number of set bits in a word."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return int64(int64), emit
+
+
+@kernel
+def batch_size(masks: int) -> int:
+    """How many of this many masks to store first, so that the batches come out about equal."""
+    batches = max(1, -(-masks // BATCH))
+    return min(masks, 64 * _words(-(-masks // batches)))
+
+
+@kernel
+def store(masks: Words, bits: int, planes: Words, table: Words) -> None:
+    """Make the table that `count_disjoint` needs for at most `BATCH` masks."""
+    if len(masks) < _FEW:
+        return
+    words = _words(len(masks))
+    free = _transpose(masks, planes)
+    width = -(-bits // _CHUNKS)
+    for chunk in range(_CHUNKS):
+        first = chunk << width
+        for word in range(words):
+            table[uint64(first * _ROW + word)] = free[uint64(_UNUSED_BIT * words + word)]
+        for bit in range(min(width, bits - chunk * width)):
+            plane = (chunk * width + bit) * words
+            for row in range(first, first + (1 << bit)):
+                without, with_bit = row * _ROW, (row + (1 << bit)) * _ROW
+                for word in range(words):
+                    table[uint64(with_bit + word)] = (
+                        table[uint64(without + word)] & free[uint64(plane + word)]
+                    )
+
+
+@kernel
+def count_disjoint(queries: Words, masks: Words, bits: int, table: Words) -> int:
+    """Count the disjoint pairs of a query and one of the masks that `store` last saw."""
+    pairs = 0
+    if len(masks) < _FEW:
+        for mask in masks:
+            for index in range(len(queries)):
+                pairs += queries[index] & mask == 0
+        return pairs
+    words = _words(len(masks))
+    width = -(-bits // _CHUNKS)
+    for index in range(len(queries)):
+        query = queries[index]
+        for word in range(words):
+            suitable = -1
+            for chunk in range(_CHUNKS):
+                row = (chunk << width) + (query >> chunk * width & (1 << width) - 1)
+                suitable &= table[uint64(row * _ROW + word)]
+            pairs += popcount(suitable)
+    return pairs
+
+
+@kernel
+def _words(masks: int) -> int:
+    return -(-masks // (64 * _VECTOR)) * _VECTOR
+
+
+@kernel
+def _transpose(masks: Words, planes: Words) -> Words:
+    """Turn each run of 64 complemented masks into one word of each of 64 planes.
+
+    A round exchanges one bit of a mask's index with one bit of the position within the word, and
+    deals even and odd entries apart, so that the next index bit comes lowest. Every round is thus
+    one long loop, and after six the planes lie one after another.
+    """
+    size = 64 * _words(len(masks))
+    source, target = planes[0], planes[1]
+    for index in range(len(masks)):
+        source[index] = ~masks[index]
+    for index in range(len(masks), size):
+        source[uint64(index)] = 0
+    for step in range(6):
+        distance = 1 << step
+        lower = int64(uint64(0xFFFFFFFFFFFFFFFF) // uint64((1 << distance) + 1))
+        for index in range(size // 2):
+            even, odd = source[uint64(2 * index)], source[uint64(2 * index + 1)]
+            moved = (even >> distance ^ odd) & lower
+            target[index] = even ^ moved << distance
+            target[uint64(size // 2 + index)] = odd ^ moved
+        source, target = target, source
+    return source

@@ -1,0 +1,181 @@
+"""Routes that visit no square twice, restated as cycles through one extra node.
+
+Node 0, the depot, leads to every allowed start and is reached from every allowed end, so a route
+is a cycle through it. The teleport rules are taken apart into a few cases, and within a case they
+need no further thought: a crossing is one node, the bridge, entered at one `T` and left from the
+other.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from knightboard.graphs.jit import kernel
+from knightboard.graphs.move_lists import Arcs, Index, Mask, Moves, Weights, only
+
+DEPOT = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """The routes that stay on `squares`, join `starts` to `ends` and make `crossing`, if any."""
+
+    squares: Mask
+    starts: Mask
+    ends: Mask
+    crossing: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Circuit:
+    """One case as a directed graph.
+
+    A route's value is the weight of its nodes, less that of the first.
+    """
+
+    out: Arcs
+    weight: Weights
+    square: Index  # of each node; the bridge has the square that it is entered on
+    bridge: int  # its node, or 0 if the case has no crossing
+    far_side: int  # the square that the bridge is left from
+    two_way: bool  # any stretch of a route can be reversed without changing its value
+
+    @property
+    def size(self) -> int:
+        return len(self.weight)
+
+    @cached_property
+    def into(self) -> Arcs:
+        """The arcs, listed by the node that they lead to."""
+        into = Arcs(np.zeros_like(self.out.first), np.empty_like(self.out.to))
+        _transpose(self.out, into)
+        return into
+
+    @property
+    def starts(self) -> Index:
+        return self.out.to[: self.out.first[1]]
+
+    @property
+    def ends(self) -> Index:
+        return self.into.to[: self.into.first[1]]
+
+    def value(self, nodes: Index) -> int:
+        return int(self.weight[nodes[1:]].sum())
+
+    def route(self, nodes: Index, *, backwards: bool = False) -> Index:
+        """The squares of a list of nodes; `backwards` if the bridge is entered on its far side."""
+        squares = self.square[nodes]
+        for at in np.flatnonzero(nodes == self.bridge):
+            squares = np.insert(squares, at if backwards else at + 1, self.far_side)
+        return squares
+
+    def tails(self) -> Index:
+        """The node that each arc of `out.to` leaves."""
+        return np.repeat(np.arange(self.size, dtype=np.int32), np.diff(self.out.first))
+
+    def part(self, keep: Mask, starts: Index | None = None, ends: Index | None = None) -> Circuit:
+        """The graph on the nodes `keep`, which must hold the bridge, perhaps with other ends."""
+        keep = keep.copy()
+        keep[DEPOT] = True
+        nodes = np.flatnonzero(keep).astype(np.int32)
+        number = np.where(keep, np.cumsum(keep) - 1, -1).astype(np.int32)
+        bridge, number[DEPOT] = int(number[self.bridge]), -1
+        first_nodes = number[self.starts if starts is None else starts]
+        is_end = only(self.size, self.ends if ends is None else ends)[nodes]
+        out = _assemble(self.out, nodes, number, first_nodes[first_nodes >= 0], is_end)
+        return replace(
+            self, out=out, weight=self.weight[nodes], square=self.square[nodes], bridge=bridge
+        )
+
+
+def cases(moves: Moves, starts: Mask, ends: Mask) -> Iterator[Case]:
+    """Split the routes from `starts` to `ends` by how they use the teleports.
+
+    Every route belongs to a case, or can be made to by a free crossing at one of its ends.
+    """
+    squares = moves.weight > 0
+    if moves.teleports is None:
+        yield Case(squares, starts, ends)
+        return
+    a, b = moves.teleports
+    pair = only(len(squares), a) | only(len(squares), b)
+    for near, far in ((a, b), (b, a)):
+        here, there = only(len(squares), near), only(len(squares), far)
+        case = Case(squares, starts & ~there, ends & ~here, (near, far))
+        if case.starts.any() and case.ends.any():
+            yield case
+    if not moves.forced:
+        yield Case(squares, starts, ends)
+        return
+    # A route that does not cross a forced teleport can touch it only with its ends.
+    if (starts & ~pair).any() and (ends & ~pair).any():
+        yield Case(squares & ~pair, starts & ~pair, ends & ~pair)
+    for near, far in ((a, b), (b, a)):
+        here, there = only(len(squares), near), only(len(squares), far)
+        if starts[near] and ends[far]:
+            yield Case(squares, here, there)
+        if starts[near] and not starts[far] and (ends & ~pair).any():
+            yield Case(squares & ~there, here, ends & ~pair)
+        if ends[near] and not ends[far] and (starts & ~pair).any():
+            yield Case(squares & ~there, starts & ~pair, here)
+
+
+def circuit(moves: Moves, case: Case) -> Circuit:
+    """The graph of one case."""
+    near, far = case.crossing or (-1, -1)
+    kept = case.squares.copy()
+    if case.crossing:
+        kept[far] = False
+    entered = np.concatenate([[-1], np.flatnonzero(kept)]).astype(np.int32)
+    number = np.where(kept, np.cumsum(kept), -1).astype(np.int32)
+    bridge = int(number[near]) if case.crossing else 0
+    left = entered.copy()
+    left[bridge] = far
+    out = _assemble(moves.arcs, left, number, number[case.starts & kept], case.ends[left])
+    weight = moves.weight[entered]
+    weight[DEPOT] = 0
+    two_way = moves.two_way and bool(moves.weight[near] == moves.weight[far])
+    return Circuit(out, weight, entered, bridge, far, two_way)
+
+
+def _assemble(arcs: Arcs, rows: Index, number: Index, starts: Index, is_end: Mask) -> Arcs:
+    """Arcs in which each node but the depot has its row of `arcs`, renumbered or left out."""
+    out = Arcs(np.zeros(len(rows) + 1, np.int32), np.empty(len(arcs.to) + 2 * len(rows), np.int32))
+    out.to[: len(starts)], out.first[1] = starts, len(starts)
+    return Arcs(out.first, out.to[: _copy_rows(arcs, rows, number, is_end, out)])
+
+
+@kernel
+def _copy_rows(arcs: Arcs, rows: Index, number: Index, is_end: Mask, out: Arcs) -> int:
+    count = out.first[1]
+    for node in range(1, len(rows)):
+        for arc in range(arcs.first[rows[node]], arcs.first[rows[node] + 1]):
+            other = number[arcs.to[arc]]
+            if other >= 0:
+                out.to[count] = other
+                count += 1
+        if is_end[node]:
+            out.to[count] = DEPOT
+            count += 1
+        out.first[node + 1] = count
+    return int(count)
+
+
+@kernel
+def _transpose(out: Arcs, into: Arcs) -> int:
+    """Counting sort of the arcs by their heads."""
+    size = len(out.first) - 1
+    for head in out.to:
+        into.first[head] += 1
+    for node in range(size):
+        into.first[node + 1] += into.first[node]
+    for tail in range(size - 1, -1, -1):
+        for arc in range(out.first[tail], out.first[tail + 1]):
+            head = out.to[arc]
+            into.first[head] -= 1
+            into.to[into.first[head]] = tail
+    return 0

@@ -1,0 +1,135 @@
+"""Warnsdorff's rule for long routes: always move to the square with the fewest ways on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knightboard.graphs import rng
+from knightboard.graphs.circuit import DEPOT, Circuit
+from knightboard.graphs.frontier import Frontier
+from knightboard.graphs.jit import kernel
+from knightboard.graphs.move_lists import Arcs, Index, Mask, Weights, only
+from knightboard.graphs.rng import State
+
+_SLICE = 200_000  # steps in one call of the kernel
+_HERE, _VALUE, _BEST_NODE, _BEST_VALUE = range(4)
+
+
+class _Walk(NamedTuple):
+    weight: Weights
+    ways: NDArray[np.float64]  # by node: its unvisited successors
+    pull: NDArray[np.float64]
+    visited: Mask
+    parent: Index
+    tally: Weights  # indexed by the constants above
+
+
+def walk_cases(frontier: Frontier, random: State) -> None:
+    """Make one walk in each case that could still hold a better route."""
+    for branch in frontier.each():
+        nodes = walk(branch.graph, random, frontier.check_clock)
+        frontier.stats["steps"] += len(nodes)
+        frontier.offer(branch.graph.value(nodes), branch.graph.route(nodes))
+
+
+def walk(graph: Circuit, random: State, check_clock: Callable[[], None]) -> Index:
+    """The nodes of one route, found in linear time. The graph must have a route.
+
+    When the walk is stuck it steps back, and never returns to the square it left. Its longest
+    stretch is then cut at the last square from which an end can be reached, and joined to that
+    end by the shortest way. Squares near a fixed end count as having more ways on, which keeps
+    them for last. Ties go to the heavier square, then to chance.
+    """
+    size = graph.size
+    onward, queue, parent = np.full((3, size), -1, np.int32)
+    visited = np.zeros(size, np.bool_)
+    ways = np.diff(graph.out.first).astype(np.float64)
+    ways[graph.ends] -= 1
+    pull = np.zeros(size)
+    if len(graph.ends) == 1:
+        _way_home(graph.into, visited, parent[:0], onward, queue)
+        reached = queue[queue >= 0]
+        pull[reached] = 1.5 * np.log(size / np.arange(1, len(reached) + 1))
+        visited[graph.ends] = True  # kept for the last move
+    state = _Walk(graph.weight, ways, pull, visited, parent, np.zeros(4, np.int64))
+    while not _advance(graph.out, graph.into, state, random):
+        check_clock()
+    path = _chain(parent, int(state.tally[_BEST_NODE]))[::-1]
+    path = np.concatenate([np.zeros(1, np.int32), path])
+    onward[:] = -1
+    length = _way_home(graph.into, only(size, path), path, onward, queue)
+    rest = _chain(onward, int(onward[path[length - 1]]))
+    return np.concatenate([path[1:length], rest])
+
+
+def _chain(following: Index, node: int) -> Index:
+    """`node` and those that follow it, up to the depot."""
+    nodes, links = [], following.data
+    while node != DEPOT:
+        nodes.append(node)
+        node = links[node]
+    return np.array(nodes, np.int32)
+
+
+@kernel
+def _advance(out: Arcs, into: Arcs, state: _Walk, random: State) -> bool:
+    """Walk on for a slice. True when the walk is back on its first square with nowhere to go."""
+    weight, ways, pull, visited, parent, tally = state
+    here, value = tally[_HERE], tally[_VALUE]
+    for _ in range(_SLICE):
+        best, least, ties = DEPOT, (0.0, 0), 0
+        for arc in range(out.first[here], out.first[here + 1]):
+            node = out.to[arc]
+            if visited[node] or node == DEPOT:
+                continue
+            # A square with no way on is a dead end, so it comes last. The first square is free.
+            key = (
+                ways[node] + pull[node] if ways[node] else np.inf,
+                weight[node] if here == DEPOT else -weight[node],
+            )
+            if best == DEPOT or key < least:
+                best, least, ties = node, key, 1
+            elif key == least:
+                ties += 1
+                if rng.below(random, ties) == 0:
+                    best = node
+        if best == DEPOT:
+            if parent[here] <= DEPOT:
+                return True
+            here, value = parent[here], value - weight[here]
+            continue
+        visited[best], parent[best] = True, here
+        here, value = best, value + weight[best]
+        for arc in range(into.first[here], into.first[here + 1]):
+            ways[into.to[arc]] -= 1
+        if value > tally[_BEST_VALUE]:
+            tally[_BEST_NODE], tally[_BEST_VALUE] = here, value
+    tally[_HERE], tally[_VALUE] = here, value
+    return False
+
+
+@kernel
+def _way_home(into: Arcs, visited: Mask, path: Index, onward: Index, queue: Index) -> int:
+    """Search back from the depot over unvisited nodes, leaving in `onward` the way there.
+
+    Returns the length of the path up to its last node that the search met.
+    """
+    queue[0] = DEPOT
+    done, count, length = 0, 1, len(path)
+    while done < count:
+        node = queue[done]
+        done += 1
+        for arc in range(into.first[node], into.first[node + 1]):
+            other = into.to[arc]
+            if onward[other] < 0:
+                onward[other] = node
+                if other != DEPOT and not visited[other]:
+                    queue[count] = other
+                    count += 1
+    while length and onward[path[length - 1]] < 0:
+        length -= 1
+    return length

@@ -1,0 +1,90 @@
+"""Level 5: `auto` beside the plain CP-SAT model on 32x32 maps, and alone on large ones.
+
+    python benchmarks/longest.py [FOLDER]
+
+FOLDER, or else KNIGHTBOARD_DATA, may hold public maps with their answers, as `maps/answers.tsv`.
+Without one, the maps come from this package's generator.
+"""
+
+import csv
+import statistics
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from harness import Figure, outside_data, report
+
+import knightboard as kb
+from knightboard.graphs.grid import forget_grids
+from knightboard.problems.terrain_maps import terrain_map
+
+CPSAT_SECONDS = 60
+SEEDS = range(5)
+
+
+def small_problems(folder: Path | None) -> Iterator[tuple[kb.LongestPath, int | None]]:
+    """Five problems, each with its published answer if it has one."""
+    if folder is None:
+        for seed, style in enumerate(["walls", "lakes", "scatter", "walls", "lakes"]):
+            board = terrain_map(32, style=style, teleports=seed % 2 == 1, seed=seed)
+            yield kb.LongestPath(board, barrier="long-first" if seed == 3 else "either"), None
+        return
+    with (folder / "maps" / "answers.tsv").open(encoding="utf-8") as file:
+        for row in csv.DictReader(file, delimiter="\t"):
+            if row["kind"] == "longest":
+                ends = (tuple(map(int, row[end].split(","))) for end in ("start", "end"))
+                board = kb.Board.load(folder / "maps" / row["map"])
+                rules = {"barrier": row["barrier"], "teleport": row["teleport"]}
+                yield kb.LongestPath(board, *ends, **rules), int(row["objective"])
+
+
+def proof_seconds(problem: kb.LongestPath, known: int | None) -> tuple[float, float]:
+    """The time of `auto`, as the median over seeds, and of `cpsat`, at most its time limit."""
+    results = []
+    for seed in SEEDS:
+        forget_grids()
+        results.append(kb.solve(problem, seed=seed))
+    best = results[0].objective if known is None else known
+    if any((result.status, result.objective) != ("optimal", best) for result in results):
+        raise SystemExit(f"auto did not prove {best} on {problem}")
+    baseline = kb.solve(problem, "cpsat", threads=2, time_limit=CPSAT_SECONDS)
+    if baseline.solution is not None and not baseline.objective <= best <= baseline.bound:
+        raise SystemExit(f"cpsat contradicts {best} on {problem}")
+    return statistics.median(result.seconds for result in results), baseline.seconds
+
+
+def small_maps(folder: Path | None) -> Figure:
+    times = [proof_seconds(*pair) for pair in small_problems(folder)]
+    return Figure(
+        f"Level 5 on 32x32, proved ({'public' if folder else 'generated'} maps)",
+        statistics.median(baseline / own for own, baseline in times),
+        "x faster than cpsat on two workers",
+        must=50,
+        aim=300,
+        detail=", ".join(f"{own * 1000:.1f} ms against {other:.1f} s" for own, other in times),
+    )
+
+
+def large_maps(side: int, time_limit: float) -> Figure:
+    """The worst gap on three maps."""
+    problems = (kb.LongestPath(terrain_map(side, density=0.15, seed=seed)) for seed in range(3))
+    results = [kb.solve(problem, time_limit=time_limit) for problem in problems]
+    return Figure(
+        f"Level 5 on {side}x{side} with 15% obstacles, in {time_limit} s",
+        max(100 * (1 - result.objective / result.bound) for result in results),
+        "% below the bound",
+        must=0.5,
+        aim=0,
+        higher=False,
+        detail=", ".join(f"{result.status} in {result.seconds:.2f} s" for result in results),
+    )
+
+
+def figures(folder: Path | None = None) -> Iterator[Figure]:
+    yield small_maps(folder or outside_data())
+    yield large_maps(128, 10)
+    yield large_maps(256, 20)
+
+
+if __name__ == "__main__":
+    raise SystemExit(report(figures(*map(Path, sys.argv[1:2]))))

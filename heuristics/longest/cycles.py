@@ -1,0 +1,263 @@
+"""A set of disjoint cycles that can be rewired, priced and put back.
+
+The cycles are a perfect matching of ports (see `graphs.ports`); a skipped node, or *hole*, has its
+own two ports joined. A cycle has no direction here, so reversing a stretch of it costs nothing.
+
+The *energy* to minimise is the weight of the holes, plus that of the first square, plus a charge
+for each cycle: its weight, but at most `charge`. With a small charge the search keeps every node
+it can on some cycle, and merges them. With a large one, energy is the weight missing from the
+route.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from knightboard.graphs.circuit import DEPOT
+from knightboard.graphs.jit import kernel
+from knightboard.graphs.move_lists import Index, Weights, wide
+from knightboard.graphs.ports import END, START, Ports
+
+_STRIDE = 24  # nodes that one walker passes before the next has its turn
+HEAVY = 2**61  # added to the weight of the depot's cycle, which is always charged in full
+HOLE = -1
+
+
+class Cycles(NamedTuple):
+    mate: Index  # by port
+    label: Index  # by node: its cycle, or HOLE
+    mass: Weights  # by label
+    member: Index  # by label: a port on the cycle
+    labels: Index  # the set of labels in use
+    holes: Index  # the set of skipped nodes
+    # The exchange under way:
+    cuts: Index  # the ports that it has touched; the last entry counts them
+    old_mate: Index  # by port, or -1 if untouched
+    far_end: Index  # by touched port: the other end of the unchanged stretch that it begins
+    stretch: Weights  # by touched port: that stretch's weight
+    scratch: Index
+
+
+def empty_set(size: int) -> Index:
+    """A set of numbers below `size`: row 0 lists its members first, row 1 says where each is.
+
+    The last entry of row 0 is the number of members.
+    """
+    numbers = np.tile(np.arange(size + 1, dtype=np.int32), (2, 1))
+    numbers[0, -1] = 0
+    return numbers
+
+
+@kernel
+def _put(numbers: Index, number: int, inside: bool) -> int:
+    """Add a number that is not in the set, or remove one that is."""
+    numbers[0, -1] += 1 if inside else -1
+    border = numbers[0, -1] - 1 if inside else numbers[0, -1]
+    other, at = numbers[0, border], numbers[1, number]
+    numbers[0, at], numbers[1, other] = other, at
+    numbers[0, border], numbers[1, number] = number, border
+    return number
+
+
+def from_successors(graph: Ports, successor: Index) -> Cycles:
+    size = len(successor)
+    mate = np.empty(2 * size, np.int32)
+    mate[1::2] = 2 * successor
+    mate[2 * successor] = np.arange(1, 2 * size, 2)
+    cycles = Cycles(
+        mate=mate,
+        label=np.full(size, HOLE, np.int32),
+        mass=np.zeros(size, np.int64),
+        member=np.zeros(size, np.int32),
+        labels=empty_set(size),
+        holes=empty_set(size),
+        cuts=np.zeros(2 * size + 1, np.int32),
+        old_mate=np.full(2 * size, -1, np.int32),
+        far_end=np.zeros(2 * size, np.int32),
+        stretch=np.zeros(2 * size, np.int64),
+        scratch=np.zeros((2, 2 * size), np.int32),
+    )
+    _label_all(graph.weight, cycles)
+    return cycles
+
+
+def energy(graph: Ports, cycles: Cycles, charge: float) -> float:
+    holes, labels = (numbers[0, : numbers[0, -1]] for numbers in (cycles.holes, cycles.labels))
+    lost = graph.weight[holes].sum() + graph.weight[cycles.mate[START] >> 1]
+    return float(lost + np.minimum(cycles.mass[labels], charge).sum())
+
+
+def entered_ports(mate: Index) -> Index:
+    """The route: the port by which it enters each node, in order."""
+    entered = np.empty(len(mate) // 2, np.int32)
+    return entered[: _follow(mate, entered)]
+
+
+@kernel
+def _follow(mate: Index, entered: Index) -> int:
+    port, count = mate[START], 0
+    while port != END:
+        entered[count] = port
+        port, count = mate[port ^ 1], count + 1
+    return count
+
+
+@kernel
+def _label_all(weight: Weights, cycles: Cycles) -> int:
+    mate, label, mass, labels = cycles.mate, cycles.label, cycles.mass, cycles.labels
+    for node in range(len(label)):
+        port = 2 * node
+        if mate[port] == port + 1:
+            _put(cycles.holes, node, True)
+        elif label[node] == HOLE:
+            name = _put(labels, wide(labels[0, -1]), True)
+            cycles.member[name] = port
+            while label[port >> 1] == HOLE:
+                label[port >> 1] = name
+                mass[name] += weight[port >> 1]
+                port = mate[port ^ 1]
+    mass[label[DEPOT]] += HEAVY
+    return 0
+
+
+@kernel
+def join(mate: Index, old_mate: Index, cuts: Index, one: int, other: int) -> int:
+    """Match two ports, remembering their mates. Those are left for the caller to match anew."""
+    for port in (one, other):
+        if old_mate[port] < 0:
+            old_mate[port] = mate[port]
+            cuts[cuts[-1]] = port
+            cuts[-1] += 1
+    mate[one], mate[other] = other, one
+    return 0
+
+
+@kernel
+def undo(mate: Index, old_mate: Index, cuts: Index) -> int:
+    """Abandon the exchange."""
+    for at in range(cuts[-1]):
+        port = cuts[at]
+        mate[port], old_mate[port] = old_mate[port], -1
+    cuts[-1] = 0
+    return 0
+
+
+@kernel
+def measure(weight: Weights, cycles: Cycles, limit: int) -> int:
+    """Find the far end and the weight of each unchanged stretch. Returns the steps taken.
+
+    Walkers set out from all cuts in turns and stop when only one stretch is left, so the cost is
+    that of the second longest. The longest is left with a weight of -1. Gives up after `limit`
+    steps.
+    """
+    mate, old_mate, far_end, stretch = cycles.mate, cycles.old_mate, cycles.far_end, cycles.stretch
+    cuts, walkers, position = cycles.cuts, cycles.scratch[0], cycles.scratch[1]
+    active = cuts[-1]
+    for at in range(active):
+        port = cuts[at]
+        walkers[at], position[port], far_end[port], stretch[port] = port, port, -1, 0
+    steps = 0
+    while (active > 2 or not steps) and steps < limit:
+        for at in range(active):
+            origin = walkers[at]
+            port, total = position[origin], stretch[origin]
+            for _ in range(_STRIDE if far_end[origin] < 0 else 0):
+                steps += 1
+                total += HEAVY if port >> 1 == DEPOT else weight[port >> 1]
+                if old_mate[port ^ 1] >= 0:
+                    far_end[origin], far_end[port ^ 1], stretch[port ^ 1] = port ^ 1, origin, total
+                    break
+                port = mate[port ^ 1]
+            position[origin], stretch[origin] = port, total
+        before, active = active, 0
+        for at in range(before):
+            if far_end[walkers[at]] < 0:
+                walkers[active] = walkers[at]
+                active += 1
+    if active == 2:
+        one, other = walkers[0], walkers[1]
+        far_end[one], far_end[other], stretch[one], stretch[other] = other, one, -1, -1
+    return max(steps, limit) if active > 2 else min(steps, limit - 1)
+
+
+@kernel
+def settle(weight: Weights, cycles: Cycles, charge: float, allowed: float) -> bool:
+    """Keep a measured exchange if it adds at most `allowed` to the energy; else undo it."""
+    mate, label, mass, member, labels, holes, cuts, old_mate, far_end, stretch, scratch = cycles
+    found, seen = scratch[0], scratch[1]
+    count = cuts[-1]
+    rise, rest, longest = 0.0, 0, -1  # `rest` comes down to the weight of the longest stretch
+    for at in range(count):
+        port = cuts[at]
+        name = label[port >> 1]
+        seen[port] = 0
+        if port == START:
+            rise += weight[mate[port] >> 1] - weight[old_mate[port] >> 1]
+        if name == HOLE:
+            if port & 1:
+                rise -= weight[port >> 1]
+                rest += weight[port >> 1]
+        elif member[name] >= 0:
+            member[name] = ~member[name]  # counted
+            rise -= min(mass[name], charge)
+            rest += mass[name]
+        if stretch[port] < 0:
+            longest = port
+        elif port < far_end[port]:
+            rest -= stretch[port]
+    if longest >= 0:
+        stretch[longest] = stretch[far_end[longest]] = rest
+    made = 0
+    for at in range(-1, count):  # the longest stretch's cycle comes first
+        origin = port = longest if at < 0 else cuts[at]
+        if origin < 0 or seen[origin]:
+            continue
+        total = 0
+        while not seen[port]:
+            seen[port] = seen[far_end[port]] = 1
+            total += stretch[port]
+            port = mate[far_end[port]]
+        rise += total if mate[origin] == origin ^ 1 else min(total, charge)
+        found[made] = origin
+        made += 1
+    keep = rise <= allowed
+    lasting = label[longest >> 1] if longest >= 0 else HOLE
+    for at in range(count):
+        port = cuts[at]
+        name = label[port >> 1]
+        if name == HOLE:
+            if keep and port & 1:
+                _put(holes, port >> 1, False)
+        elif member[name] < 0:
+            member[name] = ~member[name]
+            if keep and name != lasting:
+                _put(labels, wide(name), False)
+    if not keep:
+        undo(mate, old_mate, cuts)
+        return False
+    for at in range(made):
+        origin = port = found[at]
+        if mate[origin] == origin ^ 1:
+            label[origin >> 1] = HOLE
+            _put(holes, origin >> 1, True)
+            continue
+        name = lasting
+        if origin != longest:
+            name = _put(labels, wide(labels[0, labels[0, -1]]), True)
+        member[name], mass[name] = origin, 0
+        while seen[port]:
+            seen[port] = 0
+            mass[name] += stretch[port]
+            inner = port
+            while port != longest:
+                label[inner >> 1] = name
+                if inner ^ 1 == far_end[port]:
+                    break
+                inner = mate[inner ^ 1]
+            port = mate[far_end[port]]
+    for at in range(count):
+        old_mate[cuts[at]] = -1
+    cuts[-1] = 0
+    return True

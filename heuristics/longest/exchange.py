@@ -1,0 +1,265 @@
+"""Random alternating exchanges, accepted by Metropolis' rule.
+
+An exchange cuts one link, which frees two ports: the *head* and the *goal*. The head takes a
+neighbour, whose old mate becomes the head, and so on until the head can take the goal. On the way
+it may *fill* a hole or *drop* a node. Each leg is the shortest one, by breadth-first search. Most
+searches get a small budget and a few a large one, so local repairs stay cheap while a hole can
+still travel across the board.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from knightboard.graphs import rng
+from knightboard.graphs.circuit import DEPOT
+from knightboard.graphs.jit import kernel
+from knightboard.graphs.move_lists import Index, Weights, wide
+from knightboard.graphs.ports import START, Ports
+from knightboard.graphs.rng import State
+from knightboard.heuristics.longest.cycles import HEAVY, HOLE, Cycles, join, measure, settle, undo
+
+_CLOSE, _FILL, _DROP = 0, 1, 2
+_FAN = 32  # neighbours tried from one port; a free end has the whole board for neighbours
+BEST, WORK, EXCHANGES, ACCEPTED, _SAVED_AT = range(5)
+
+
+class Search(NamedTuple):
+    best_mate: Index
+    tally: Weights  # indexed by the constants above
+    queue: Index
+    came_from: Index  # by port, or -1 outside the running search
+    random: State
+
+
+def new_search(cycles: Cycles, random: State) -> Search:
+    size = len(cycles.mate)
+    tally = np.array([-1, 0, 0, 0, -size], np.int64)
+    return Search(
+        cycles.mate.copy(), tally, np.empty(size, np.int32), np.full(size, -1, np.int32), random
+    )
+
+
+@kernel
+def anneal(
+    graph: Ports,
+    cycles: Cycles,
+    search: Search,
+    charge: float,
+    heat: float,
+    may_skip: bool,
+    target: int,
+    work: int,
+) -> bool:
+    """Try exchanges until `work` is spent. True as soon as the route is worth `target`."""
+    weight, mate, tally, random = graph.weight, cycles.mate, search.tally, search.random
+    label, mass = cycles.label, cycles.mass
+    until = tally[WORK] + work
+    while True:
+        value = mass[label[DEPOT]] - HEAVY - weight[mate[START] >> 1]
+        last = value >= target or tally[WORK] >= until
+        # On a large board, saving every improvement would take longer than finding it.
+        if value > tally[BEST] and (last or tally[WORK] - tally[_SAVED_AT] > len(mate) >> 4):
+            tally[BEST], tally[_SAVED_AT] = value, tally[WORK]
+            for port in range(len(mate)):
+                search.best_mate[port] = mate[port]
+        if last:
+            return bool(value >= target)
+        tally[EXCHANGES] += 1
+        tally[WORK] += 8
+        # While there are many cycles, each has its partners close by.
+        ceiling = 24 + 12 * len(label) / cycles.labels[0, -1]
+        budget = int(min(16 / (1 - rng.uniform(random)) ** 1.25, ceiling))
+        allowed = -heat * np.log(1 - rng.uniform(random))
+        if _rewire(graph, cycles, search, budget, may_skip, charge + allowed):
+            limit = 64 * (budget + cycles.cuts[-1])
+            steps = measure(weight, cycles, limit)
+            tally[WORK] += steps >> 3
+            if steps < limit:
+                tally[ACCEPTED] += settle(weight, cycles, charge, allowed)
+        undo(mate, cycles.old_mate, cycles.cuts)
+
+
+@kernel
+def sweep(graph: Ports, cycles: Cycles, begin: int, end: int) -> int:
+    """Merge cycles wherever two links lie side by side, at the ports from `begin` to `end`.
+
+    This simplest exchange cannot fail, and most cycles fall to it. Returns the number of merges.
+    """
+    first, to, loose, weight = graph
+    mate, label, old_mate, cuts = cycles.mate, cycles.label, cycles.old_mate, cycles.cuts
+    merges = 0
+    for port in range(begin, end):
+        site = port & ~loose[port >> 1]
+        for edge in range(first[site], min(first[site + 1], first[site] + _FAN)):
+            other = to[edge]
+            mine, theirs = label[port >> 1], label[other >> 1]
+            if mine == theirs or min(mine, theirs) == HOLE:
+                continue
+            goal = wide(mate[port])
+            goal_site = goal & ~loose[goal >> 1]
+            for taken in range(other, other + 1 + loose[other >> 1]):
+                freed = wide(mate[taken])
+                if _beside(graph, freed & ~loose[freed >> 1], goal_site):
+                    join(mate, old_mate, cuts, port, wide(taken))
+                    join(mate, old_mate, cuts, freed, goal)
+                    measure(weight, cycles, HEAVY)
+                    merges += settle(weight, cycles, 0.0, 0.0)
+                    break
+    return merges
+
+
+@kernel
+def _beside(graph: Ports, site: int, other: int) -> bool:
+    """Whether two sites are neighbours, looked up in the shorter list."""
+    first, to = graph.first, graph.to
+    if first[site + 1] - first[site] > first[other + 1] - first[other]:
+        site, other = other, site
+    found = False
+    for edge in range(first[site], first[site + 1]):
+        found |= to[edge] == other
+    return found
+
+
+@kernel
+def _choose_port(graph: Ports, cycles: Cycles, random: State, may_skip: bool) -> int:
+    """A port at a hole, on a cycle, or near either."""
+    first, to, loose, _ = graph
+    mate, holes, labels = cycles.mate, cycles.holes, cycles.labels
+    if may_skip and holes[0, -1] and rng.uniform(random) < (0.06 if labels[0, -1] > 1 else 0.87):
+        port = 2 * holes[0, rng.below(random, holes[0, -1])]
+    else:
+        name = labels[0, rng.below(random, labels[0, -1])]
+        port = cycles.member[name]
+        for _ in range(1 + rng.below(random, 3)):
+            port = mate[port ^ 1]
+        cycles.member[name] = port
+    while rng.uniform(random) < 0.12:
+        site = port & ~loose[port >> 1]
+        if first[site + 1] > first[site]:
+            port = to[first[site] + rng.below(random, first[site + 1] - first[site])]
+    return port ^ rng.below(random, 2)
+
+
+@kernel
+def _rewire(
+    graph: Ports, cycles: Cycles, search: Search, budget: int, may_skip: bool, affordable: float
+) -> bool:
+    """Make one random exchange. False if it could not be closed, or loses too much weight."""
+    first, to, loose, weight = graph
+    mate, old_mate, cuts, label = cycles.mate, cycles.old_mate, cycles.cuts, cycles.label
+    random = search.random
+    head = wide(_choose_port(graph, cycles, random, may_skip))
+    goal = wide(mate[head])
+    at_hole = goal == head ^ 1
+    gain = weight[head >> 1] if at_hole else 0
+    # Where moves change colour, nodes come and go in pairs.
+    events = 0
+    if may_skip:
+        events = (1 if at_hole else 0) + (2 if rng.uniform(random) < 0.4 else 0)
+        if rng.uniform(random) < 0.05:
+            events ^= 1
+    join(mate, old_mate, cuts, head, goal)
+    kept = head  # a port whose new link the later legs must leave alone
+    if not events or (not at_hole and rng.uniform(random) < 0.6):
+        site = head & ~loose[head >> 1]
+        degree, taken = first[site + 1] - first[site], -1
+        for _ in range(min(degree, 4)):  # a few tries for a neighbour on another cycle
+            other = to[first[site] + rng.below(random, degree)]
+            if other >> 1 != goal >> 1 and mate[other] != other ^ 1:
+                taken = other + rng.below(random, 1 + loose[other >> 1])
+                if label[other >> 1] != label[head >> 1]:
+                    break
+        if taken < 0 or (loose[head >> 1] and mate[taken] >> 1 == head >> 1):
+            return False
+        head = wide(mate[taken])
+        join(mate, old_mate, cuts, kept, wide(taken))
+    for left in range(events, -1, -1):
+        aim = _CLOSE if not left else _DROP if rng.below(random, 2) else _FILL
+        if not left and gain + affordable < 0:
+            return False
+        head = _leg(graph, cycles, search, head, goal, kept, aim, budget)
+        if head < 0:
+            return False
+        if aim == _FILL:
+            gain += weight[head >> 1]
+        elif aim == _DROP:
+            gain -= weight[head >> 1]
+            if head ^ 1 == goal:
+                break
+            freed = wide(mate[head ^ 1])
+            join(mate, old_mate, cuts, head, head ^ 1)
+            head = freed
+    join(mate, old_mate, cuts, head, goal)
+    return True
+
+
+@kernel
+def _leg(
+    graph: Ports,
+    cycles: Cycles,
+    search: Search,
+    head: int,
+    goal: int,
+    kept: int,
+    aim: int,
+    budget: int,
+) -> int:
+    """Move the head along an alternating path. Returns the new head, or -1.
+
+    It stops next to the goal, on the free side of a hole that it has entered, or on the lightest
+    node that it could drop. No link is used twice, so the matching stays one.
+    """
+    first, to, loose, weight = graph
+    mate, old_mate, cuts = cycles.mate, cycles.old_mate, cycles.cuts
+    queue, came_from, random = search.queue, search.came_from, search.random
+    if aim == _DROP:
+        budget = 1 + rng.below(random, 1 + rng.below(random, budget))
+    goal_site = goal & ~loose[goal >> 1]
+    turn = rng.below(random, 1 << 30)
+    queue[0], came_from[head] = head, head
+    at, count, found = 0, 1, -1
+    while at < min(count, budget) and (found < 0 or aim == _DROP):
+        port = queue[at]
+        at += 1
+        node = port >> 1
+        if aim == _DROP and node != DEPOT and (found < 0 or weight[node] <= weight[found >> 1]):
+            found = port
+        site = port & ~loose[node]
+        begin, degree = first[site], first[site + 1] - first[site]
+        # Joining a node to its other neighbour would make a cycle of two.
+        beside = mate[port ^ 1] & ~1 if loose[node] and port ^ 1 != goal else -1
+        edge = (turn + at) % max(degree, 1)
+        for _ in range(min(degree, _FAN)):
+            other = to[begin + edge]
+            edge = edge + 1 if edge + 1 < degree else 0
+            if other == beside and loose[other >> 1]:
+                continue
+            if other == goal_site and aim == _CLOSE:
+                found = port
+                break
+            for taken in range(other, other + 1 + loose[other >> 1]):
+                freed = mate[taken]
+                if taken in (goal, head, kept) or freed == kept:
+                    continue
+                if came_from[freed] >= 0 or came_from[taken] >= 0:
+                    continue
+                if freed != taken ^ 1 or (aim == _FILL and found < 0):
+                    queue[count], came_from[freed] = freed, port
+                    count += 1
+                    if freed == taken ^ 1:
+                        found = freed
+        if degree > _FAN and aim == _CLOSE and _beside(graph, wide(site), goal_site):
+            found = port
+    search.tally[WORK] += at
+    port = found
+    taken = mate[port]
+    while found >= 0 and port != head:
+        port = came_from[port]
+        taken, joined = mate[port], taken
+        join(mate, old_mate, cuts, wide(port), wide(joined))
+    for at in range(count):
+        came_from[queue[at]] = -1
+    return found

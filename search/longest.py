@@ -1,0 +1,186 @@
+"""Complete search for the longest route: depth first, in Warnsdorff's order, with a bound."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from knightboard.graphs import rng
+from knightboard.graphs.circuit import DEPOT
+from knightboard.graphs.frontier import Branch, Frontier
+from knightboard.graphs.greedy_walk import walk_cases
+from knightboard.graphs.jit import kernel
+from knightboard.graphs.move_lists import Arcs, Index, Mask, Weights, wide
+from knightboard.problems.budget import Run
+from knightboard.problems.results import Answer
+from knightboard.problems.routes.problem import LongestPath
+
+_SLICE = 400_000  # nodes looked at in one call of the kernel
+_DEPTH, _VALUE, _BEST, _BEST_LENGTH, _EXPANDED, _WORK = range(6)
+_HUGE = 2**61
+
+
+class _Search(NamedTuple):
+    weight: Weights
+    path: Index  # begins with the depot
+    visited: Mask
+    exits: Index  # by node: its unvisited successors
+    order: Index  # the arcs' heads; each node on the path has its own in the order to try
+    next_arc: Index  # by node on the path
+    ceiling: Weights  # by node on the path: no route that begins so is worth more
+    best: Index
+    tally: Weights  # indexed by the constants above
+    flood: Index
+
+
+def solve(problem: LongestPath, run: Run) -> Answer:
+    with Frontier(problem, run) as frontier:
+        walk_cases(frontier, rng.state(run.seed))
+        exhaust(frontier)
+    return frontier.answer()
+
+
+def exhaust(frontier: Frontier, effort: float = math.inf) -> None:
+    """Search all cases in turns, until none is open or `effort` nodes have been looked at."""
+    searches: dict[Branch, _Search] = {}
+    while effort > 0 and (branch := frontier.choose()):
+        graph = branch.graph
+        if branch not in searches:
+            searches[branch] = _new_search(branch)
+        search = searches[branch]
+        tally = search.tally
+        tally[_BEST], tally[_EXPANDED], tally[_WORK] = frontier.value, 0, 0
+        work = int(min(effort, _SLICE, 1000 + branch.work))
+        finished = _descend(graph.out, graph.into, search, branch.bound, work)
+        effort -= int(tally[_WORK])
+        branch.work += int(tally[_WORK])
+        frontier.stats["expanded"] += int(tally[_EXPANDED])
+        if tally[_BEST] > frontier.value:
+            frontier.offer(int(tally[_BEST]), graph.route(search.best[1 : tally[_BEST_LENGTH]]))
+        if finished:
+            frontier.limit(branch, None)
+            del searches[branch]
+
+
+def _new_search(branch: Branch) -> _Search:
+    graph = branch.graph
+    exits = np.diff(graph.out.first)
+    order = graph.out.to.copy()
+    order[: len(graph.starts)] = graph.starts[np.argsort(exits[graph.starts], kind="stable")]
+    path, best = np.zeros((2, graph.size), np.int32)
+    return _Search(
+        weight=graph.weight,
+        path=path,
+        visited=np.zeros(graph.size, np.bool_),
+        exits=exits,
+        order=order,
+        next_arc=np.zeros(graph.size, np.int32),
+        ceiling=np.zeros(graph.size, np.int64),
+        best=best,
+        tally=np.zeros(6, np.int64),
+        flood=np.full((3, graph.size), -1, np.int32),
+    )
+
+
+@kernel
+def _descend(out: Arcs, into: Arcs, search: _Search, bound: int, work: int) -> bool:
+    """Search on for about `work`. True once no route can beat the best."""
+    weight, path, visited, exits, order, next_arc, ceiling, best, tally, _ = search
+    depth = tally[_DEPTH]
+    while tally[_WORK] < work and tally[_BEST] < bound:
+        here = path[depth]
+        if next_arc[here] == out.first[here + 1] or (depth and ceiling[here] <= tally[_BEST]):
+            if here == DEPOT:
+                return True
+            visited[here] = False
+            for arc in range(into.first[here], into.first[here + 1]):
+                exits[into.to[arc]] += 1
+            depth -= 1
+            tally[_VALUE] -= weight[here] if depth else 0
+            continue
+        node = order[next_arc[here]]
+        next_arc[here] += 1
+        if node == DEPOT or visited[node]:
+            continue
+        tally[_VALUE] += weight[node] if depth else 0
+        tally[_EXPANDED] += 1
+        depth += 1
+        path[depth], visited[node], next_arc[node] = node, True, out.first[node]
+        for arc in range(into.first[node], into.first[node + 1]):
+            exits[into.to[arc]] -= 1
+        for arc in range(out.first[node], out.first[node + 1]):  # insertion sort by exits
+            head, at = out.to[arc], arc
+            while at > out.first[node] and exits[order[at - 1]] > exits[head]:
+                order[at] = order[at - 1]
+                at -= 1
+            order[at] = head
+            if head == DEPOT and tally[_VALUE] > tally[_BEST]:
+                tally[_BEST], tally[_BEST_LENGTH] = tally[_VALUE], depth + 1
+                for at in range(depth + 1):
+                    best[at] = path[at]
+        ceiling[node] = tally[_VALUE] + _still_to_gain(out, search, wide(node))
+    tally[_DEPTH] = depth
+    return bool(tally[_BEST] >= bound)
+
+
+@kernel
+def _still_to_gain(out: Arcs, search: _Search, here: int) -> int:
+    """The most that any continuation from `here` can add; very negative if none reaches an end.
+
+    It counts the unvisited nodes that can be reached, but of the dead ends only one, and only if
+    the route may stop there. If these nodes fall into two colours that every move alternates
+    between, the counts of the two must fit the colour of an end.
+    """
+    first, to = out
+    weight, visited = search.weight, search.visited
+    queue, colour, entry = search.flood[0], search.flood[1], search.flood[2]
+    queue[0], colour[here] = here, 0
+    done, count, alternates = 0, 1, True
+    while done < count:
+        node = queue[done]
+        done += 1
+        for arc in range(first[node], first[node + 1]):
+            other = to[arc]
+            if other == DEPOT or visited[other]:
+                continue
+            if colour[other] < 0:
+                colour[other], entry[other], queue[count] = 1 - colour[node], node, other
+                count += 1
+            else:
+                entry[other] = -1  # it has several ways in
+                alternates &= colour[other] != colour[node]
+    total, surplus, end_colours = 0, 0, 0  # of nodes that can be passed through
+    lightest_odd = lightest_even = _HUGE
+    last_odd = last_even = 0  # the heaviest dead ends
+    for at in range(1, count):
+        node = queue[at]
+        is_end = passable = False
+        for arc in range(first[node], first[node + 1]):
+            is_end |= to[arc] == DEPOT
+            passable |= to[arc] != DEPOT and to[arc] != entry[node] and not visited[to[arc]]
+        if passable:
+            total += weight[node]
+            surplus += 2 * colour[node] - 1
+            end_colours |= is_end << colour[node]
+            if colour[node]:
+                lightest_odd = min(lightest_odd, weight[node])
+            else:
+                lightest_even = min(lightest_even, weight[node])
+        elif is_end and colour[node]:
+            last_odd = max(last_odd, weight[node])
+        elif is_end:
+            last_even = max(last_even, weight[node])
+    for at in range(count):
+        colour[queue[at]] = -1
+    search.tally[_WORK] += count
+    gain = -_HUGE
+    for odd in range(2):  # the colour of the last node; the next one is odd
+        for dead_end in range(2):
+            last = (last_odd if odd else last_even) if dead_end else 0
+            if last or (not dead_end and end_colours >> odd & 1):
+                excess = surplus + dead_end * (2 * odd - 1) - odd if alternates else 0
+                lost = abs(excess) * min(lightest_odd if excess > 0 else lightest_even, total)
+                gain = max(gain, total + last - lost)
+    return gain

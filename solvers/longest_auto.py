@@ -1,0 +1,57 @@
+"""`auto` for the longest route: patching against the bounds, then exact search on what is left."""
+
+from dataclasses import replace
+
+from knightboard.problems.budget import OutOfTime, Run
+from knightboard.problems.judge import check
+from knightboard.problems.lazy import load
+from knightboard.problems.results import Answer
+from knightboard.problems.routes.problem import LongestPath
+
+# The most open squares for each stage.
+_PLAIN_PYTHON = 100
+_BACKTRACKING = 150
+_CPSAT = 2500
+
+_BACKTRACKING_EFFORT = 20_000_000  # about as long as CP-SAT takes to load
+
+
+def solve(problem: LongestPath, run: Run) -> Answer:
+    squares = int((problem.board.costs > 0).sum())
+    if squares <= _PLAIN_PYTHON and (answer := load("search.longest_small:solve")(problem, run)):
+        return answer
+    with load("graphs.frontier:Frontier")(problem, run) as frontier:
+        load("heuristics.longest.patching:patch")(frontier, problem, run.seed)
+        if squares <= _BACKTRACKING:
+            load("search.longest:exhaust")(frontier, _BACKTRACKING_EFFORT)
+    answer = frontier.answer()
+    if frontier.closed or squares > _CPSAT or run.budget.expired():
+        return answer
+    try:
+        return close_gap(problem, run, answer)
+    except OutOfTime:
+        return answer
+
+
+def close_gap(problem: LongestPath, run: Run, known: Answer) -> Answer:
+    """Hand CP-SAT a route and a bound. The answer is never worse than the known one in either."""
+    value, bound = check(problem, known.solution).objective, known.bound
+    assert value is not None and bound is not None
+    model = load("models.routes:LongestModel")(problem, run.budget)
+    model.hint(known.solution)
+    earned = sum(weight * model.arcs[a, b] for a, b, weight in model.graph.edges(data="weight"))
+    model.cp.add_linear_constraint(earned, value, bound)
+    inner = replace(run, trace=None if run.trace is None else [])
+    found = load("models.cpsat:answer")(model, inner, {"linearization_level": 2})
+    if run.trace is not None:
+        for point in inner.trace or ():
+            best = point._replace(
+                objective=max(value, point.objective or 0),
+                bound=bound if point.bound is None else min(bound, point.bound),
+            )
+            if best[1:] != run.trace[-1][1:]:
+                run.trace.append(best)
+    stats = {**(known.stats or {}), **(found.stats or {})}
+    if found.solution is None:
+        return replace(known, stats=stats)
+    return Answer(found.solution, bound=min(bound, found.bound), stats=stats)

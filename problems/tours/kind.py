@@ -1,0 +1,78 @@
+"""The kind `tour`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from knightboard.problems.board import open_count
+from knightboard.problems.kinds import Kind
+from knightboard.problems.packed import as_sequence
+from knightboard.problems.results import Verdict
+from knightboard.problems.routes.kind import load_board
+from knightboard.problems.tours.checker import check_tour, tour_squares
+from knightboard.problems.tours.formats import read_tour
+from knightboard.problems.tours.generator import awkward_tour, simpler_tours
+from knightboard.problems.tours.grids import numbered, write_grid
+from knightboard.problems.tours.problem import Tour
+
+
+class TourKind(Kind[Tour]):
+    problem = Tour
+    settings = ("start", "end", "closed", "clues", "barrier", "teleport", "piece", "costs")
+    largest = 6
+
+    def check(self, problem: Tour, solution: Any) -> Verdict:
+        return check_tour(problem, solution)
+
+    def tidy(self, problem: Tour, solution: Any) -> Any:
+        return as_sequence(tour_squares(problem.board, solution)[0])
+
+    def describe(self, problem: Tour) -> str:
+        words = ["closed tour" if problem.closed else "tour"]
+        words += [f"from {problem.start}"] if problem.start else []
+        words += [f"to {problem.end}"] if problem.end else []
+        words += ["on {}x{}".format(*problem.board.shape)]
+        if count := len(problem.clues):
+            words.append(f"with {count:,} clue{'s' * (count > 1)}")
+        defaults = {"barrier": "either", "teleport": "forced", "piece": "knight"}
+        changed = [key for key, value in defaults.items() if getattr(problem, key) != value]
+        return ", ".join([" ".join(words), *(f"{key} {getattr(problem, key)}" for key in changed)])
+
+    def size(self, problem: Tour) -> int:
+        return open_count(problem.board)
+
+    def load(self, instance: str, **settings: Any) -> Tour:
+        return Tour(load_board(instance, settings.pop("costs", None)), **_with_clues(settings))
+
+    def read_solution(self, problem: Tour, text: str, source: str) -> Any:
+        return read_tour(text, problem.board, source)
+
+    def write_solution(self, problem: Tour, solution: Any) -> str:
+        return write_grid(problem.board, numbered(problem.board, solution))
+
+    def write_instance(self, problem: Tour) -> tuple[str, str]:
+        return ".txt", f"{problem.board}\n"
+
+    def placeholders(self, problem: Tour) -> dict[str, str]:
+        ends = {"start": problem.start, "end": problem.end}
+        rows, columns = problem.board.shape
+        side = {"n": str(rows)} if rows == columns else {}
+        return {name: f"{x[0]},{x[1]}" if x else "any" for name, x in ends.items()} | side
+
+    def generate(self, random: Random, size: int, **settings: Any) -> Tour:
+        return awkward_tour(random, size, _with_clues(settings))
+
+    def shrink(self, problem: Tour) -> Iterator[Tour]:
+        return simpler_tours(problem)
+
+
+def _with_clues(settings: dict[str, Any]) -> dict[str, Any]:
+    """As text, `clues` names a file, or is "none", which keeps them out of generated problems."""
+    clues = settings.get("clues")
+    if isinstance(clues, str):
+        return settings | {"clues": () if clues == "none" else Path(clues)}
+    return settings
+
+
+TOUR = TourKind()

@@ -1,0 +1,100 @@
+"""How tours look."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from knightboard.problems.board import open_count
+from knightboard.problems.tours.checker import tour_squares
+from knightboard.problems.tours.grids import write_grid
+from knightboard.problems.tours.problem import Tour
+from knightboard.reports.terrain import (
+    INK,
+    LIGHT,
+    board_text,
+    draw_board,
+    draw_ends,
+    draw_legend,
+    draw_route,
+    fits_terminal,
+    legal_steps,
+)
+from knightboard.reports.view import View
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MAX_FRAMES = 64
+_MAX_NUMBERED_SIDE = 12  # on a larger board, only the clues are written out
+_MAX_CLUED_SIDE = 32
+_CLUE, _CLOSING = "#b3261e", "#d7301f"
+
+
+class TourView(View[Tour]):
+    def text(self, problem: Tour, solution: Any) -> str | None:
+        """A tour is written as its board, so only a problem without one has anything to add."""
+        if solution is not None or not fits_terminal(problem.board):
+            return None
+        return board_text(problem.board, {x: str(number) for x, number in _given(problem).items()})
+
+    def steps(self, problem: Tour, solution: Any) -> Iterator[str]:
+        board, size = problem.board, open_count(problem.board)
+        numbers = np.zeros(board.shape, np.int32)
+        steps = legal_steps(problem, tour_squares(board, solution)[0], repeats=False)
+        for visited, (square, caption) in enumerate(steps, 1):
+            numbers[square] = visited
+            grid = write_grid(board, numbers, len(str(size)))
+            yield f"{caption}: {visited} of {size} squares visited\n{grid}"
+
+    def draw(self, axes: Axes, problem: Tour, solution: Any) -> None:
+        legend, size = draw_board(axes, problem.board), open_count(problem.board)
+        start, end = problem.start, problem.end
+        if solution is not None:
+            draw_route(axes, problem.board, solution, whole=size)
+            start = solution[0]
+            if len(solution) == size:
+                end = solution[-1]
+                legend += _draw_closing(axes, solution) if problem.closed else []
+        _draw_numbers(axes, problem, solution)
+        draw_legend(axes, draw_ends(axes, start, end) + legend)
+
+    def frames(self, problem: Tour, solution: Any) -> list[Any]:
+        stride = -(-len(solution) // _MAX_FRAMES)
+        return [solution[:length] for length in range(1, len(solution), stride)] + [solution]
+
+
+def _given(problem: Tour) -> dict[Any, int]:
+    ends = {problem.start: 1, problem.end: open_count(problem.board)}
+    return {square: number for square, number in ends.items() if square} | dict(problem.clues)
+
+
+def _draw_closing(axes: Axes, tour: Any) -> list[Any]:
+    rows, columns = zip(tour[-1], tour[0], strict=True)
+    return axes.plot(columns, rows, "--", color=_CLOSING, linewidth=1.4, label="closing step")
+
+
+def _draw_numbers(axes: Axes, problem: Tour, solution: Any) -> None:
+    """Numbers stand above and left of a square's centre, clear of the marks there."""
+    side, clues = max(problem.board.shape), dict(problem.clues)
+    numbers = dict(clues) if side <= _MAX_CLUED_SIDE else {}
+    if solution is not None and side <= _MAX_NUMBERED_SIDE:
+        numbers |= {square: number for number, square in enumerate(solution, 1)}
+    for square, number in numbers.items():
+        axes.text(
+            square[1] - 0.44,
+            square[0] - 0.44,
+            str(number),
+            va="top",
+            fontsize=min(max(75 / side, 5), 11),
+            color=_CLUE if square in clues else INK,
+            fontweight="bold" if square in clues else "normal",
+            bbox={"facecolor": LIGHT, "alpha": 0.7, "linewidth": 0, "pad": 0.5},
+            zorder=5,
+            in_layout=False,
+        )
+
+
+VIEW = TourView()

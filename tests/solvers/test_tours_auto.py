@@ -74,7 +74,7 @@ def test_the_pawn_tours_10x10_from_every_start_and_closed():
         ((5, 50), {"start": (0, 20), "end": (2, 1)}, r"must be next to (2, 1)"),
         ("R.R.\n.R..\n....", {}, "one colour has"),
         ("T..\n...\n..T", {}, "no move leads to or from (1, 1)"),
-        ("R.RR\n....\nR.RR", {"piece": "wazir"}, "must be an end"),
+        (".R.\n...\nR.R", {"piece": "wazir"}, "must be an end"),
     ],
 )
 def test_a_proof_gives_its_reason(board, settings, reason):

@@ -1,0 +1,120 @@
+"""How Klondike looks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Any
+
+from knightboard.problems.klondike.cards import face_up, is_face_down, is_red
+from knightboard.problems.klondike.checker import Table
+from knightboard.problems.klondike.moves import as_move
+from knightboard.problems.klondike.problem import Klondike
+from knightboard.reports.view import View
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MAX_FRAMES = 200
+_SYMBOLS = str.maketrans({"C": "♣", "D": "♦", "H": "♥", "S": "♠", "T": "10"})
+# In the picture a row is 1 high, and piles are 1 apart.
+_TALON_ROW = 8
+_CARD_WIDTH, _CARD_HEIGHT = 0.92, 0.86
+_RED, _BLACK, _GREY, _FACE_DOWN, _BADGE = "#c1272d", "#1a1a1a", "#666666", "#d5dce6", "#1f5fa8"
+
+
+def table_text(table: Table) -> str:
+    """The table in ASCII. Face-down cards are known, and stand in angle brackets."""
+    tops = [cards[-1] if cards else "--" for cards in table.foundations.values()]
+    lines = [
+        "Foundations: " + " ".join(tops),
+        "Stock:       " + (" ".join(table.stock) or "--"),
+        "Waste:       " + (" ".join(table.waste) or "--"),
+    ]
+    for row in [list(table.piles), *zip_longest(*table.piles.values(), fillvalue="")]:
+        lines.append(" ".join(cell.center(4) for cell in row).rstrip())
+    return "\n".join(lines)
+
+
+class KlondikeView(View[Klondike]):
+    def text(self, problem: Klondike, solution: Any) -> str:
+        """The table before the first move; after the last it is always the same."""
+        return table_text(Table(problem))
+
+    def steps(self, problem: Klondike, solution: Any) -> Iterator[str]:
+        table, made = Table(problem), 0
+        yield f"Start\n{table_text(table)}"
+        for word in solution if isinstance(solution, Sequence) else ():
+            move = as_move(word)
+            if move is None or table.play(move):
+                return
+            made += move != "recycle"
+            caption = "Recycle" if move == "recycle" else f"Move {made}: {move}"
+            yield f"{caption}\n{table_text(table)}"
+
+    def draw(self, axes: Axes, problem: Klondike, solution: Any) -> None:
+        """A win is drawn as the deal, with when each card goes home; a part of one as its table."""
+        table, made, arrivals = Table(problem), 0, {}
+        rows = max(map(len, problem.piles))
+        for move in solution or ():
+            table.play(move)
+            made += move != "recycle"
+            if move.endswith("F"):
+                arrivals[move[:2]] = made
+        note = "Shaded cards are face down."
+        if table.stock or table.waste or any(table.piles.values()):
+            arrivals = {}
+            if solution is not None:  # a frame: leave room, so that the picture does not jump
+                rows = max(rows + 7, *map(len, table.piles.values()))
+                note = f"Move {made}: {solution[-1]}" if solution else "Start"
+        else:
+            table = Table(problem)
+            note += " Blue: the move that takes a card home for good."
+        _draw_table(axes, table, arrivals, rows, note)
+
+    def frames(self, problem: Klondike, solution: Any) -> list[Any]:
+        stride = max(-(-len(solution) // _MAX_FRAMES), 1)
+        return [solution[:length] for length in range(0, len(solution), stride)] + [solution]
+
+
+def _draw_table(axes: Axes, table: Table, arrivals: dict[str, int], rows: int, note: str) -> None:
+    def label(x: float, y: float, text: str) -> None:
+        axes.text(x, y + 0.6, text, fontsize=8, color=_GREY, va="center")
+
+    label(0, 0, "Foundations")
+    for column, cards in enumerate(table.foundations.values()):
+        _draw_card(axes, column, 1, cards[-1] if cards else None, arrivals)
+    label(0, 2, "Waste, top card last (white), then stock, next card first (shaded)")
+    talon = table.waste + [f"<{card}>" for card in table.stock]
+    for index, card in enumerate(talon):
+        _draw_card(axes, index % _TALON_ROW, 3 + index // _TALON_ROW, card, arrivals)
+    top = 3 + max(-(-len(talon) // _TALON_ROW), 3)
+    for column, (name, pile) in enumerate(table.piles.items()):
+        label(column, top, f"Pile {name}")
+        for row, held in enumerate(pile or [None]):
+            _draw_card(axes, column, top + 1 + row, held, arrivals)
+    bottom = top + 1 + max(rows, 1)
+    label(0, bottom, note)
+    axes.set_xlim(-0.05, _TALON_ROW)
+    axes.set_ylim(bottom + 1, 0)
+    axes.set_axis_off()
+
+
+def _draw_card(axes: Axes, x: int, y: int, card: str | None, arrivals: dict[str, int]) -> None:
+    from matplotlib.patches import Rectangle
+
+    fill = _FACE_DOWN if card and is_face_down(card) else "white"
+    style = "-" if card else ":"
+    box = Rectangle((x, y), _CARD_WIDTH, _CARD_HEIGHT, fc=fill, ec=_GREY, lw=0.6, ls=style)
+    axes.add_artist(box)
+    if card is None:
+        return
+    card, middle = face_up(card), y + _CARD_HEIGHT / 2 + 0.03
+    ink = _RED if is_red(card) else _BLACK
+    axes.text(x + 0.05, middle, card.translate(_SYMBOLS), color=ink, fontsize=10, va="center")
+    if card in arrivals:
+        right = x + _CARD_WIDTH - 0.04
+        axes.text(right, middle, str(arrivals[card]), c=_BADGE, size=7, ha="right", va="center")
+
+
+VIEW = KlondikeView()

@@ -1,0 +1,42 @@
+"""Running a kernel in slices: as plain Python at first, and compiled once that pays."""
+
+import sys
+from collections.abc import Callable
+
+import numpy as np
+
+from knightboard.problems.budget import Budget
+from knightboard.problems.clock import off_clock
+from knightboard.search.klondike.bits import Array
+
+# Most deals are decided in fewer nodes than this, sooner than numba can be imported.
+PLAIN_NODES = 1000
+PLAIN_WORK, COMPILED_WORK = 100, 20_000
+UNLIMITED = 2**62
+
+
+def run_slice(advance: Callable[..., int], arrays: list[Array], expanded: int, nodes: int) -> int:
+    """Call `advance` for a moment. Either way of running it takes exactly the same steps."""
+    if expanded < PLAIN_NODES and "knightboard.search.klondike.compiled" not in sys.modules:
+        return advance(*(memoryview(array) for array in arrays), nodes, PLAIN_WORK)
+    with off_clock():
+        from knightboard.search.klondike.compiled import KERNELS
+    return int(KERNELS[advance](tuple(map(np.asarray, arrays)), nodes, COMPILED_WORK))
+
+
+def node_limit(budget: Budget) -> int:
+    return UNLIMITED if budget.max_nodes is None else min(budget.max_nodes, UNLIMITED)
+
+
+def spent(budget: Budget, expanded: int) -> str | None:
+    """Why the search must stop, if it must."""
+    if expanded >= node_limit(budget):
+        return f"stopped by the limit of {budget.max_nodes:,} nodes"
+    return "stopped by the time limit" if budget.expired() else None
+
+
+def prime_below(number: int) -> int:
+    """The largest prime up to `number`, which is at least 2."""
+    while any(number % factor == 0 for factor in range(2, int(number**0.5) + 1)):
+        number -= 1
+    return number

@@ -1,0 +1,77 @@
+"""Klondike one move at a time, for the general search engine."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from knightboard.search.klondike import bits
+from knightboard.search.klondike.bits import DECK, KINGS, size
+from knightboard.search.klondike.game import FOUNDATION, WASTE, Game, Table, each
+from knightboard.search.klondike.shortest_kernel import estimate
+
+Successor = tuple[str, Table, int]
+
+
+def is_won(table: Table) -> bool:
+    return table.home == DECK
+
+
+def every_move(game: Game, table: Table) -> Iterator[Successor]:
+    """All legal moves, those to the foundations first, apart from a choice between spaces."""
+    return _moves(game, table, DECK)
+
+
+def useful_moves(game: Game, table: Table) -> Iterator[Successor]:
+    """Enough of the legal moves to keep a shortest win: the rules that the A* kernel uses."""
+    _, locked, anchors, talon, _, home = table
+    if bits.is_dead_end(game.deal, locked, anchors, talon, home):
+        return
+    safe, loose = bits.safe_cards(home), table.loose
+    movers = talon & ~safe | bits.tops(home) & ~safe
+    movers |= bits.worth_moving(game.deal, anchors, loose, movers)
+    for place, pile in enumerate(table.piles):
+        if pile and pile[-1] & safe:
+            yield *game.move(table, pile[-1], place, FOUNDATION), 1
+            return
+        movers |= loose & sum(card for below, card in pairwise(pile) if below & bits.due(home))
+    yield from _moves(game, table, movers)
+
+
+def _moves(game: Game, table: Table, movers: int) -> Iterator[Successor]:
+    """Every move home, the moves of `movers` to a pile, and the draw."""
+    ends = [(pile[-1], place) for place, pile in enumerate(table.piles) if pile]
+    waste, due = game.top_of_waste(table), bits.due(table.home)
+    for card, source in [*ends, (waste, WASTE)]:
+        if card & due:
+            yield *game.move(table, card, source, FOUNDATION), 1
+    movers &= bits.placeable(table.anchors, table.loose)
+    movable = table.anchors, waste, table.loose & ~KINGS
+    for card in (card for cards in movable for card in each(cards & movers)):
+        for target in table.places_for(card):
+            yield *game.move(table, card, table.place_of(card), target), 1
+    if table.talon:
+        yield *game.turn(table), 1
+    for card in each(bits.tops(table.home) & movers):
+        for target in table.places_for(card):
+            yield *game.move(table, card, FOUNDATION, target), 1
+
+
+def cards_left(table: Table) -> int:
+    """The plain lower bound: each card that is not home needs a move."""
+    return size(DECK & ~table.home)
+
+
+def moves_left(game: Game, table: Table) -> int:
+    """The strong lower bound."""
+    return estimate(game.deal, table.locked | table.talon, table.home, table.turned, game.draw)
+
+
+def score(
+    game: Game, table: Table, *, foundation: float, hidden: float, blocked: float, empty: float
+) -> float:
+    """How far a table looks from a win. It is no bound."""
+    return (
+        foundation * cards_left(table)
+        + hidden * size(table.locked & ~table.anchors)
+        + blocked * size(table.locked & game.deal[bits.SETS, bits.OVER_LOWER])
+        - empty * table.piles.count(())
+    )

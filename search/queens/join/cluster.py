@@ -12,7 +12,7 @@ from knightboard.search.queens.join.ledger import Ledger
 from knightboard.search.queens.join.parts import SCHEME, Outcome, Part, Worker, compile_kernels
 
 _POLL_SECONDS = 0.1
-_CANCEL_SECONDS = 0.5
+_CANCEL_SECONDS = 0.3  # What is left after this is for the executor's owner to shut down.
 _FEWEST_IN_FLIGHT = 128
 
 

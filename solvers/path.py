@@ -24,6 +24,27 @@ SOLVERS = (
         searches=True,
     ),
     Solver(
+        "bfs",
+        "breadth-first search: the fewest moves, whatever they cost",
+        solve="search.routes:bfs",
+        exact=False,
+        searches=True,
+    ),
+    Solver(
+        "dfs",
+        "depth-first search: any route",
+        solve="search.routes:dfs",
+        exact=False,
+        searches=True,
+    ),
+    Solver(
+        "bestfirst",
+        "greedy best-first search, towards the end",
+        solve="search.routes:bestfirst",
+        exact=False,
+        searches=True,
+    ),
+    Solver(
         "networkx",
         "baseline: networkx's Dijkstra search on the board's graph",
         solve="search.networkx_path:solve",

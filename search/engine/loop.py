@@ -1,0 +1,174 @@
+"""The loop that all four searches share."""
+
+import math
+from abc import ABC, abstractmethod
+from typing import Any
+
+from knightboard.problems.budget import Run
+from knightboard.problems.errors import InputError
+from knightboard.problems.lazy import load
+from knightboard.problems.results import Answer, RecordedAnswer
+from knightboard.problems.values import brief
+from knightboard.search.engine.space import Space
+from knightboard.search.engine.tree import NONE, Tree
+
+MAX_RECORDED = 1_000_000  # nodes; the graph takes about a kilobyte for each
+
+
+class _Stopped(Exception):
+    """A limit ended the search. The message names it."""
+
+
+class Search(ABC):
+    """Graph search without recursion. A subclass chooses the order, and says what that proves.
+
+    Each generated state is hashed once, by one dictionary operation that both looks it up and
+    enters it. The goal test runs once for each state, when it is first generated, so a search
+    that is stopped still returns the best solution that it has seen.
+    """
+
+    def __init__(self, space: Space, run: Run) -> None:
+        self.space, self.run, self.tree = space, run, Tree()
+        self.max_depth = run.budget.max_depth
+        self.current = NONE  # the node last taken off the frontier
+        self.best, self.best_cost = NONE, math.inf
+        self.bound = space.floor
+        self.cheapest_step = math.inf
+        self.expanded = self.generated = self.reopened = 0
+        self.recording = load("search.engine.recording:Recording")(space) if run.record else None
+        capacity = min(space.capacity, MAX_RECORDED) if run.record else space.capacity
+        self.capacity = capacity if run.budget.max_nodes is None else math.inf
+
+    @abstractmethod
+    def push(self, nodes: list[int]) -> None:
+        """Put the children of one node on the frontier."""
+
+    @abstractmethod
+    def pop(self) -> int:
+        """Take the next node off the frontier, or `NONE` if it is empty."""
+
+    def is_better(self, number: int, cost: float, depth: int) -> bool:
+        """Whether a known state deserves a new node. If so, retire the nodes that it replaces.
+
+        Under a depth limit a shallower way always does, since it can see further.
+        """
+        old = self.tree.newest[number]
+        if self.max_depth is None or depth >= self.tree.depth[old]:
+            return False
+        self.tree.is_live[old] = False
+        return True
+
+    def is_finished(self, node: int) -> bool:
+        """Whether the search has its answer, now that `node` is next. It may raise `bound`."""
+        return self.best != NONE
+
+    def conclude(self, *, emptied: bool) -> str | None:
+        """Settle `bound` after the loop. Returns a doubt about it, if there is one."""
+        return None
+
+    def answer(self) -> Answer:
+        """Run the search."""
+        try:
+            emptied, reason = self._explore(), None
+        except _Stopped as limit:
+            emptied, reason = False, f"stopped by {limit}"
+        if emptied and 0 in self.tree.is_expanded:
+            reason = f"stopped by the depth limit of {self.max_depth:,}"
+        doubt = self.conclude(emptied=emptied)
+        path = self.tree.path(self.best)
+        claim: dict[str, Any] = {"reason": doubt or reason, "stats": self._stats()}
+        if path:
+            claim["solution"] = self.space.spell([self.tree.move[node] for node in path[1:]])
+            claim["bound"] = None if doubt else min(self.bound, self.best_cost)
+        elif reason is None or self.bound == math.inf:
+            claim |= {"status": "infeasible", "reason": self.space.no_goal}
+        else:
+            claim["bound"] = self.bound
+        if self.recording is None:
+            return Answer(**claim)
+        graph = self.recording.finish([self.tree.state(node) for node in path])
+        return RecordedAnswer(**claim, graph=graph)
+
+    def _stats(self) -> dict[str, int]:
+        return {
+            "expanded": self.expanded,
+            "generated": self.generated,
+            "states": len(self.tree.states),
+            "reopened": self.reopened,
+        }
+
+    def _explore(self) -> bool:
+        """Expand nodes until the answer is known (False) or the frontier is empty (True)."""
+        tree, budget = self.tree, self.run.budget
+        tree.numbers[self.space.start] = 0
+        self._add_state(self.space.start)
+        self.push([self._add_node(0, NONE, None, 0, 0)])
+        while (node := self.pop()) != NONE:
+            if not tree.is_live[node]:
+                continue
+            self.current = node
+            if self.is_finished(node) and not self.run.exhaust:
+                return False
+            if tree.depth[node] == self.max_depth:
+                continue
+            if self.expanded == budget.max_nodes:
+                raise _Stopped(f"the node limit of {budget.max_nodes:,}")
+            self._require_room()
+            self.push(self._expand(node))
+        return True
+
+    def _require_room(self) -> None:
+        if self.run.budget.expired():
+            raise _Stopped("the time limit")
+        if len(self.tree.number) > self.capacity:
+            raise _Stopped(f"its memory, at {self.capacity:,} nodes; set a node limit to go on")
+
+    def _expand(self, node: int) -> list[int]:
+        """Generate a node's successors, and return the nodes made for them."""
+        tree, recording = self.tree, self.recording
+        states, enter = tree.states, tree.numbers.setdefault
+        source, paid, depth = tree.number[node], tree.cost[node], tree.depth[node] + 1
+        self.expanded += 1
+        self.reopened += tree.is_expanded[source]
+        tree.is_expanded[source] = True
+        if recording:
+            recording.expand(source, self.expanded)
+        children = []
+        for move, state, cost in self.space.successors(states[source]):
+            fresh = len(states)
+            try:
+                number = enter(state, fresh)
+            except TypeError as error:
+                raise InputError(
+                    f"the state {brief(state)} cannot be hashed ({error}); use tuples, not lists"
+                ) from error
+            if number == fresh:
+                self._add_state(state)
+            if number == fresh or self.is_better(number, paid + cost, depth):
+                children.append(self._add_node(number, node, move, paid + cost, depth))
+            if recording:
+                recording.step(source, number, move, cost)
+            if cost < self.cheapest_step:
+                self.cheapest_step = cost
+            self.generated += 1
+            if not self.generated & 255:  # one state may have successors without end
+                self._require_room()
+        return children
+
+    def _add_state(self, state: Any) -> None:
+        test = self.space.is_goal
+        is_goal = test is not None and bool(test(state))
+        self.tree.add_state(state, is_goal)
+        if self.recording:
+            self.recording.add(state, is_goal)
+
+    def _add_node(self, number: int, parent: int, move: Any, cost: float, depth: int) -> int:
+        tree = self.tree
+        node = tree.add_node(number, parent, move, cost, depth)
+        if tree.is_goal[number] and cost < self.best_cost:
+            self.best, self.best_cost = node, cost
+            self.run.note(objective=cost)
+        if self.recording:
+            source = None if parent == NONE else tree.number[parent]
+            self.recording.reach(number, source, cost, depth, self.max_depth is not None)
+        return node

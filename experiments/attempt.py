@@ -1,0 +1,123 @@
+"""Running one task in this process, and turning every way that it can end into a row."""
+
+import json
+import os
+import random
+from typing import Any
+
+import numpy as np
+
+from knightboard.experiments.runs import Row
+from knightboard.experiments.task import Task, empty_row, outgrew, overran
+from knightboard.graphs.grid import forget_grids
+from knightboard.problems.budget import OutOfTime, Run
+from knightboard.problems.clock import off_clock
+from knightboard.problems.errors import InputError, SolverError
+from knightboard.problems.judge import conclude
+from knightboard.problems.kinds import kind_of
+from knightboard.problems.results import Answer, Result
+from knightboard.problems.stored import plain
+from knightboard.solvers.choice import built_in
+from knightboard.solvers.counting import run_counter
+from knightboard.solvers.own_base import Overrun, OwnSolver, SolverCrash, leeway
+from knightboard.solvers.own_function import describe
+
+MAX_TRACE_POINTS = 200
+MAX_REJECTED_CHARACTERS = 10**6
+
+
+def attempt(task: Task, label: str, run: Run) -> Row:
+    """The row of a task whose solver is a built-in one's text or a loaded `OwnSolver`."""
+    forget_grids()
+    try:
+        row = _count(task, label, run) if task.count else _solve(task, label, run)
+    except Overrun:
+        return overran(task, label, run.budget.elapsed())
+    except MemoryError:
+        return outgrew(task, label, run.budget.elapsed())
+    except (SolverCrash, InputError) as error:
+        return empty_row(task, label, "crashed", str(error), run.budget.elapsed())
+    except SolverError as error:
+        return empty_row(task, label, "invalid", str(error), run.budget.elapsed())
+    except BaseException as error:  # a solver may raise even KeyboardInterrupt
+        message = f"{label} raised {describe(error)}"
+        return empty_row(task, label, "crashed", message, run.budget.elapsed())
+    limit = task.time_limit
+    if limit is not None and row["seconds"] > limit + leeway(limit) and _gains(task, row):
+        return overran(task, label, row["seconds"])
+    return row
+
+
+def _gains(task: Task, row: Row) -> bool:
+    """Whether a late row would be unfair. A built-in solver that just stops late is not."""
+    final = row.get("complete") or row.get("status") in ("optimal", "infeasible")
+    solved = row.get("status") == "feasible" and row["objective"] is None
+    return row["outcome"] == "ok" and bool(isinstance(task.solver, OwnSolver) or final or solved)
+
+
+def _count(task: Task, label: str, run: Run) -> Row:
+    counted = run_counter(task.problem, task.solver, run, task.unique)
+    return empty_row(task, label, "ok", None, counted.seconds) | {
+        "count": counted.count,
+        "complete": counted.complete,
+        "reason": counted.reason,
+        "stats": plain(counted.stats),
+    }
+
+
+def _solve(task: Task, label: str, run: Run) -> Row:
+    options: dict[str, Any] = {}
+    if isinstance(task.solver, OwnSolver):
+        function: Any = task.solver
+        _reset_globals(task)
+    else:
+        chosen = built_in(task.problem.kind, task.solver)
+        function, options = chosen.function(task.problem), chosen.options
+    run.trace = [] if kind_of(task.problem).sense else None
+    run.budget.restart()
+    try:
+        answer = function(task.problem, run, **options)
+    except Overrun:
+        raise
+    except OutOfTime:
+        answer = Answer(reason="stopped by the time limit")
+    with off_clock():
+        try:
+            return _answered(task, conclude(task.problem, answer, label, run))
+        except SolverError as error:
+            return _rejected(task, label, answer, str(error), run.budget.elapsed())
+
+
+def _reset_globals(task: Task) -> None:
+    """Make a run of the user's code repeatable, whichever runs came before it."""
+    if task.solver.in_process:
+        os.chdir(task.solver.folder)
+        random.seed(task.seed)
+        np.random.seed(task.seed % 2**32)
+
+
+def _answered(task: Task, result: Result) -> Row:
+    row = empty_row(task, result.solver, "ok", None, result.seconds)
+    for key in ("status", "objective", "bound", "solution", "reason", "stats"):
+        row[key] = plain(getattr(result, key))
+    if result.trace:
+        step = -(-len(result.trace) // MAX_TRACE_POINTS)
+        row["trace"] = plain([*result.trace[:-1:step], result.trace[-1]])
+    return row
+
+
+def _rejected(task: Task, label: str, answer: Answer, message: str, seconds: float) -> Row:
+    """The row of a claim that does not hold. It keeps the solution, for its author to study."""
+    row = empty_row(task, label, "invalid", message, seconds)
+    try:
+        text = json.dumps(plain(answer.solution), allow_nan=False)
+        row["solution"] = json.loads(text) if len(text) <= MAX_REJECTED_CHARACTERS else None
+    except (RecursionError, TypeError, ValueError):
+        pass
+    verdict = (
+        None
+        if answer.solution is None
+        else kind_of(task.problem).check(task.problem, answer.solution)
+    )
+    row["reason"] = verdict.reason if verdict is not None and not verdict else message
+    return row

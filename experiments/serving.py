@@ -1,0 +1,203 @@
+"""The inside of a worker process: it takes tasks from a pipe, one at a time.
+
+The limits are enforced from outside, since a solver can stall every thread in here. For that
+the worker tells its parent whenever the solver's clock stops or starts.
+"""
+
+import contextlib
+import importlib
+import io
+import os
+import pickle
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from typing import Any, NamedTuple
+
+import psutil
+
+from knightboard.experiments.attempt import attempt
+from knightboard.experiments.runs import Row
+from knightboard.experiments.task import MEGABYTE, Task, empty_row, outgrew
+from knightboard.problems.budget import Budget, Run
+from knightboard.problems.clock import off_clock, thread_clock
+from knightboard.problems.errors import InputError
+from knightboard.solvers.own_base import OwnSolver
+from knightboard.solvers.own_function import describe
+from knightboard.solvers.own_process import end_tree, tether
+
+
+class Reading(NamedTuple):
+    """The solver's clock, at a moment when it stops or starts."""
+
+    seconds: float
+    running: bool
+    base_bytes: int  # memory that is not the solver's: what was there before, and imports
+
+
+class Meter:
+    """Follows the solver's clock and memory through one run after another."""
+
+    def __init__(self, send: Callable[[Any], None]) -> None:
+        self._send, self._process = send, psutil.Process()
+        self._task: Task | None = None
+        self._depth = 0
+        clock = thread_clock()
+        self._pause, self._resume = clock.pause, clock.resume
+        vars(clock).update(pause=self.pause, resume=self.resume)
+
+    def begin(self, task: Task, budget: Budget) -> None:
+        self._task, self._budget = task, budget
+        self._base = self._held = 0
+        self.exceeded = False
+        self._started()
+
+    def end(self) -> None:
+        if self._task and self._task.memory_limit is not None:
+            self._weigh(self._task.memory_limit)
+        self._task = None
+
+    def pause(self) -> None:
+        self._pause()
+        self._depth += 1
+        if self._depth == 1 and self._task:
+            if self._task.memory_limit is not None:
+                self._weigh(self._task.memory_limit)
+            self._send(Reading(self._budget.elapsed(), False, self._base))
+
+    def resume(self) -> None:
+        self._depth = max(self._depth - 1, 0)
+        if self._depth == 0 and self._task:
+            self._started()
+        self._resume()
+
+    def _started(self) -> None:
+        assert self._task is not None
+        if self._task.memory_limit is not None:
+            self._base += self._process.memory_info().rss - self._held
+            self._peak = _peak_bytes()
+        self._send(Reading(self._budget.elapsed(), True, self._base))
+
+    def _weigh(self, limit: float) -> None:
+        """Catch a peak so brief that the parent, which looks now and then, may have missed it."""
+        self._held, peak = self._process.memory_info().rss, _peak_bytes()
+        most = max(self._held, peak if peak > self._peak else 0)
+        self.exceeded |= most - self._base > limit * MEGABYTE
+
+
+def _peak_bytes() -> int:
+    if sys.platform == "win32":
+        return int(psutil.Process().memory_info().peak_wset)
+    import resource
+
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+
+
+def serve(pipe: Connection, lifeline: Connection) -> None:
+    """Answer each request with readings and notices, and then a row."""
+    _detach(lifeline)
+    pid, sending = os.getpid(), threading.Lock()
+
+    def send(message: Any) -> None:
+        if os.getpid() == pid:  # a solver's forked child must not speak for it
+            with sending:
+                pipe.send_bytes(pickle.dumps(message))
+
+    sys.stderr = _Notices(send)
+    meter = Meter(send)
+    _import_off_the_clock()
+    problem, solver, loaded = b"", b"", None
+    with contextlib.suppress(EOFError, OSError):
+        while os.getpid() == pid:
+            new_problem, new_solver, label, settings = pickle.loads(pipe.recv_bytes())
+            problem = new_problem or problem
+            solver, loaded = (new_solver, None) if new_solver else (solver, loaded)
+            try:
+                if loaded is None:
+                    loaded = _load(solver)
+                # Unpickled for each run, so that none finds what another has cached on it.
+                task = Task(pickle.loads(problem), loaded, *settings)
+            except (Exception, SystemExit) as error:
+                known = isinstance(error, InputError)
+                message = str(error) if known else f"{label} cannot be loaded: {describe(error)}"
+                blank: Any = None
+                send(empty_row(Task(blank, None, *settings), label, "crashed", message, 0.0))
+            else:
+                send(_probe(task, label) if task.probe else _metered(task, label, meter))
+    os._exit(0)
+
+
+def _load(pickled: bytes) -> Any:
+    solver = pickle.loads(pickled)
+    if isinstance(solver, OwnSolver) and solver.in_process:
+        if os.path.isdir(solver.folder):  # on another machine it may not be
+            os.chdir(solver.folder)
+        solver.folder = os.getcwd()
+        solver.load()
+    return solver
+
+
+def _probe(task: Task, label: str) -> Row:
+    facts = {"seeded": task.solver.seeded(), "fingerprint": task.solver.fingerprint()}
+    return empty_row(task, label, "ok", None, 0.0) | facts
+
+
+def _metered(task: Task, label: str, meter: Meter) -> Row:
+    run = Run(task.seed, task.threads, Budget(task.time_limit))
+    meter.begin(task, run.budget)
+    row = attempt(task, label, run)
+    meter.end()
+    return outgrew(task, label, row["seconds"]) if meter.exceeded else row
+
+
+def _detach(lifeline: Connection) -> None:
+    """Leave the terminal to the parent, and end when the parent does."""
+    if sys.platform != "win32":
+        os.setsid()
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # drops a Ctrl-C that came during start-up
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+        tether(lifeline.fileno(), os.getpid())
+    signal.signal(signal.SIGINT, signal.SIG_IGN if sys.platform == "win32" else signal.SIG_DFL)
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in range(3):
+        os.dup2(nowhere, stream)
+
+    def watch() -> None:
+        with contextlib.suppress(EOFError, OSError):
+            lifeline.recv_bytes()
+        end_tree(os.getpid())
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _import_off_the_clock() -> None:
+    """Stop the clock for every first import, also for one inside a user's function."""
+    machinery: Any = importlib.import_module("importlib._bootstrap")
+    find_and_load = getattr(machinery, "_find_and_load", None)
+
+    def uncharged(name: str, *arguments: Any) -> Any:
+        assert find_and_load is not None
+        if name in sys.modules:
+            return find_and_load(name, *arguments)
+        with off_clock():
+            return find_and_load(name, *arguments)
+
+    if find_and_load is not None:
+        machinery._find_and_load = uncharged
+
+
+class _Notices(io.TextIOWrapper):
+    """Standard error. The package's own notices go to the parent, and the rest nowhere."""
+
+    def __init__(self, send: Callable[[Any], None]) -> None:
+        super().__init__(io.FileIO(2, "w", closefd=False), "utf-8", "replace")
+        self._send = send
+
+    def write(self, text: str) -> int:
+        if text.startswith("knightboard: "):
+            self._send(text.strip())
+        return len(text)

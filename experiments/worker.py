@@ -1,0 +1,176 @@
+"""One worker process, as its parent sees it: started, watched, and killed if need be."""
+
+import contextlib
+import multiprocessing.resource_tracker
+import pickle
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import psutil
+from loky.backend import get_context, resource_tracker
+
+from knightboard.experiments.runs import Row
+from knightboard.experiments.serving import Reading, serve
+from knightboard.experiments.task import MEGABYTE, Task, empty_row, outgrew, overran
+from knightboard.solvers.own_base import leeway
+from knightboard.solvers.own_process import descendants, end_group, end_tree, ending
+
+LOAD_SECONDS = 60.0  # for importing a user's solver, or for one stop of its clock
+COMPILE_SECONDS = 900.0  # for one stop of a built-in solver's clock
+OFF_CLOCK_MEGABYTES = 2048  # what importing, compiling and checking may take beyond the limit
+
+_FAMILY_SECONDS = 0.1  # between searches for the processes that a solver has started
+_THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "NUMBA", "NUMEXPR", "RAYON")
+
+
+class Parcel(NamedTuple):
+    """A solver, ready to be sent."""
+
+    label: str
+    pickled: bytes
+    own: bool
+    tenant: bytes  # solvers with the same tenant may share a process
+
+
+class Worker:
+    def __init__(self, tenant: bytes, threads: int) -> None:
+        self.suits = tenant, threads
+        context = get_context("loky")
+        self.pipe, far_pipe = context.Pipe()
+        far_lifeline, self._lifeline = context.Pipe(duplex=False)
+        environment = {f"{name}_NUM_THREADS": str(threads) for name in _THREAD_VARIABLES}
+        environment |= {"VECLIB_MAXIMUM_THREADS": str(threads), "MPLBACKEND": "agg"}
+        environment["PYTHONHASHSEED"] = "0"  # the order of a set must not vary between workers
+        self._process = context.Process(
+            target=serve, args=(far_pipe, far_lifeline), env=environment
+        )
+        with far_pipe, far_lifeline, _free_to_start():
+            self._process.start()
+        self._holds: tuple[bytes, bytes] = (b"", b"")
+        self._family: list[psutil.Process] = []
+        self._ended = False
+
+    def is_alive(self) -> bool:
+        return not self._ended and self._process.exitcode is None
+
+    def begin(self, task: Task, problem: bytes, parcel: Parcel) -> None:
+        self.task, self.parcel = task, parcel
+        self.reading: Reading | None = None  # None until the solver is loaded
+        self._read_at = self._searched_at = time.monotonic()
+        sent = (problem, parcel.pickled)
+        news = [None if new == old else new for new, old in zip(sent, self._holds, strict=True)]
+        self._holds = sent
+        limits = (task.time_limit, task.memory_limit, task.threads)
+        settings = (task.seed, *limits, task.count, task.unique, task.probe)
+        with contextlib.suppress(OSError):  # it has died, as `receive` will find
+            self.pipe.send_bytes(pickle.dumps((*news, parcel.label, settings)))
+
+    def receive(self, notify: Callable[[str], None]) -> Row | None:
+        """Take the message that is waiting. Returns the row if the run is over."""
+        try:
+            message = pickle.loads(self.pipe.recv_bytes())
+        except (EOFError, OSError, pickle.UnpicklingError):
+            return self._died()
+        if isinstance(message, Reading):
+            self.reading, self._read_at = message, time.monotonic()
+        elif isinstance(message, str):
+            notify(message)
+        else:
+            if message["outcome"] == "memory":
+                self.end()  # it may never hand that memory back
+            row: Row = message
+            return row
+        return None
+
+    def enforce(self, machine_megabytes: float) -> Row | None:
+        """Kill the process if it has broken a limit, and return the row that says so."""
+        task, label = self.task, self.parcel.label
+        # With a message unread, the last reading may be long out of date.
+        since = 0.0 if self.pipe.poll() else time.monotonic() - self._read_at
+        running = self.reading is not None and self.reading.running
+        seconds = self._seconds(since)
+        if since and not self.is_alive() and not self.pipe.poll():
+            return self._died()
+        if task.time_limit is not None and seconds > task.time_limit + self._grace(task.time_limit):
+            row = overran(task, label, seconds)
+        elif not running and since > self._patience():
+            doing = "loading" if self.reading is None else "importing or compiling"
+            message = f"{label} was still {doing} after {self._patience():g} s"
+            row = empty_row(task, label, "timeout", message, seconds)
+        elif since and self._is_too_large(running, machine_megabytes):
+            row = outgrew(task, label, seconds)
+        else:
+            return None
+        self.end()
+        return row
+
+    def end(self) -> None:
+        if self._ended:
+            return
+        (end_tree if self.is_alive() else end_group)(self._process.pid)
+        self._ended = True
+        for process in self._family:
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+        self._process.join()
+        self.pipe.close()
+        self._lifeline.close()
+
+    def _seconds(self, since: float) -> float:
+        if self.reading is None:
+            return 0.0
+        return self.reading.seconds + (since if self.reading.running else 0.0)
+
+    def _grace(self, time_limit: float) -> float:
+        """A little more than the leeway, within which a solver can end without a new process."""
+        return leeway(time_limit) + 0.25 if self.parcel.own else 2.0
+
+    def _patience(self) -> float:
+        if self.task.time_limit is None and self.reading is not None:
+            return float("inf")
+        return LOAD_SECONDS if self.parcel.own else COMPILE_SECONDS
+
+    def _is_too_large(self, running: bool, machine_megabytes: float) -> bool:
+        if self.parcel.own and time.monotonic() - self._searched_at > _FAMILY_SECONDS:
+            self._family, self._searched_at = descendants(self._process.pid), time.monotonic()
+        held = 0
+        for pid in [self._process.pid, *(process.pid for process in self._family)]:
+            with contextlib.suppress(psutil.Error):
+                held += psutil.Process(pid).memory_info().rss
+        if self.task.memory_limit is None:
+            return held > machine_megabytes * MEGABYTE
+        allowed = self.task.memory_limit + (0 if running else OFF_CLOCK_MEGABYTES)
+        return held - (self.reading.base_bytes if self.reading else 0) > allowed * MEGABYTE
+
+    def _died(self) -> Row:
+        seconds = self._seconds(time.monotonic() - self._read_at)
+        patience = time.monotonic() + 1.0  # its pipe closes a moment before its exit code is known
+        while self.is_alive() and time.monotonic() < patience:
+            time.sleep(0.002)
+        self.end()
+        message = f"the process of {self.parcel.label} {ending(self._process.exitcode)}"
+        return empty_row(self.task, self.parcel.label, "crashed", message, seconds)
+
+
+@contextlib.contextmanager
+def _free_to_start() -> Iterator[None]:
+    """Shield a starting process from Ctrl-C, and let a daemon, such as Dask's worker, start it.
+
+    A daemon may have no children, lest it leave them behind. Ours end with their parent.
+    """
+    current: Any = multiprocessing.current_process()
+    if current.daemon:
+        current._config["daemon"] = False
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # starting one of these later would undo the mask
+    multiprocessing.resource_tracker.ensure_running()
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)

@@ -1,0 +1,145 @@
+"""Warm worker processes that run tasks under hard limits.
+
+A solver that hangs, outgrows its memory or kills its process costs that one run. A user's Python
+solver never shares a process with another solver, so tasks run fastest grouped by solver.
+"""
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from multiprocessing.connection import wait
+from typing import Any, Self
+
+import psutil
+
+from knightboard.experiments.runs import Row
+from knightboard.experiments.shipping import packed
+from knightboard.experiments.task import MEGABYTE, Task, empty_row
+from knightboard.experiments.worker import Parcel, Worker
+from knightboard.problems.base import Problem
+from knightboard.problems.budget import MAX_SEED, MAX_THREADS, available_cores
+from knightboard.problems.errors import InputError
+from knightboard.problems.values import seconds, whole
+from knightboard.solvers.choice import built_in, is_own
+from knightboard.solvers.own import own_solver
+
+__all__ = ["Task", "Workers"]
+
+MAX_JOBS = 1024
+MACHINE_SHARE = 0.8  # of all memory: where a run with no limit of its own is stopped
+
+_TICK_SECONDS = 0.02
+_SPARE_WORKERS = 3
+
+
+class Workers:
+    """Up to `jobs` runs at once; 0 takes every core. Processes start when they are needed."""
+
+    def __init__(self, jobs: int = 1) -> None:
+        self.jobs = whole(jobs, "jobs", 0, MAX_JOBS) or available_cores()
+        self.cancelled = False  # another thread may set this, to end `run` early
+        self._idle: list[Worker] = []
+        self._busy: dict[Any, Worker] = {}  # by pipe
+        self._parcels: dict[tuple[str, Any], tuple[Any, Parcel]] = {}
+        self._problem: tuple[Problem | None, bytes] = (None, b"")
+        self._unloadable: dict[bytes, str] = {}  # solvers whose import hung, with the message
+        self._said: set[str] = set()
+        self._megabytes = MACHINE_SHARE * psutil.virtual_memory().total / MEGABYTE
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._abandon()
+        while self._idle:
+            self._idle.pop().end()
+
+    def run(self, tasks: Iterable[Task]) -> Iterator[tuple[Task, Row]]:
+        """Yield each task with its row, as it finishes. Tasks are drawn only as they can start."""
+        self._abandon()
+        pending, tick = iter(tasks), time.monotonic() + _TICK_SECONDS
+        finished: list[tuple[Task, Row]] = []
+        busy = self._busy = {}
+        try:
+            while not self.cancelled:
+                # The next runs start first, so that the caller's work on a row overlaps them.
+                while len(busy) < self.jobs and (task := next(pending, None)):
+                    finished += self._begin(task)
+                yield from finished
+                if not busy:
+                    return
+                finished = []
+                for pipe in wait(list(busy), max(tick - time.monotonic(), 0)):
+                    finished += self._settle(busy[pipe], busy[pipe].receive(self._say))
+                if time.monotonic() >= tick:
+                    for worker in list(busy.values()):
+                        finished += self._settle(worker, worker.enforce(self._megabytes))
+                    tick = time.monotonic() + _TICK_SECONDS
+        finally:
+            if busy is self._busy:
+                self._abandon()
+
+    def _abandon(self) -> None:
+        while self._busy:
+            self._busy.popitem()[1].end()
+
+    def _begin(self, task: Task) -> list[tuple[Task, Row]]:
+        parcel = self._parcel(task)
+        whole(task.seed, "the seed", 0, MAX_SEED)
+        seconds(task.time_limit)
+        if message := self._unloadable.get(parcel.pickled):
+            return [(task, empty_row(task, parcel.label, "timeout", message, 0.0))]
+        if self._problem[0] is not task.problem:
+            self._problem = task.problem, packed(task.problem, "the problem")
+        threads = whole(task.threads, "threads", 0, MAX_THREADS) or available_cores()
+        worker = self._worker(parcel.tenant, threads)
+        self._busy[worker.pipe] = worker
+        worker.begin(task, self._problem[1], parcel)
+        return []
+
+    def _settle(self, worker: Worker, row: Row | None) -> list[tuple[Task, Row]]:
+        if row is None:
+            return []
+        if row["outcome"] == "timeout" and worker.reading is None:
+            self._unloadable[worker.parcel.pickled] = row["message"]
+        self._idle.append(self._busy.pop(worker.pipe))
+        return [(worker.task, row)]
+
+    def _worker(self, tenant: bytes, threads: int) -> Worker:
+        for worker in self._idle[::-1]:
+            if worker.suits == (tenant, threads):
+                self._idle.remove(worker)
+                if worker.is_alive():
+                    return worker
+                worker.end()
+        while len(self._idle) + len(self._busy) >= self.jobs + _SPARE_WORKERS:
+            self._idle.pop(0).end()
+        return Worker(tenant, threads)
+
+    def _parcel(self, task: Task) -> Parcel:
+        solver = task.solver
+        key = task.problem.kind, solver if isinstance(solver, str) else id(solver)
+        if key not in self._parcels:  # the solver is kept too, so that its id stays its own
+            self._parcels[key] = solver, parcel_of(solver, task.problem.kind)
+        parcel = self._parcels[key][1]
+        if task.count and parcel.own:
+            raise InputError("a solver of your own returns one solution; count with a built-in one")
+        return parcel
+
+    def _say(self, notice: str) -> None:
+        if notice not in self._said:
+            self._said.add(notice)
+            print(notice, file=sys.stderr)
+
+
+def parcel_of(solver: Any, kind: str) -> Parcel:
+    if isinstance(solver, Parcel):
+        return solver
+    if not is_own(solver):
+        return Parcel(built_in(kind, solver).label, packed(solver, solver), False, b"")
+    own = own_solver(solver)
+    pickled = packed(own, own.label)
+    return Parcel(own.label, pickled, True, pickled if own.in_process else b"")

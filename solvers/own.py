@@ -1,0 +1,37 @@
+"""A user's own solver: a function, `file.py:function`, `module:function` or `cmd:PROGRAM`."""
+
+import functools
+import os
+from typing import Any
+
+from knightboard.problems.errors import InputError
+from knightboard.problems.values import brief
+from knightboard.solvers.choice import split_label
+from knightboard.solvers.own_base import OwnSolver
+from knightboard.solvers.own_function import GivenFunction, NamedFunction
+from knightboard.solvers.own_program import Program
+
+
+def own_solver(solver: Any, folder: str | None = None) -> OwnSolver:
+    """The solver that the user wrote, with relative names taken from `folder`.
+
+    A missing file or program is refused here. None of the user's code runs before `load`.
+    """
+    if isinstance(solver, OwnSolver):
+        return solver
+    folder = os.path.abspath(folder or os.getcwd())
+    if isinstance(solver, str):
+        label, text = split_label(solver)
+        if text.startswith("cmd:"):
+            return Program(label or text, text.removeprefix("cmd:"), folder)
+        return NamedFunction(label or text, text, folder)
+    if not callable(solver):
+        raise InputError(f"a solver is a name or a function, not {brief(solver)}")
+    return GivenFunction(_name(solver), solver, folder)
+
+
+def _name(function: Any) -> str:
+    if isinstance(function, functools.partial):
+        options = [f"{key}={brief(value)}" for key, value in function.keywords.items()]
+        return ",".join([_name(function.func), *options])
+    return str(getattr(function, "__name__", type(function).__name__))

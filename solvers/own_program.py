@@ -1,0 +1,208 @@
+"""A user's solver as a program in any language. No shell is involved."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import tempfile
+import threading
+from contextlib import ExitStack
+from pathlib import Path
+from typing import IO
+
+from knightboard.problems.base import Problem
+from knightboard.problems.budget import Run
+from knightboard.problems.clock import off_clock
+from knightboard.problems.errors import InputError, SolverError
+from knightboard.problems.files import decode
+from knightboard.problems.kinds import KINDS, kind_of
+from knightboard.problems.results import Answer
+from knightboard.problems.solution_files import read_solution
+from knightboard.problems.stored import FORMAT, parse_json
+from knightboard.problems.values import brief, table
+from knightboard.solvers.own_base import Overrun, OwnSolver, SolverCrash, leeway
+from knightboard.solvers.own_process import end_group, end_tree, ending, tether
+from knightboard.solvers.own_source import files_hash
+
+_PLACEHOLDER = re.compile(r"\{(map|start|end|n|seed)\}")
+_ANSWER_KEYS = ("solution", "status", "bound", "reason", "stats")
+_RESULT_KEYS = ("format", "problem", "solver", "seed", "objective", "seconds", "trace")  # ignored
+_WATCH_SECONDS = 0.02
+_OUTPUT_BYTES, _OUTPUT_BYTES_PER_SIZE = 2**24, 100
+
+
+class Program(OwnSolver):
+    """`cmd:PROGRAM ARGS`. It gets the problem as JSON on standard input, and in placeholders."""
+
+    in_process = False
+
+    def __init__(self, label: str, command: str, folder: str) -> None:
+        self.label, self.folder = label, folder
+        try:  # a backslash in a Windows path is no escape
+            words = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
+        except ValueError as error:
+            raise InputError(f"cannot split the command {brief(command)}: {error}") from None
+        if not words:
+            raise InputError("cmd: needs a program, as cmd:./solver")
+        self.program, self.arguments = _executable(words[0], folder), words[1:]
+        self.wanted = {name for word in self.arguments for name in _PLACEHOLDER.findall(word)}
+
+    def seeded(self) -> bool:
+        return not self.wanted or "seed" in self.wanted
+
+    def fingerprint(self) -> str:
+        paths = [os.path.join(self.folder, word) for word in self.arguments]
+        return shlex.join(self.arguments) + files_hash(
+            [self.program, *filter(os.path.isfile, paths)]
+        )
+
+    def refusal(self, problem: Problem) -> str | None:
+        if problem.kind not in KINDS:
+            return f"{self.label} is a program, and this problem exists only in Python"
+        kind = kind_of(problem)
+        known = [*kind.placeholders(problem), "seed"]
+        if self.wanted <= set(known):
+            return None
+        known += ["map"] if kind.write_instance(problem) else []
+        if missing := sorted(self.wanted - set(known)):
+            has = ", ".join(f"{{{name}}}" for name in known)
+            return f"{self.label} asks for {{{missing[0]}}}, but this problem has only {has}"
+        return None
+
+    def __call__(self, problem: Problem, run: Run) -> Answer:
+        with ExitStack() as stack:
+            with off_clock():
+                if refusal := self.refusal(problem):
+                    raise InputError(refusal)
+                words = self._words(problem, run, stack)
+                given, out, err = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(3))
+                request = {"format": FORMAT, "problem": problem.to_dict(), "seed": run.seed}
+                request["time_limit"] = run.budget.time_limit
+                given.write(json.dumps(request).encode() + b"\n")
+                given.seek(0)
+                most = _OUTPUT_BYTES + _OUTPUT_BYTES_PER_SIZE * kind_of(problem).size(problem)
+            code = self._execute(words, (given, out, err), run, most)
+            with off_clock():
+                out.seek(0)
+                return self._answer(problem, out.read(most), code, _last_line(err))
+
+    def _words(self, problem: Problem, run: Run, stack: ExitStack) -> list[str]:
+        kind = kind_of(problem)
+        values = kind.placeholders(problem) | {"seed": str(run.seed)}
+        if "map" in self.wanted and (instance := kind.write_instance(problem)):
+            folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="knightboard-"))
+            values["map"] = os.path.join(folder, "instance" + instance[0])
+            Path(values["map"]).write_text(instance[1], encoding="utf-8")
+        return [
+            self.program,
+            *(_PLACEHOLDER.sub(lambda m: values[m[1]], x) for x in self.arguments),
+        ]
+
+    def _execute(self, words: list[str], files: tuple[IO[bytes], ...], run: Run, most: int) -> int:
+        """Run to the end, and return the exit code. Files, unlike pipes, never block it."""
+        with ExitStack() as stack:
+            reader, writer = os.pipe()
+            stack.callback(os.close, writer)
+            stack.callback(os.close, reader)
+            try:
+                process = subprocess.Popen(
+                    words,
+                    stdin=files[0],
+                    stdout=files[1],
+                    stderr=files[2],
+                    cwd=self.folder,
+                    start_new_session=True,
+                    pass_fds=[reader] if os.name == "posix" else [],
+                )
+            except OSError as error:
+                raise SolverCrash(f"{self.label} cannot be started ({error.strerror})") from None
+            guard = _Guard(process, files, run, most)
+            try:
+                tether(reader, process.pid)
+                guard.start()
+                process.wait()
+            finally:
+                guard.done.set()
+                (end_tree if process.returncode is None else end_group)(process.pid)
+                process.wait()
+        if guard.overran:
+            raise Overrun
+        if _size(files[1]) > most:
+            raise SolverError(f"{self.label} printed more than {most // 2**20:,} MiB")
+        return process.returncode
+
+    def _answer(self, problem: Problem, output: bytes, code: int, complaint: str) -> Answer:
+        crash = SolverCrash(f"{self.label} {ending(code)}" + (complaint and f": {complaint}"))
+        try:
+            answer = _parse(problem, decode(output, "its output"))
+        except InputError as error:
+            if code:
+                raise crash from None
+            raise SolverError(f"{self.label} gave no readable answer: {error}") from None
+        # Many programs say "none exists" or "gave up" with an exit code too.
+        if code < 0 or (code and answer.solution is not None):
+            raise crash
+        return answer
+
+
+class _Guard(threading.Thread):
+    """Ends a program that overruns or floods, so that its caller can wait without polling."""
+
+    def __init__(
+        self, process: subprocess.Popen[bytes], files: tuple[IO[bytes], ...], run: Run, most: int
+    ) -> None:
+        super().__init__(daemon=True)
+        self.pid, self.files, self.budget, self.most = process.pid, files, run.budget, most
+        self.done, self.overran = threading.Event(), False
+
+    def run(self) -> None:
+        limit = self.budget.time_limit
+        while not self.done.wait(_WATCH_SECONDS):
+            self.overran = limit is not None and self.budget.elapsed() > limit + leeway(limit)
+            try:
+                if self.overran or _size(self.files[1]) > self.most:
+                    return end_tree(self.pid)
+                if _size(self.files[2]) > _OUTPUT_BYTES:  # only its last line is of use
+                    self.files[2].seek(0)
+                    self.files[2].truncate()
+            except (OSError, ValueError):  # the run is over, and its files are closed
+                break
+        return None
+
+
+def _size(file: IO[bytes]) -> int:
+    return os.fstat(file.fileno()).st_size
+
+
+def _last_line(file: IO[bytes]) -> str:
+    file.seek(max(_size(file) - 2000, 0))
+    lines = file.read(2000).decode(errors="replace").strip().splitlines()
+    return lines[-1].strip()[:300] if lines else ""
+
+
+def _executable(name: str, folder: str) -> str:
+    local = os.path.normpath(os.path.join(folder, os.path.expanduser(name)))
+    if found := shutil.which(local if os.path.dirname(name) else name):
+        return os.path.abspath(found)
+    if not os.path.isfile(local):
+        raise InputError(f"no program {brief(name)} was found; check its name, or build it first")
+    if not os.path.dirname(name):
+        raise InputError(f"the program {brief(name)} is not on the PATH; write ./{name}")
+    raise InputError(f"{name} is not executable; use chmod +x, or name its interpreter first")
+
+
+def _parse(problem: Problem, text: str) -> Answer:
+    source, content = "its output", text.strip()
+    if not content:
+        raise InputError("it printed nothing; print a solution, -1 for none, or {} to give up")
+    if content == "-1":
+        return Answer(status="infeasible")
+    if content == "null":
+        return Answer()
+    if content.startswith("{"):
+        data = parse_json(text, source)
+        table({k: v for k, v in data.items() if k not in _RESULT_KEYS}, source, (), _ANSWER_KEYS)
+        return Answer(**{key: data[key] for key in _ANSWER_KEYS if key in data})
+    return Answer(read_solution(problem, text, source))

@@ -1,0 +1,200 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+import knightboard as kb
+from knightboard.experiments import worker
+from knightboard.experiments.workers import Task, Workers
+
+PROBLEM = kb.ShortestPath(kb.Board.empty(4, 4), (0, 0), (3, 3))
+ROUTE = [[0, 0], [1, 2], [3, 3]]
+
+
+@pytest.fixture(scope="module")
+def workers():
+    with Workers(1) as pool:
+        yield pool
+
+
+def one(workers, solver, **settings):
+    [(_, row)] = workers.run([Task(PROBLEM, solver, **settings)])
+    return row
+
+
+def gone(pid):
+    deadline = time.monotonic() + 10
+    while time.monotonic() < deadline:
+        try:
+            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
+                return True
+        except psutil.NoSuchProcess:
+            return True
+        time.sleep(0.02)
+    return False
+
+
+def moody(problem, seed):
+    """One fault to a seed, and a right answer for seed 0."""
+    if seed == 1:
+        time.sleep(600)
+    if seed == 2:
+        sum(range(10**12))  # never lets go of the GIL
+    if seed == 3:
+        hoard = bytearray(b"x") * 300_000_000
+        time.sleep(len(hoard))
+    if seed == 4:
+        raise ZeroDivisionError("no luck")
+    if seed == 5:
+        os._exit(7)
+    if seed == 6:
+        os.kill(os.getpid(), signal.SIGKILL)
+    if seed == 7:
+        object.__setattr__(problem, "end", (1, 2))
+        return ROUTE[:2]
+    if seed == 8:
+        return [(0, 0), (3, 3)]
+    if seed == 9:
+        sys.exit(0)
+    if seed == 10:
+        bytearray(10**15)
+    if seed == 11:
+        raise KeyboardInterrupt
+    if seed == 12:
+        time.sleep(0.55)
+    print("junk " * 100_000)
+    return ROUTE
+
+
+@pytest.mark.parametrize(
+    ("seed", "limits", "outcome", "words"),
+    [
+        (1, {"time_limit": 0.1}, "timeout", "time limit of 0.1 s"),
+        (2, {"time_limit": 0.1}, "timeout", "time limit of 0.1 s"),
+        (3, {"memory_limit": 50}, "memory", "its 50 MB"),
+        (4, {}, "crashed", "ZeroDivisionError: no luck ("),
+        (5, {}, "crashed", "exit code 7"),
+        (6, {}, "crashed", "SIGKILL"),
+        (7, {}, "invalid", "changed the problem"),
+        (8, {}, "invalid", "invalid solution"),
+        (9, {}, "crashed", "SystemExit"),
+        (10, {}, "memory", "out of memory"),
+        (11, {}, "crashed", "KeyboardInterrupt"),
+        (12, {"time_limit": 0.2}, "timeout", "time limit"),
+    ],
+)
+def test_a_fault_costs_one_run(workers, capfd, seed, limits, outcome, words):
+    tasks = [Task(PROBLEM, moody, seed, **limits), Task(PROBLEM, moody)]
+    faulty, following = (row for _, row in workers.run(tasks))
+    assert (faulty["outcome"], faulty["status"]) == (outcome, "unknown")
+    assert words in faulty["message"]
+    assert (following["outcome"], following["solution"]) == ("ok", ROUTE)
+    assert "junk" not in capfd.readouterr().out
+
+
+def test_an_invalid_row_keeps_the_solution_and_the_reason(workers):
+    row = one(workers, moody, seed=8)
+    assert row["solution"] == [[0, 0], [3, 3]]
+    assert row["reason"] == kb.check(PROBLEM, row["solution"]).reason
+
+
+def test_a_built_in_solver_gives_its_result(workers):
+    row = one(workers, "best=networkx", time_limit=5, memory_limit=30)
+    assert (row["solver"], row["status"], row["objective"]) == ("best", "optimal", 2)
+    assert row["trace"][-1][1:] == [2, 2]
+
+
+def test_imports_are_off_the_clock_and_threads_are_fixed(workers, tmp_path):
+    (tmp_path / "slow_helper.py").write_text("import time\ntime.sleep(0.8)")
+    (tmp_path / "mine.py").write_text(
+        "import os, knightboard as kb\n"
+        "def solve(problem):\n"
+        "    import slow_helper\n"
+        "    return kb.Answer(reason=os.environ['OMP_NUM_THREADS'])"
+    )
+    row = one(workers, f"{tmp_path}/mine.py:solve", time_limit=0.2, threads=3)
+    assert (row["outcome"], row["reason"]) == ("ok", "3")
+    assert row["seconds"] < 0.4
+
+
+def test_two_solvers_keep_their_own_neighbours(workers, tmp_path):
+    for name in "ab":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "helper.py").write_text(f"NAME = {name!r}")
+        (tmp_path / name / "mine.py").write_text(
+            "import helper, knightboard as kb\ndef solve(p): return kb.Answer(reason=helper.NAME)"
+        )
+        assert one(workers, f"{tmp_path / name}/mine.py:solve")["reason"] == name
+
+
+def test_an_import_that_hangs_is_waited_for_once(workers, tmp_path, monkeypatch):
+    monkeypatch.setattr(worker, "LOAD_SECONDS", 0.5)
+    (tmp_path / "stuck.py").write_text("import time\ntime.sleep(600)")
+    rows = [one(workers, f"{tmp_path}/stuck.py:solve") for _ in range(200)]
+    assert {(row["outcome"], "still loading" in row["message"]) for row in rows} == {
+        ("timeout", True)
+    }
+
+
+@pytest.mark.parametrize(
+    ("code", "limits", "outcome"),
+    [
+        ("import time; time.sleep(600)", {"time_limit": 0.1}, "timeout"),
+        ("import time; x = b'x' * 200_000_000; time.sleep(600)", {"memory_limit": 50}, "memory"),
+        ("print('Hello, world')", {}, "invalid"),
+        ("while True: print('x' * 99999)", {}, "invalid"),
+        ("import os; os.kill(os.getpid(), 9)", {}, "crashed"),
+    ],
+)
+def test_a_faulty_program_costs_one_run(workers, code, limits, outcome):
+    assert one(workers, f'cmd:{sys.executable} -c "{code}"', **limits)["outcome"] == outcome
+
+
+def test_what_a_solver_starts_ends_with_the_workers():
+    def starts(problem):
+        child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
+        return kb.Answer(stats={"child": child.pid, "worker": os.getpid()})
+
+    with Workers(1) as pool:
+        pids = one(pool, starts)["stats"].values()
+    assert [gone(pid) for pid in pids] == [True, True]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a worker needs the GIL to notice")
+@pytest.mark.parametrize("solver", ["stuck.py:solve", f"cmd:{sys.executable} stuck.py"])
+def test_no_process_outlives_a_killed_parent(tmp_path, solver):
+    (tmp_path / "stuck.py").write_text(
+        "import os, pathlib\n"
+        "def solve(problem):\n"
+        "    pathlib.Path('draft').write_text(str(os.getpid())); os.rename('draft', 'pid')\n"
+        "    sum(range(10**12))\n"
+        "if __name__ == '__main__': solve(None)"
+    )
+    script = (
+        "import knightboard as kb\n"
+        "from knightboard.experiments.workers import Task, Workers\n"
+        f"list(Workers(1).run([Task(kb.ShortestPath(kb.Board.empty(4)), {solver!r})]))"
+    )
+    parent = subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path)
+    try:
+        while not (tmp_path / "pid").exists():
+            assert parent.poll() is None
+            time.sleep(0.02)
+        family = [process.pid for process in psutil.Process(parent.pid).children(recursive=True)]
+    finally:
+        parent.kill()
+        parent.wait()
+    assert int((tmp_path / "pid").read_text()) in family
+    assert all(gone(pid) for pid in family)
+
+
+def test_leaving_a_run_early_does_not_leak_rows_into_the_next():
+    with Workers(2) as pool:
+        next(pool.run(Task(PROBLEM, "networkx", seed) for seed in range(10**9)))
+        done = list(pool.run(Task(PROBLEM, "auto", seed) for seed in range(50)))
+    assert sorted(row["seed"] for _, row in done) == list(range(50))
+    assert all((row["solver"], row["seed"]) == ("auto", task.seed) for task, row in done)

@@ -13,7 +13,7 @@ import traceback
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cached_property, reduce
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -117,7 +117,9 @@ class NamedFunction(Function):
 
     def find(self) -> Callable[..., Any]:
         module = self._module()
-        function: Any = reduce(lambda x, name: getattr(x, name, None), self.name.split("."), module)
+        function: Any = module
+        for part in self.name.split("."):
+            function = getattr(function, part, None)
         if not callable(function):
             names = [
                 name

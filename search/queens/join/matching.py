@@ -104,25 +104,30 @@ def _words(masks: int) -> int:
 
 @kernel
 def _transpose(masks: Words, planes: Words) -> Words:
-    """Turn each run of 64 complemented masks into one word of each of 64 planes.
-
-    A round exchanges one bit of a mask's index with one bit of the position within the word, and
-    deals even and odd entries apart, so that the next index bit comes lowest. Every round is thus
-    one long loop, and after six the planes lie one after another.
-    """
+    """Turn each run of 64 complemented masks into one word of each of 64 planes, in six rounds."""
     size = 64 * _words(len(masks))
-    source, target = planes[0], planes[1]
+    first, second = planes[0, :size], planes[1, :size]
     for index in range(len(masks)):
-        source[index] = ~masks[index]
-    for index in range(len(masks), size):
-        source[uint64(index)] = 0
-    for step in range(6):
-        distance = 1 << step
-        lower = int64(uint64(0xFFFFFFFFFFFFFFFF) // uint64((1 << distance) + 1))
-        for index in range(size // 2):
-            even, odd = source[uint64(2 * index)], source[uint64(2 * index + 1)]
-            moved = (even >> distance ^ odd) & lower
-            target[index] = even ^ moved << distance
-            target[uint64(size // 2 + index)] = odd ^ moved
-        source, target = target, source
-    return source
+        first[index] = ~masks[index]
+    first[len(masks) :] = 0
+    for distance in (1, 4, 16):
+        _exchange(first, second, distance)
+        _exchange(second, first, 2 * distance)
+    return first
+
+
+@kernel
+def _exchange(source: Words, target: Words, distance: int) -> None:
+    """Exchange the lowest bit of a word's index with the bit `distance` of a position in a word.
+
+    Even and odd words are dealt apart, so that the next bit of the index comes lowest. Every round
+    is thus one long loop, and after six the planes lie one after another.
+    """
+    lower = int64(uint64(0xFFFFFFFFFFFFFFFF) // uint64((1 << distance) + 1))
+    pairs = len(source) // 2
+    evens, odds = target[:pairs], target[pairs:]
+    for index in range(pairs):
+        even, odd = source[2 * index], source[2 * index + 1]
+        moved = (even >> distance ^ odd) & lower
+        evens[index] = even ^ moved << distance
+        odds[index] = odd ^ moved

@@ -1,0 +1,119 @@
+"""Seeded instances that are rich in corner cases, and simpler variants of an instance."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
+
+from knightboard.problems.queens.problem import Queens, leaps
+from knightboard.problems.squares import Square
+
+_LEAPS = [(1, 2), (1, -2), (2, 1), (2, -1)]
+_PLANTING_STEPS = 20_000
+
+
+def awkward_instance(random: Random, n: int, piece: str) -> Queens:
+    """An instance of size n. Many hide a solution, or something one attack short of one."""
+    empty = Queens(n, piece=piece)
+    style = random.choice(("empty", "loose", "loose", "planted", "planted", "near miss", "walled"))
+    squares = [(row, column) for row in range(n) for column in range(n)]
+    if style == "empty":
+        return empty
+    if style == "walled":
+        # A row or column with at most one open square, often on the edge.
+        axis, line = random.randrange(2), random.choice((0, n - 1, random.randrange(n)))
+        wall = [square for square in squares if square[axis] == line]
+        return replace(empty, blocked=tuple(random.sample(wall, n - (random.random() < 0.7))))
+    hidden = None if style == "loose" else _hidden(random, empty, style == "near miss")
+    if hidden is None:
+        placed = (
+            _clash(random, n)
+            if random.random() < 0.3
+            else random.choices(squares, k=random.randrange(3))
+        )
+        density = random.choice((0, 0.05, 0.2, 0.45))
+        blocked = [square for square in squares if random.random() < density]
+        return Queens(n, piece=piece, placed=placed, blocked=blocked)
+    density = random.choice((0, 0, 0.3, 0.7, 1))
+    return Queens(
+        n,
+        piece=piece,
+        placed=random.sample(hidden, random.choice((0, 1, n // 2, n - 1, n))),
+        blocked=[
+            square for square in squares if square not in hidden and random.random() < density
+        ],
+    )
+
+
+def _clash(random: Random, n: int) -> list[Square]:
+    """Two pieces on one line, or a knight's move apart, where the board has room."""
+    far = random.randrange(1, max(n, 2))
+    down, across = random.choice([(0, far), (far, 0), (far, far), (far, -far), *_LEAPS])
+    if down >= n or abs(across) >= n:
+        return []
+    row, column = random.randrange(n - down), random.randrange(n - abs(across)) + max(-across, 0)
+    return [(row, column), (row + down, column + across)]
+
+
+def _hidden(random: Random, empty: Queens, flawed: bool) -> list[Square] | None:
+    """A random full placement, by a short search.
+
+    If `flawed`, the search overlooks one direction of attack, as a faulty solver might.
+    """
+    n = empty.n
+    rays = [[(far, far * slope) for far in range(1, n)] for slope in (-1, 1)]
+    directions = [[leap] for leap in _LEAPS] if leaps(empty) else []
+    overlooked = random.choice(directions or rays) if flawed else None
+    attacks = {step for steps in rays + directions if steps is not overlooked for step in steps}
+    columns: list[int] = []
+    untried = [random.sample(range(n), n)]
+    for _ in range(_PLANTING_STEPS):
+        if not untried[-1]:
+            if not columns:
+                return None
+            untried.pop()
+            columns.pop()
+            continue
+        row, column = len(columns), untried[-1].pop()
+        if not any((row - r, column - c) in attacks for r, c in enumerate(columns)):
+            columns.append(column)
+            if len(columns) == n:
+                return list(enumerate(columns))
+            untried.append(random.sample(sorted(set(range(n)) - set(columns)), n - len(columns)))
+    return None
+
+
+def simpler_instances(problem: Queens) -> Iterator[Queens]:
+    """Variants with a smaller board or fewer constraints, the boldest first."""
+    n = problem.n
+    for smaller in sorted({*range(1, min(n, 13)), n // 2, n - 1} - {0}):
+        yield Queens(smaller, piece=problem.piece)
+    if not problem.placed and not problem.blocked:
+        return
+    yield Queens(n, piece=problem.piece)
+    if n > 1:
+        corners = [(row, column) for row in (n - 1, 0) for column in (n - 1, 0)]
+        for square in dict.fromkeys([*corners, *problem.placed]):
+            yield _without_lines(problem, square)
+    for rest in _fewer(problem.blocked):
+        yield replace(problem, blocked=rest)
+    for rest in _fewer(problem.placed):
+        yield replace(problem, placed=rest)
+
+
+def _without_lines(problem: Queens, through: Square) -> Queens:
+    """The board with one row and one column cut out."""
+    row, column = through
+    placed, blocked = (
+        [(r - (r > row), c - (c > column)) for r, c in squares if r != row and c != column]
+        for squares in (problem.placed, problem.blocked)
+    )
+    return Queens(problem.n - 1, piece=problem.piece, placed=placed, blocked=blocked)
+
+
+def _fewer(squares: tuple[Square, ...]) -> Iterator[tuple[Square, ...]]:
+    """The squares without a run of them: all, then halves, and so on down to single ones."""
+    run = len(squares)
+    while run:
+        for start in range(0, len(squares), run):
+            yield squares[:start] + squares[start + run :]
+        run //= 2

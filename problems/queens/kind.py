@@ -1,0 +1,135 @@
+"""The kinds `queens` and `amazes`."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from knightboard.problems.errors import InputError
+from knightboard.problems.files import read_text, source_name
+from knightboard.problems.kinds import Kind
+from knightboard.problems.packed import as_sequence
+from knightboard.problems.queens.checker import as_columns, check_placement
+from knightboard.problems.queens.instances import awkward_instance, simpler_instances
+from knightboard.problems.queens.param import is_param, read_param, write_param
+from knightboard.problems.queens.pictures import body_lines, read_picture
+from knightboard.problems.queens.placements import read_placement, write_placement
+from knightboard.problems.queens.problem import Queens, pieces
+from knightboard.problems.results import Verdict
+from knightboard.problems.squares import as_square, parse_size
+from knightboard.problems.stored import parse_json
+from knightboard.problems.values import brief
+
+_ALMOST_A_SIZE = re.compile(r"[+-]?[0-9][0-9.,_]*(e[+-]?[0-9]+)?", re.IGNORECASE)
+
+
+class QueensKind(Kind[Queens]):
+    problem = Queens
+    settings = ("piece", "placed", "blocked")
+    largest = 12
+
+    def __init__(self, piece: str) -> None:
+        self._piece = piece
+
+    def check(self, problem: Queens, solution: Any) -> Verdict:
+        return check_placement(problem, solution)
+
+    def tidy(self, problem: Queens, solution: Any) -> Any:
+        columns = as_columns(problem, solution)
+        return as_sequence(columns) if isinstance(columns, np.ndarray) else columns
+
+    def describe(self, problem: Queens) -> str:
+        counts = {"placed": len(problem.placed), "blocked": len(problem.blocked)}
+        constraints = [f"{number:,} {name}" for name, number in counts.items() if number]
+        return ", ".join([pieces(problem, problem.n), *constraints])
+
+    def size(self, problem: Queens) -> int:
+        return problem.n
+
+    def load(self, instance: str, **settings: Any) -> Queens:
+        piece = Queens(1, piece=settings.get("piece", self._piece)).piece
+        problem = _from_size(instance, piece) or _from_file(instance, piece)
+        if problem.piece != piece:
+            raise InputError(
+                f"{source_name(instance)}: holds {problem.piece}s, not {piece}s; "
+                f"use the command `{problem.piece}s`"
+            )
+        return _constrained(problem, settings)
+
+    def read_solution(self, problem: Queens, text: str, source: str) -> Any:
+        return read_placement(text, problem.n, source)
+
+    def write_solution(self, problem: Queens, solution: Any) -> str:
+        return write_placement(solution)
+
+    def write_instance(self, problem: Queens) -> tuple[str, str]:
+        return ".param", write_param(problem)
+
+    def placeholders(self, problem: Queens) -> dict[str, str]:
+        return {"n": str(problem.n)}
+
+    def generate(self, random: Random, size: int, **settings: Any) -> Queens:
+        piece = Queens(1, piece=settings.get("piece", self._piece)).piece
+        # Squares that the user names must lie on the board, however small the size asked for.
+        named = [*settings.get("placed", ()), *settings.get("blocked", ())]
+        n = max([size, *(_least_board(square) for square in named)])
+        return _constrained(awkward_instance(random, n, piece), settings)
+
+    def shrink(self, problem: Queens) -> Iterator[Queens]:
+        return simpler_instances(problem)
+
+
+def _from_size(instance: str, piece: str) -> Queens | None:
+    shape = parse_size(instance)
+    if shape is None and _ALMOST_A_SIZE.fullmatch(instance) and not os.path.exists(instance):
+        raise InputError(f"n must be a whole number in plain digits, not {brief(instance)}")
+    if shape is not None and shape[0] != shape[1]:
+        raise InputError(f"the board must be square, not {shape[0]}x{shape[1]}; give one number")
+    return None if shape is None else Queens(shape[0], piece=piece)
+
+
+def _from_file(path: str, piece: str) -> Queens:
+    """The problem in a `.param` file, a picture of the board, or a stored problem or result."""
+    text, source = read_text(path), source_name(path)
+    if text.lstrip().startswith("{"):
+        stored = parse_json(text, source)
+        return Queens.from_dict(stored.get("problem", stored))
+    if is_param(text):
+        return read_param(text, source, piece)
+    lines = body_lines(text, source)
+    if not lines:
+        raise InputError(f"{source}: is empty; write `letting n = 8`, or draw the board")
+    picture = read_picture(lines)
+    piece = "amaze" if picture.has_amazes else piece
+    return Queens(picture.n, piece=piece, placed=picture.pieces, blocked=picture.blocked)
+
+
+def _constrained(problem: Queens, settings: dict[str, Any]) -> Queens:
+    """The problem with the squares of the settings added to its own."""
+    extra = Queens(
+        problem.n, placed=settings.get("placed", ()), blocked=settings.get("blocked", ())
+    )
+    if not extra.placed and not extra.blocked:
+        return problem
+    return replace(
+        problem, placed=problem.placed + extra.placed, blocked=problem.blocked + extra.blocked
+    )
+
+
+def _least_board(square: Any) -> int:
+    """The least n whose board has this square. Chess notation counts rows from the bottom."""
+    for n in range(1, 1000):
+        try:
+            as_square(square, "a square", (n, n))
+        except InputError:
+            continue
+        return n
+    return 1
+
+
+QUEENS = QueensKind("queen")
+AMAZES = QueensKind("amaze")

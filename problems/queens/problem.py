@@ -1,0 +1,79 @@
+"""The problem of n queens, or n amazes."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+from knightboard.problems.base import Problem
+from knightboard.problems.errors import InputError
+from knightboard.problems.squares import Square, SquareLike, as_pair, as_square
+from knightboard.problems.values import brief, choice, whole
+
+MAX_N = 100_000_000
+LETTERS = {"queen": "Q", "amaze": "A"}
+
+_OTHER_NAMES = {"amazon": "amaze", "superqueen": "amaze"}
+
+
+@dataclass(frozen=True, init=False)
+class Queens(Problem):
+    """Place `n` pieces on an n by n board so that none attacks another.
+
+    The piece is the "queen" or the "amaze", which also attacks as a knight. Every square of
+    `placed` must hold a piece, and no square of `blocked` may. A blocked square does not stop an
+    attack. A solution lists each row's column, from 0.
+
+    >>> Queens(8, placed=["d5"], blocked=[[0, 0]])
+    Queens(n=8, piece='queen', placed=((3, 3),), blocked=((0, 0),))
+    """
+
+    kind: ClassVar[str] = "queens"
+
+    n: int
+    piece: str
+    placed: tuple[Square, ...]
+    blocked: tuple[Square, ...]
+
+    def __init__(
+        self,
+        n: int,
+        *,
+        piece: str = "queen",
+        placed: Iterable[SquareLike] = (),
+        blocked: Iterable[SquareLike] = (),
+    ) -> None:
+        n = whole(n, "n", 1, MAX_N)
+        if isinstance(piece, str):
+            piece = _OTHER_NAMES.get(piece.strip().lower(), piece)
+        self._set(
+            n=n,
+            piece=choice(piece, "piece", LETTERS),
+            placed=_squares(placed, "placed", "the placed piece", n),
+            blocked=_squares(blocked, "blocked", "the blocked square", n),
+        )
+
+
+def leaps(problem: Queens) -> bool:
+    """True if the pieces also attack as knights."""
+    return problem.piece == "amaze"
+
+
+def is_plain(problem: Queens) -> bool:
+    """True for the empty board: nothing placed, nothing blocked."""
+    return not problem.placed and not problem.blocked
+
+
+def pieces(problem: Queens, number: int) -> str:
+    """A number of the problem's pieces in words, such as "8 queens"."""
+    return f"{number:,} {problem.piece}{'s' * (number != 1)}"
+
+
+def _squares(given: Iterable[SquareLike], name: str, each: str, n: int) -> tuple[Square, ...]:
+    """Squares in reading order, each once, so that equal problems compare equal."""
+    try:
+        items = None if isinstance(given, str | bytes | Mapping) else list(given)
+    except TypeError:
+        items = None
+    if items is None or as_pair(items):
+        raise InputError(f"{name} must be a list of squares such as [(3, 5)], not {brief(given)}")
+    return tuple(sorted({as_square(item, each, (n, n)) for item in items}))

@@ -1,0 +1,160 @@
+"""The greedy start of Sosič and Gu: row by row, a random unused column that nothing attacks.
+
+It takes about three tries a row and leaves a few dozen rows empty, however large the board. Its
+cost is memory traffic, so the columns are shuffled once and then read in order, and the diagonals
+are kept as bits, which stay in the cache, until the last row is done.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numba import uint64
+
+from knightboard.graphs import rng
+from knightboard.graphs.jit import kernel
+from knightboard.heuristics.queens.position import (
+    NOWHERE,
+    Position,
+    antidiagonal,
+    diagonal,
+    is_blocked,
+    leapers,
+)
+
+_TRIES = 256
+_SLICE = 1 << 19
+_SPARE, _CURSOR, _TRIED = range(3)
+
+
+class Start(NamedTuple):
+    empty_rows: int
+    evaluations: int
+
+
+def start(
+    position: Position,
+    rows: np.ndarray,
+    pool: np.ndarray,
+    state: np.ndarray,
+    should_stop: Callable[[], bool],
+) -> Start | None:
+    """Place the free pieces afresh and count the lines, or return `None` if told to stop.
+
+    The rows left empty are written to the front of `rows`, and as many vacant columns to the front
+    of `pool`. The placed pieces must not attack each other.
+    """
+    n = len(position.columns)
+    taken = np.zeros(5 * n // 64 + 1, np.uint64)
+    tally = np.zeros(3, np.int64)
+    for first in range(0, n, _SLICE):
+        _clear(position, taken, first, min(first + _SLICE, n))
+        if should_stop():
+            return None
+    for first in range(0, n, _SLICE):
+        _shuffle(pool, taken, tally, first, min(first + _SLICE, n), state)
+        if should_stop():
+            return None
+    empty_rows = 0
+    stride = _SLICE // 64 if len(position.blocked) else _SLICE
+    for first in range(0, n, stride):
+        empty_rows += _fill(
+            position, rows[empty_rows:], pool, taken, tally, first, min(first + stride, n)
+        )
+        if should_stop():
+            return None
+    for first in range(n, 5 * n, 8 * _SLICE):
+        _unpack(taken, position.lines, first, min(first + 8 * _SLICE, 5 * n))
+        if should_stop():
+            return None
+    position.lines[:n] = 1
+    position.lines[pool[:empty_rows]] = 0
+    return Start(empty_rows, int(tally[_TRIED]))
+
+
+@kernel
+def _clear(position: Position, taken: np.ndarray, first: int, end: int) -> None:
+    """Lift the free pieces of some rows, and mark the lines of the placed ones in `taken`."""
+    n, columns = len(position.columns), position.columns
+    for row in range(first, end):
+        if position.fixed[row]:
+            _set(taken, columns[row])
+            _set(taken, diagonal(n, row, columns[row]))
+            _set(taken, antidiagonal(n, row, columns[row]))
+        else:
+            columns[row] = NOWHERE
+
+
+@kernel
+def _shuffle(
+    pool: np.ndarray, taken: np.ndarray, tally: np.ndarray, first: int, end: int, state: np.ndarray
+) -> None:
+    """Add the unused columns of a range to the pool, each at a random place (Fisher and Yates)."""
+    spare = tally[_SPARE]
+    for column in range(first, end):
+        if not _get(taken, column):
+            other = uint64(rng.below(state, spare + 1))
+            pool[uint64(spare)] = pool[other]
+            pool[other] = column
+            spare += 1
+    tally[_SPARE] = spare
+
+
+@kernel
+def _fill(
+    position: Position,
+    rows: np.ndarray,
+    pool: np.ndarray,
+    taken: np.ndarray,
+    tally: np.ndarray,
+    first: int,
+    end: int,
+) -> int:
+    """Give each row the next safe column of the pool; list and count the rows that find none."""
+    n, columns = len(position.columns), position.columns
+    spare, cursor = tally[_SPARE], tally[_CURSOR]
+    tried = empty_rows = 0
+    for row in range(first, end):
+        if columns[uint64(row)] != NOWHERE:
+            continue
+        for _ in range(min(spare, _TRIES)):
+            cursor = cursor + 1 if cursor + 1 < spare else 0
+            column = pool[uint64(cursor)]
+            tried += 1
+            down, up = diagonal(n, row, column), antidiagonal(n, row, column)
+            if _get(taken, down) | _get(taken, up):
+                continue
+            if position.leaps and leapers(columns, row, column):
+                continue
+            if len(position.blocked) and is_blocked(position, row, column):
+                continue
+            _set(taken, down)
+            _set(taken, up)
+            columns[uint64(row)] = column
+            spare -= 1
+            pool[uint64(cursor)] = pool[uint64(spare)]
+            break
+        else:
+            rows[empty_rows] = row
+            empty_rows += 1
+    tally[_SPARE], tally[_CURSOR] = spare, cursor
+    tally[_TRIED] += tried
+    return empty_rows
+
+
+@kernel
+def _unpack(taken: np.ndarray, lines: np.ndarray, first: int, end: int) -> None:
+    for line in range(first, end):
+        lines[uint64(line)] = _get(taken, line)
+
+
+@kernel
+def _get(bits: np.ndarray, index: int) -> int:
+    return bits[uint64(index) >> uint64(6)] >> (uint64(index) & uint64(63)) & uint64(1)
+
+
+@kernel
+def _set(bits: np.ndarray, index: int) -> None:
+    bits[uint64(index) >> uint64(6)] |= uint64(1) << (uint64(index) & uint64(63))

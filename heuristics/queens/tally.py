@@ -1,0 +1,29 @@
+"""What every local search counts as it goes."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from knightboard.graphs.jit import kernel
+
+# Fields of a tally. A kernel may keep fields of its own from `OWN` on.
+CONFLICTS, STEPS, EVALUATIONS, LOGGED, OWN = range(5)
+SIZE = 12
+
+# What a kernel returns.
+PAUSED, SOLVED, STUCK = range(3)
+
+
+@kernel
+def record(tally: np.ndarray, log: np.ndarray, change: int) -> bool:
+    """Count a step that changed the cost by `change`. True if that filled the log.
+
+    An empty log means that nobody asked for the cost after each step.
+    """
+    tally[CONFLICTS] += change
+    tally[STEPS] += 1
+    if len(log) == 0:
+        return False
+    log[tally[LOGGED]] = tally[CONFLICTS]
+    tally[LOGGED] += 1
+    return tally[LOGGED] == len(log)

@@ -1,0 +1,105 @@
+"""The CP-SAT model of queens and amazes: a Boolean for each square that can hold a piece."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from ortools.sat.python import cp_model
+
+from knightboard.models import cpsat
+from knightboard.models.base import Model, Value
+from knightboard.problems.budget import Budget, Run
+from knightboard.problems.queens.problem import Queens, leaps
+from knightboard.problems.queens.symmetry import representatives
+from knightboard.problems.results import Answer, Tally
+from knightboard.problems.squares import Square
+
+_LEAPS_DOWN = ((1, -2), (1, 2), (2, -1), (2, 1))
+
+
+class QueensModel(Model[Queens]):
+    """`columns[row]` is the column of that row's piece."""
+
+    def _build(self, budget: Budget) -> None:
+        self._holds: dict[Square, cp_model.IntVar] = {}
+        self.columns: list[cp_model.IntVar] = []
+        for row, candidates in enumerate(self._candidates()):
+            budget.check()
+            self._add_row(row, candidates)
+        self._add_lines(budget)
+        if leaps(self.problem):
+            self._add_leaps(budget)
+        for square in self.problem.placed:
+            self.cp.add_bool_or([self._holds[square]] if square in self._holds else [])
+
+    def _candidates(self) -> Iterator[list[int]]:
+        """Each row's columns, without the blocked and those in line with a placed piece.
+
+        Leaving these out is what keeps a large, nearly full board small.
+        """
+        n, placed, blocked = self.problem.n, self.problem.placed, set(self.problem.blocked)
+        given = dict(placed)
+        vacant = sorted(set(range(n)) - {column for _, column in placed})
+        diagonals = {row - column for row, column in placed}
+        antidiagonals = {row + column for row, column in placed}
+        for row in range(n):
+            if row in given:
+                columns = [given[row]]
+            else:
+                columns = [
+                    c for c in vacant if row - c not in diagonals and row + c not in antidiagonals
+                ]
+            yield [column for column in columns if (row, column) not in blocked]
+
+    def _add_row(self, row: int, candidates: list[int]) -> None:
+        holds = [self.cp.new_bool_var(f"holds({row},{column})") for column in candidates]
+        self._holds.update(zip([(row, column) for column in candidates], holds, strict=True))
+        self.cp.add_exactly_one(holds)
+        self.columns.append(self.cp.new_int_var(0, self.problem.n - 1, f"column({row})"))
+        self.cp.add(self.columns[row] == cp_model.LinearExpr.weighted_sum(holds, candidates))
+
+    def _add_lines(self, budget: Budget) -> None:
+        """Exactly one piece on each column, and at most one on each diagonal."""
+        for slope in (0, -1, 1):
+            lines: dict[int, list[cp_model.IntVar]] = defaultdict(list)
+            for (row, column), holds in self._holds.items():
+                lines[column + slope * row].append(holds)
+            for line in list(lines) if slope else range(self.problem.n):
+                budget.check()
+                (self.cp.add_at_most_one if slope else self.cp.add_exactly_one)(lines[line])
+
+    def _add_leaps(self, budget: Budget) -> None:
+        for (row, column), holds in self._holds.items():
+            budget.check()
+            reached = [(row + down, column + across) for down, across in _LEAPS_DOWN]
+            empty = [~self._holds[square] for square in reached if square in self._holds]
+            self.cp.add_bool_and(empty).only_enforce_if(holds)
+
+    def _read(self, value: Value) -> list[int]:
+        return [value(column) for column in self.columns]
+
+    def _assignment(self, solution: Sequence[int]) -> Iterable[tuple[cp_model.IntVar, int]]:
+        yield from zip(self.columns, solution, strict=True)
+        for (row, column), holds in self._holds.items():
+            yield holds, int(solution[row] == column)
+
+
+def solve(problem: Queens, run: Run, **parameters: Any) -> Answer:
+    return cpsat.answer(QueensModel(problem, run.budget), run, parameters)
+
+
+def count(problem: Queens, run: Run, *, unique: bool = False, **parameters: Any) -> Tally:
+    model = QueensModel(problem, run.budget)
+
+    def is_first(value: Value) -> bool:
+        return len(representatives(problem, [model._read(value)])) == 1
+
+    return cpsat.count(model, run, parameters, is_first if unique else None)
+
+
+def solutions(
+    problem: Queens, run: Run, *, unique: bool = False, **parameters: Any
+) -> Iterator[list[int]]:
+    for columns in cpsat.solutions(QueensModel(problem, run.budget), run, parameters):
+        if not unique or len(representatives(problem, [columns])):
+            yield columns

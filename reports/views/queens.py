@@ -1,0 +1,116 @@
+"""How queens and amazes look."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from knightboard.problems.queens.checker import as_columns
+from knightboard.problems.queens.pictures import draw
+from knightboard.problems.queens.problem import LETTERS, Queens, leaps
+from knightboard.reports.terrain import DARK, INK, LIGHT, MAX_TEXT_COLUMNS, draw_legend
+from knightboard.reports.view import View
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_PLACED, _BLOCKED = "#d7301f", "#a7a39b"
+_LARGEST_CHEQUERED = 64
+_MAX_DOTS = 20_000
+_MAX_FRAMES = 60
+
+
+class QueensView(View[Queens]):
+    def text(self, problem: Queens, solution: Any) -> str | None:
+        if problem.n > MAX_TEXT_COLUMNS:
+            return None
+        return draw(problem, problem.placed if solution is None else enumerate(solution))
+
+    def steps(self, problem: Queens, solution: Any) -> Iterator[str]:
+        """One piece after another, down the rows. Attacking pieces are shown too."""
+        columns = as_columns(problem, solution)
+        if isinstance(columns, str):
+            return
+        if problem.n > MAX_TEXT_COLUMNS:
+            yield f"A board of over {MAX_TEXT_COLUMNS} columns is too wide to show; use --plot."
+            return
+        squares = [(row, int(column)) for row, column in enumerate(columns)]
+        shown = [square for square in squares if square in problem.placed]
+        if shown:
+            yield f"Placed beforehand\n{draw(problem, shown)}"
+        for square in [square for square in squares if square not in shown]:
+            shown.append(square)
+            yield f"{problem.piece.capitalize()} {len(shown)} on {square}\n{draw(problem, shown)}"
+
+    def draw(self, axes: Axes, problem: Queens, solution: Any) -> None:
+        from matplotlib.lines import Line2D
+        from matplotlib.patches import Patch
+
+        _draw_board(axes, problem)
+        if solution is not None:
+            columns = np.asarray(solution)
+            rows = np.arange(0, len(columns), max(len(columns) // _MAX_DOTS, 1))
+            rows = rows[~np.isin(rows, [row for row, _ in problem.placed])]
+            _draw_pieces(axes, problem, rows, columns[rows], INK)
+        legend: list[Any] = []
+        if problem.placed:
+            rows, columns = np.array(problem.placed).T
+            _draw_pieces(axes, problem, rows, columns, _PLACED, least=3)
+            legend.append(Line2D([], [], marker="o", ls="", color=_PLACED, label="placed"))
+        if problem.blocked:
+            legend.append(Patch(color=_BLOCKED, label="blocked"))
+        draw_legend(axes, legend)
+
+    def frames(self, problem: Queens, solution: Any) -> list[Any]:
+        stride = -(-problem.n // _MAX_FRAMES)
+        return [solution[:rows] for rows in range(stride, problem.n, stride)] + [solution]
+
+
+def _draw_board(axes: Axes, problem: Queens) -> None:
+    """Draw the squares, a square's centre at (column, row). A large board is drawn coarser."""
+    from matplotlib.colors import to_rgb
+    from matplotlib.ticker import MaxNLocator
+
+    n, side = problem.n, min(problem.n, 500)
+    image = np.full((side, side, 3), to_rgb(LIGHT))
+    if n <= _LARGEST_CHEQUERED:
+        image[np.indices((n, n)).sum(axis=0) % 2 == 1] = to_rgb(DARK)
+    rows, columns = np.array(problem.blocked, np.int64).reshape(-1, 2).T * side // n
+    image[rows, columns] = to_rgb(_BLOCKED)
+    axes.imshow(image, extent=(-0.5, n - 0.5, n - 0.5, -0.5), interpolation="none")
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator(16 if n <= 16 else 6, integer=True, min_n_ticks=1))
+    axes.ticklabel_format(style="plain")
+    axes.tick_params(length=0, labelsize=8, colors="#6b6b6b")
+    axes.spines[:].set_color("#b9b3a5")
+
+
+def _draw_pieces(
+    axes: Axes, problem: Queens, rows: np.ndarray, columns: np.ndarray, colour: str, least: int = 1
+) -> None:
+    """Glyphs that scale with the board; on a large one, dots of at least `least` points."""
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.patches import PathPatch
+    from matplotlib.textpath import TextPath
+    from matplotlib.transforms import Affine2D
+
+    if problem.n > _LARGEST_CHEQUERED:
+        size = max(300 / problem.n, least, 2 if problem.n <= 1000 else 0)
+        axes.plot(columns, rows, "o", color=colour, ms=size, mew=0, rasterized=len(rows) > 2000)
+        return
+    letter = LETTERS["amaze"] if leaps(problem) else "\N{BLACK CHESS QUEEN}"
+    font = FontProperties(family="DejaVu Sans", weight="bold" if leaps(problem) else "normal")
+    glyph = TextPath((0, 0), letter, size=1, prop=font)
+    box = glyph.get_extents()
+    scale = 0.7 / max(box.width, box.height)
+    centred = (
+        Affine2D().translate(-(box.x0 + box.x1) / 2, -(box.y0 + box.y1) / 2).scale(scale, -scale)
+    )
+    for row, column in zip(rows, columns, strict=True):
+        path = glyph.transformed(centred + Affine2D().translate(column, row))
+        axes.add_patch(PathPatch(path, color=colour, linewidth=0))
+
+
+VIEW = QueensView()

@@ -1,0 +1,136 @@
+"""The solver `backtracking`: one solution, all of them in order, or their number."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import partial
+from typing import Protocol
+
+from knightboard.problems.budget import Run
+from knightboard.problems.lazy import load
+from knightboard.problems.queens.problem import Queens, is_plain, leaps
+from knightboard.problems.queens.symmetry import representatives
+from knightboard.problems.results import Answer, Tally
+from knightboard.search.queens import masks, orientations
+from knightboard.search.queens.parts import Counter, Part, add_up
+from knightboard.search.queens.uncompiled import Uncompiled
+
+WIDEST_COMPILED = 64
+
+_BATCH = 512
+# With a larger share of open squares than this, the sweep's speed beats forward checking's cuts.
+_ROOMY = 0.65
+# Below this many free rows a count is over before it could be shared out.
+_WORTH_SPLITTING = 14
+
+
+class Search(Counter, Protocol):
+    @property
+    def latest(self) -> list[list[int]]: ...
+
+
+def solve(problem: Queens, run: Run, *, compiled: bool = True, nodes: float = math.inf) -> Answer:
+    """Find a solution or prove that there is none, giving up after about `nodes` placements."""
+    search = _engine(problem, compiled)(_board(problem), leaps(problem), batch=1)
+    while not (done := search.advance()) and not search.latest:
+        if run.budget.expired() or search.expanded >= nodes:
+            break
+    stats = {"expanded": search.expanded}
+    if search.latest:
+        return Answer(search.latest[0], stats=stats)
+    if done:
+        return Answer(
+            status="infeasible", reason="a complete search found no placement", stats=stats
+        )
+    return Answer(reason="stopped by the time limit", stats=stats)
+
+
+def solutions(
+    problem: Queens, run: Run, *, unique: bool = False, compiled: bool = True
+) -> Iterator[list[int]]:
+    """Every solution, or the first of each symmetry class, in lexicographic order."""
+    engine = _engine(problem, compiled)
+    search = engine(_board(problem), leaps(problem), ordered=True, batch=_BATCH)
+    while True:
+        done = search.advance()
+        yield from representatives(problem, search.latest).tolist() if unique else search.latest
+        if done:
+            return
+        run.budget.check()
+
+
+def count(problem: Queens, run: Run, *, unique: bool = False, compiled: bool = True) -> Tally:
+    compiled = compiled and problem.n <= WIDEST_COMPILED
+    if unique and not (compiled and is_plain(problem) and problem.n > 1):
+        return add_up(_classes(problem, compiled), run)
+    parts = _all(problem, compiled)
+    return add_up(_burnside(problem, parts) if unique else parts, run)
+
+
+def _board(problem: Queens) -> list[int]:
+    return masks.board(problem.n, leaps(problem), problem.placed, problem.blocked)
+
+
+def _engine(problem: Queens, compiled: bool) -> Callable[..., Search]:
+    is_compiled = compiled and problem.n <= WIDEST_COMPILED
+    return load("search.queens.forward:Forward") if is_compiled else Uncompiled
+
+
+def _split(problem: Queens, allowed: list[int]) -> list[list[int]]:
+    is_long = problem.n - len(problem.placed) >= _WORTH_SPLITTING and problem.n <= WIDEST_COMPILED
+    return masks.split(allowed) if is_long else [allowed]
+
+
+def _all(problem: Queens, compiled: bool) -> list[Part]:
+    n, allowed = problem.n, _board(problem)
+    is_roomy = sum(mask.bit_count() for mask in allowed) > _ROOMY * n * n
+    engine = (
+        load("search.queens.sweep:Sweep") if compiled and is_roomy else _engine(problem, compiled)
+    )
+    if is_plain(problem) and n <= WIDEST_COMPILED:
+        cases = list(orientations.cases(n, leaps(problem)))
+    else:
+        cases = [(board, Fraction(1)) for board in _split(problem, allowed)]
+    return [
+        Part(partial(engine, board, leaps(problem)), weight)
+        for case, weight in cases
+        for board in _split(problem, case)
+    ]
+
+
+def _burnside(problem: Queens, parts: list[Part]) -> list[Part]:
+    """Burnside's lemma: there are as many classes as the average symmetry leaves solutions fixed.
+
+    No reflection fixes a solution, and the two quarter turns fix the same ones.
+    """
+    fixed_by = partial(_engine(problem, True), _board(problem), leaps(problem))
+    return [
+        *(Part(part.start, part.weight / 8) for part in parts),
+        Part(partial(fixed_by, turn=180), Fraction(1, 8)),
+        Part(partial(fixed_by, turn=90), Fraction(2, 8)),
+    ]
+
+
+def _classes(problem: Queens, compiled: bool) -> list[Part]:
+    engine = _engine(problem, compiled)
+    return [
+        Part(partial(_Representatives, problem, engine, board), Fraction(1))
+        for board in _split(problem, _board(problem))
+    ]
+
+
+class _Representatives:
+    """Counts those solutions of a board that come first in their symmetry class."""
+
+    def __init__(self, problem: Queens, engine: Callable[..., Search], board: list[int]) -> None:
+        self.found = self.expanded = 0
+        self._problem = problem
+        self._search = engine(board, leaps(problem), batch=_BATCH)
+
+    def advance(self) -> bool:
+        done = self._search.advance()
+        self.found += len(representatives(self._problem, self._search.latest))
+        self.expanded = self._search.expanded
+        return done

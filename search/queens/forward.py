@@ -1,0 +1,200 @@
+"""Backtracking with forward checking, compiled, for boards whose rows fit in 64 bits.
+
+Each level keeps the columns still allowed in every open row. A board is dead as soon as a row or a
+column has no square left, and a row or column with one square left is filled at once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from numba import int64, uint64
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from knightboard.graphs.jit import kernel
+
+_SLICE = 100_000
+
+# What a level holds beside its masks: the row it fills, that row's untried columns, and as masks
+# the rows and the columns that have no piece.
+_ROW, _UNTRIED, _OPEN_ROWS, _OPEN_COLUMNS = range(4)
+_DEPTH, _FOUND, _EXPANDED, _WRITTEN = range(4)
+
+
+class Forward:
+    """A resumable search for the placements that keep to `allowed`, a mask of columns per row.
+
+    `ordered` finds them in lexicographic order; otherwise the row with the fewest squares goes
+    first. With `turn` of 90 or 180, only placements that this rotation leaves unchanged are found.
+    `advance` pauses after `batch` placements; with a batch of 0 they are only counted.
+    """
+
+    def __init__(
+        self,
+        allowed: Sequence[int],
+        leaps: bool,
+        *,
+        ordered: bool = False,
+        turn: int = 0,
+        batch: int = 0,
+    ) -> None:
+        n = len(allowed)
+        self._rules = (leaps, ordered, turn)
+        self._masks = np.zeros((n + 1, n), np.uint64)
+        self._masks[0] = allowed
+        self._levels = np.zeros((n + 1, 4), np.uint64)
+        self._levels[0] = (0, 0, 2**n - 1, 2**n - 1)
+        self._columns = np.zeros(n, np.int64)
+        self._batch = np.zeros((batch, n), np.int64)
+        self._totals = np.zeros(4, np.int64)
+
+    @property
+    def found(self) -> int:
+        return int(self._totals[_FOUND])
+
+    @property
+    def expanded(self) -> int:
+        return int(self._totals[_EXPANDED])
+
+    @property
+    def latest(self) -> list[list[int]]:
+        """The placements that the last call of `advance` found."""
+        return self._batch[: self._totals[_WRITTEN]].tolist()
+
+    def advance(self) -> bool:
+        """Work for some milliseconds. True once the search is complete."""
+        return _advance(
+            self._masks, self._levels, self._columns, self._batch, self._totals, *self._rules
+        )
+
+
+@kernel
+def _advance(
+    masks: np.ndarray,
+    levels: np.ndarray,
+    columns: np.ndarray,
+    batch: np.ndarray,
+    totals: np.ndarray,
+    leaps: bool,
+    ordered: bool,
+    turn: int,
+) -> bool:
+    """Search on from the stored depth; true if the tree is exhausted.
+
+    Level `depth` describes the board with `depth` pieces, and `columns` holds those pieces.
+    """
+    n, depth = len(columns), totals[_DEPTH]
+    if totals[_EXPANDED] == 0 and depth == 0:
+        _choose(masks[0], levels[0], ordered)
+    written = expanded = 0
+    while depth >= 0 and expanded < _SLICE:
+        untried = levels[depth, _UNTRIED]
+        if not untried:
+            depth -= 1
+            continue
+        levels[depth, _UNTRIED] = untried & (untried - uint64(1))
+        row, column = int64(levels[depth, _ROW]), int64(trailing_zeros(untried))
+        columns[row] = column
+        expanded += 1
+        if turn and not _can_turn(masks[depth], levels[depth], columns, row, turn):
+            continue
+        if depth + 1 < n:
+            _place(masks, levels, depth, row, column, leaps)
+            depth += 1
+            if turn:
+                image_row, image_column = _image(n, row, column, turn)
+                masks[depth, image_row] &= _bit(image_column)
+            _choose(masks[depth], levels[depth], ordered)
+            continue
+        totals[_FOUND] += 1
+        if len(batch):
+            for other in range(n):
+                batch[written, other] = columns[other]
+            written += 1
+            if written == len(batch):
+                break
+    totals[_DEPTH], totals[_WRITTEN] = depth, written
+    totals[_EXPANDED] += expanded
+    return depth < 0
+
+
+@kernel
+def _bit(index: int) -> int:
+    return uint64(1) << uint64(index)
+
+
+@kernel
+def _image(n: int, row: int, column: int, turn: int) -> tuple[int, int]:
+    return (column, n - 1 - row) if turn == 90 else (n - 1 - row, n - 1 - column)
+
+
+@kernel
+def _can_turn(
+    masks: np.ndarray, level: np.ndarray, columns: np.ndarray, row: int, turn: int
+) -> bool:
+    """Whether the rotated image of the piece in `row` is, or can still become, a piece."""
+    image_row, image_column = _image(len(columns), row, columns[row], turn)
+    if image_row != row and level[_OPEN_ROWS] & _bit(image_row):
+        return masks[image_row] & _bit(image_column) != 0
+    return columns[image_row] == image_column
+
+
+@kernel
+def _place(
+    masks: np.ndarray, levels: np.ndarray, depth: int, row: int, column: int, leaps: bool
+) -> None:
+    """Fill the next level with the board that has one more piece, on (row, column)."""
+    n, piece = masks.shape[1], _bit(column)
+    for other in range(n):
+        distance = uint64(abs(other - row))
+        attacked = piece | piece << distance | piece >> distance
+        masks[depth + 1, other] = masks[depth, other] & ~attacked
+    if leaps:
+        for other in range(max(row - 2, 0), min(row + 3, n)):
+            sideways = uint64(3 - abs(other - row))
+            masks[depth + 1, other] &= ~(piece << sideways | piece >> sideways)
+    levels[depth + 1, _OPEN_ROWS] = levels[depth, _OPEN_ROWS] & ~_bit(row)
+    levels[depth + 1, _OPEN_COLUMNS] = levels[depth, _OPEN_COLUMNS] & ~piece
+
+
+@kernel
+def _choose(masks: np.ndarray, level: np.ndarray, ordered: bool) -> None:
+    """Set the row that this level fills and the columns to try there: none if the board is dead.
+
+    A forced piece is in every solution below, so placing it out of turn keeps their order.
+    """
+    once = twice = uint64(0)
+    best, fewest = 0, 65
+    rows = level[_OPEN_ROWS]
+    while rows:
+        row = int64(trailing_zeros(rows))
+        rows &= rows - uint64(1)
+        twice |= once & masks[row]
+        once |= masks[row]
+        size = _size(masks[row])
+        if size < fewest:
+            best, fewest = row, size
+    untried = masks[best]
+    lonely = once & ~twice
+    if once != level[_OPEN_COLUMNS]:
+        untried = uint64(0)
+    elif fewest > 1 and lonely:
+        untried = _bit(trailing_zeros(lonely))
+        best = 0
+        while not (masks[best] & untried and level[_OPEN_ROWS] & _bit(best)):
+            best += 1
+    elif fewest > 1 and ordered:
+        best = int64(trailing_zeros(level[_OPEN_ROWS]))
+        untried = masks[best]
+    level[_ROW], level[_UNTRIED] = best, untried
+
+
+@kernel
+def _size(mask: int) -> int:
+    """The number of set bits. LLVM knows this loop and emits one instruction."""
+    size = 0
+    while mask:
+        mask &= mask - uint64(1)
+        size += 1
+    return size

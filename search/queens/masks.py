@@ -1,0 +1,52 @@
+"""A board as one integer per row, whose set bits are the columns still allowed there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+Square = tuple[int, int]
+
+
+def board(
+    n: int, leaps: bool, placed: Iterable[Square] = (), blocked: Iterable[Square] = ()
+) -> list[int]:
+    """The masks of a board. A row with a placed piece allows only that piece's column.
+
+    Placed pieces take their squares from the other rows only. If they attack each other, the search
+    finds that out.
+    """
+    allowed = [(1 << n) - 1] * n
+    for row, column in blocked:
+        allowed[row] &= ~(1 << column)
+    free = set(range(n))
+    columns = diagonals = antidiagonals = 0
+    leapt = [0] * n
+    for row, column in placed:
+        piece = 1 << column
+        allowed[row] &= piece
+        free.discard(row)
+        columns |= piece
+        diagonals |= piece << n - row
+        antidiagonals |= piece << row
+        for other in range(max(row - 2, 0), min(row + 3, n)) if leaps else ():
+            leapt[other] |= attacked(piece, abs(other - row), leaps)
+    for row in free:
+        allowed[row] &= ~(columns | diagonals >> n - row | antidiagonals >> row | leapt[row])
+    return allowed
+
+
+def attacked(piece: int, distance: int, leaps: bool) -> int:
+    """The columns that a piece, given as a mask, attacks in a row `distance` rows away."""
+    mask = piece | piece << distance | piece >> distance
+    if leaps and distance <= 2:
+        mask |= piece << 3 - distance | piece >> 3 - distance
+    return mask
+
+
+def split(allowed: list[int]) -> list[list[int]]:
+    """Boards that share out the solutions: one for each column of the first row with a choice."""
+    for row, mask in enumerate(allowed):
+        if mask.bit_count() > 1:
+            pieces = [1 << column for column in range(len(allowed)) if mask >> column & 1]
+            return [[*allowed[:row], piece, *allowed[row + 1 :]] for piece in pieces]
+    return [allowed]

@@ -1,0 +1,75 @@
+"""Backtracking with forward checking in plain Python, on integers of any width.
+
+It serves boards too small to be worth loading the compiler for, and boards wider than 64 columns.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from knightboard.search.queens.masks import attacked
+
+_SLICE = 20_000
+
+# The open rows with their masks, the open columns, the row being filled and its untried columns.
+_Level = tuple[dict[int, int], int, int, int]
+
+
+class Uncompiled:
+    """The same search as `forward.Forward`, behind the same interface."""
+
+    def __init__(
+        self, allowed: Sequence[int], leaps: bool, *, ordered: bool = False, batch: int = 0
+    ) -> None:
+        self.found = self.expanded = 0
+        self.latest: list[list[int]] = []
+        self._leaps, self._ordered, self._batch = leaps, ordered, batch
+        self._columns = [0] * len(allowed)
+        self._stack: list[_Level] = []
+        self._push(dict(enumerate(allowed)), (1 << len(allowed)) - 1)
+
+    def advance(self) -> bool:
+        """Work for some milliseconds. True once the search is complete."""
+        self.latest = []
+        stack, leaps, work = self._stack, self._leaps, 0
+        while stack and work < _SLICE:
+            masks, open_columns, row, untried = stack.pop()
+            piece = untried & -untried
+            if untried != piece:
+                stack.append((masks, open_columns, row, untried ^ piece))
+            self._columns[row] = piece.bit_length() - 1
+            self.expanded += 1
+            work += len(masks) + 2
+            if len(masks) > 1:
+                remaining = {
+                    other: mask & ~attacked(piece, abs(other - row), leaps)
+                    for other, mask in masks.items()
+                    if other != row
+                }
+                self._push(remaining, open_columns ^ piece)
+                continue
+            self.found += 1
+            if self._batch:
+                self.latest.append(self._columns.copy())
+                if len(self.latest) == self._batch:
+                    break
+        return not stack
+
+    def _push(self, masks: dict[int, int], open_columns: int) -> None:
+        """Choose the row to fill next, unless a row or a column has no square left."""
+        once = twice = 0
+        row, fewest = 0, len(self._columns) + 1
+        for other, mask in masks.items():
+            twice |= once & mask
+            once |= mask
+            if mask.bit_count() < fewest:
+                row, fewest = other, mask.bit_count()
+        if fewest == 0 or once != open_columns:
+            return
+        untried, lonely = masks[row], once & ~twice
+        if fewest > 1 and lonely:
+            untried = lonely & -lonely
+            row = next(other for other, mask in masks.items() if mask & untried)
+        elif fewest > 1 and self._ordered:
+            row, untried = next(iter(masks.items()))
+        self._stack.append((masks, open_columns, row, untried))

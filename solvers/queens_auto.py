@@ -1,0 +1,87 @@
+"""The solver `auto` of `queens`. Its stages end by work, not by the clock, so answers repeat."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from knightboard.heuristics.queens import uncompiled
+from knightboard.problems.budget import Run
+from knightboard.problems.errors import InputError
+from knightboard.problems.lazy import load
+from knightboard.problems.queens.problem import Queens, is_plain, leaps
+from knightboard.problems.results import Answer, Tally
+from knightboard.search.queens import backtracking
+from knightboard.solvers import queens_exact, queens_local
+from knightboard.solvers.queens import MAX_BACKTRACKING, not_plain_queens, too_large_to_model
+from knightboard.solvers.queens_proofs import obstacle
+
+# Each uncompiled stage is held to a fraction of the time that importing the compiler takes.
+_SHORT_SEARCH = 5000
+_LARGEST_UNCOMPILED_REPAIR = 2000
+_MOST_FREE_ROWS_UNCOMPILED = 11
+# A few seconds. CP-SAT is slower on most boards, but sees counting arguments that a search misses.
+_LONG_SEARCH = 40_000_000
+
+
+def solve(problem: Queens, run: Run) -> Answer:
+    if reason := obstacle(problem):
+        return Answer(status="infeasible", reason=reason)
+    for stage in _stages(problem):
+        answer = stage(problem, run)
+        if answer.solution is not None or answer.status == "infeasible":
+            break
+        run.budget.check()
+    return answer
+
+
+def _stages(problem: Queens) -> Iterator[Callable[[Queens, Run], Answer]]:
+    n = problem.n
+    is_narrow, can_model = n <= backtracking.WIDEST_COMPILED, not too_large_to_model(problem)
+    if not not_plain_queens(problem):
+        yield queens_local.construct
+    if n - len(problem.placed) <= backtracking.WIDEST_COMPILED and n <= MAX_BACKTRACKING:
+        yield partial(backtracking.solve, compiled=False, nodes=_SHORT_SEARCH)
+    if n <= _LARGEST_UNCOMPILED_REPAIR:
+        yield uncompiled.min_conflicts
+    if is_narrow:
+        yield partial(backtracking.solve, nodes=_LONG_SEARCH)
+    yield partial(queens_local.min_conflicts, restarts=30 if can_model else 100)
+    if can_model:
+        yield queens_exact.cpsat
+
+
+def count(problem: Queens, run: Run, *, unique: bool = False) -> Tally:
+    if reason := obstacle(problem):
+        return Tally(0, reason=reason)
+    if problem.n > MAX_BACKTRACKING:
+        tally: Tally = _modelled(problem, "count")(problem, run, unique=unique)
+        return tally
+    # A plain count searches one orientation in eight, which is worth one more row.
+    is_small = _is_small(problem, bonus=is_plain(problem) and not unique)
+    return backtracking.count(problem, run, unique=unique, compiled=not is_small)
+
+
+def solutions(problem: Queens, run: Run, *, unique: bool = False) -> Iterator[list[int]]:
+    if obstacle(problem):
+        return
+    if problem.n > MAX_BACKTRACKING:
+        yield from _modelled(problem, "solutions")(problem, run, unique=unique)
+    else:
+        yield from backtracking.solutions(
+            problem, run, unique=unique, compiled=not _is_small(problem)
+        )
+
+
+def _is_small(problem: Queens, bonus: int = 0) -> bool:
+    """True if plain Python gets through every solution before the compiler would have loaded."""
+    free = problem.n - len(problem.placed)
+    return free <= _MOST_FREE_ROWS_UNCOMPILED + 2 * leaps(problem) + bonus
+
+
+def _modelled(problem: Queens, job: str) -> Any:
+    if why := too_large_to_model(problem):
+        raise InputError(
+            f"too large to count or list: backtracking takes n up to {MAX_BACKTRACKING:,}, "
+            f"and cpsat {why}"
+        )
+    return load(f"models.queens:{job}")

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from knightboard.problems.errors import InputError
 from knightboard.problems.queens.problem import Queens, is_plain, leaps
 from knightboard.problems.values import brief
+from knightboard.search.queens.join import limits as join_limits
 from knightboard.solvers.entry import Option, Solver
 
 MAX_CLASSIC = 30_000
@@ -64,6 +65,7 @@ SOLVERS = (
         solutions="solvers.queens_auto:solutions",
         exact=True,
         seeded=True,
+        distributes=True,
     ),
     Solver(
         "backtracking",
@@ -73,6 +75,15 @@ SOLVERS = (
         solutions="search.queens.backtracking:solutions",
         exact=True,
         refuses=_up_to(MAX_BACKTRACKING),
+    ),
+    Solver(
+        "join",
+        "counts plain queens by joining quadrants; checkpoints, resumes and runs on Dask",
+        count="search.queens.join.counter:count",
+        exact=True,
+        distributes=True,
+        options=(Option("checkpoint", str, None, "a file of the finished parts, to resume from"),),
+        refuses=join_limits.refuses,
     ),
     Solver(
         "cpsat",

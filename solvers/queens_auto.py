@@ -11,6 +11,7 @@ from knightboard.problems.lazy import load
 from knightboard.problems.queens.problem import Queens, is_plain, leaps
 from knightboard.problems.results import Answer, Tally
 from knightboard.search.queens import backtracking
+from knightboard.search.queens.join import limits as join_limits
 from knightboard.solvers import queens_exact, queens_local
 from knightboard.solvers.queens import MAX_BACKTRACKING, not_plain_queens, too_large_to_model
 from knightboard.solvers.queens_proofs import obstacle
@@ -21,6 +22,8 @@ _LARGEST_UNCOMPILED_REPAIR = 2000
 _MOST_FREE_ROWS_UNCOMPILED = 11
 # A few seconds. CP-SAT is slower on most boards, but sees counting arguments that a search misses.
 _LONG_SEARCH = 40_000_000
+# Below this, the sweep is done in milliseconds and compiles sooner.
+_SMALLEST_JOIN = 14
 
 
 def solve(problem: Queens, run: Run) -> Answer:
@@ -51,11 +54,19 @@ def _stages(problem: Queens) -> Iterator[Callable[[Queens, Run], Answer]]:
 
 
 def count(problem: Queens, run: Run, *, unique: bool = False) -> Tally:
+    why_not_join = join_limits.refuses(problem)
+    if run.executor and why_not_join:
+        raise InputError(
+            f"only join runs on a cluster, and it {why_not_join}; leave out the scheduler"
+        )
+    if not why_not_join and (problem.n >= _SMALLEST_JOIN or run.executor):
+        tally: Tally = load("search.queens.join.counter:count")(problem, run, unique=unique)
+        return tally
     if reason := obstacle(problem):
         return Tally(0, reason=reason)
     if problem.n > MAX_BACKTRACKING:
-        tally: Tally = _modelled(problem, "count")(problem, run, unique=unique)
-        return tally
+        counter: Callable[..., Tally] = _modelled(problem, "count")
+        return counter(problem, run, unique=unique)
     # A plain count searches one orientation in eight, which is worth one more row.
     is_small = _is_small(problem, bonus=is_plain(problem) and not unique)
     return backtracking.count(problem, run, unique=unique, compiled=not is_small)

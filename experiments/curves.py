@@ -1,0 +1,63 @@
+"""The curves that compare solvers' times. Each instance weighs the same."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knightboard.experiments.cells import Group, Instance, is_solved
+from knightboard.experiments.measures import time_to
+from knightboard.experiments.runs import Row
+
+Curve = tuple[NDArray[np.float64], NDArray[np.float64]]  # rising x, and the weight up to each
+
+
+def _passing(instance: Instance, best: bool) -> Callable[[Row], bool]:
+    return instance.at_best if best else is_solved
+
+
+def _cumulative(points: list[tuple[float, float]]) -> Curve:
+    values, weights = np.array(sorted(x for x in points if x[0] < math.inf)).reshape(-1, 2).T
+    return values, np.cumsum(weights)
+
+
+def cactus(group: Group, *, best: bool) -> dict[str, Curve]:
+    """For each solver, the instances solved within each time. A seed is a part of its instance."""
+    return {
+        solver: _cumulative(
+            [
+                (time, 1 / len(cell.rows))
+                for cell in cells
+                for time in time_to(_passing(cell.instance, best), cell.rows)
+            ]
+        )
+        for solver, cells in group.solvers.items()
+    }
+
+
+def profile(group: Group, *, best: bool) -> dict[str, Curve]:
+    """Dolan and Moré's profile: the share of runs within each factor of the quickest solver.
+
+    Runs of one seed race each other, and a solver's only run takes part in every race.
+    """
+    ratios: dict[str, list[tuple[float, float]]] = {solver: [] for solver in group.solvers}
+    for instance in group.instances:
+        times = {}
+        for solver, cell in instance.cells.items():
+            seeds = [row["seed"] for row in cell.rows]
+            own = time_to(_passing(instance, best), cell.rows)
+            times[solver] = dict(zip(seeds, own, strict=True))
+        lone = min((min(x.values()) for x in times.values() if len(x) == 1), default=math.inf)
+        quickest: dict[int, float] = {}
+        for by_seed in (x for x in times.values() if len(x) > 1):
+            for seed, time in by_seed.items():
+                quickest[seed] = min(time, quickest.get(seed, lone))
+        for solver, by_seed in times.items():
+            if len(by_seed) > 1:
+                races = [(time, quickest[seed]) for seed, time in by_seed.items()]
+            else:
+                races = [(min(by_seed.values()), x) for x in quickest.values() or [lone]]
+            weight = 1 / len(races) / len(group.instances)
+            ratios[solver] += [(time / least, weight) for time, least in races if time < math.inf]
+    return {solver: _cumulative(points) for solver, points in ratios.items()}

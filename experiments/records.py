@@ -1,0 +1,80 @@
+"""Runs and their summary as flat records, for CSV files and data frames."""
+
+from typing import Any
+
+from knightboard.experiments.cells import groups_of, is_solved, job_of
+from knightboard.experiments.runs import Runs
+from knightboard.problems.kinds import kind_of
+
+Record = dict[str, Any]
+
+_COLUMNS = (
+    *("instance", "kind", "size", "solver", "seed", "outcome", "solved", "status"),
+    *("objective", "bound", "gap", "gap_to", "seconds", "time_limit"),
+)
+_COUNT_COLUMNS = ("count", "complete", "unique")
+_LAST_COLUMNS = ("reason", "message")
+
+
+def run_records(runs: Runs) -> tuple[list[str], list[Record]]:
+    """The columns, and a record for each run. Each plain value in `stats` is a column."""
+    instances = {(x.name, group.job): x for group in groups_of(runs) for x in group.instances}
+    sizes = {name: kind_of(problem).size(problem) for name, problem in runs.instances.items()}
+    counts = any(job != "solve" for _, job in instances)
+    fixed = (*_COLUMNS, *(_COUNT_COLUMNS if counts else ()), *_LAST_COLUMNS)
+    stats: dict[str, str] = {}
+    records = []
+    for row in runs.rows:
+        instance = instances[row["instance"], job_of(row)]
+        record = {key: row.get(key) for key in fixed}
+        gap = instance.gap(row)
+        record.update(kind=instance.problem.kind, size=sizes[instance.name], solved=is_solved(row))
+        record.update(gap=gap, gap_to=None if gap is None else instance.basis)
+        for key, value in (row.get("stats") or {}).items():
+            if isinstance(value, int | float | str):
+                if key not in stats:
+                    stats[key] = _free_name(key, {*fixed, *_COUNT_COLUMNS, *stats.values()})
+                record[stats[key]] = value
+        records.append(record)
+    return [*fixed[: -len(_LAST_COLUMNS)], *stats.values(), *_LAST_COLUMNS], records
+
+
+def _free_name(name: str, taken: set[str]) -> str:
+    return _free_name(f"stats_{name}", taken) if name in taken else name
+
+
+def cell_records(runs: Runs) -> list[Record]:
+    """A record for each instance and solver."""
+    # Imported here, so that writing the runs does not wait for scipy.
+    from knightboard.experiments.measures import mean, score, search_cost
+
+    records = []
+    for group in groups_of(runs):
+        for cell in group.cells():
+            instance, figures, objectives = cell.instance, score([cell]), cell.objectives()
+            record = {
+                "instance": instance.name,
+                "solver": cell.solver,
+                "kind": group.kind,
+                "size": kind_of(instance.problem).size(instance.problem),
+                "runs": figures.runs,
+                "faults": sum(row["outcome"] != "ok" for row in cell.rows),
+                "solved": figures.solved,
+                "solved_low": figures.interval[0],
+                "solved_high": figures.interval[1],
+                "at_best": figures.at_best,
+                "proved": figures.proved,
+                "objective": mean(objectives) if objectives else None,
+                "gap": figures.gap,
+                "gap_to": instance.basis,
+                "median_seconds": figures.median_seconds,
+                "par2": figures.par2,
+                "par2_best": figures.par2_best,
+            }
+            if group.job != "solve":
+                record["count"] = next((row["count"] for row in cell.solved()), None)
+            for ending, wanted in (("solved", True), ("failed", False)):
+                costs = search_cost([row for row in cell.rows if is_solved(row) == wanted])
+                record |= {f"{key}_{ending}": cost.mean for key, cost in costs.items()}
+            records.append(record)
+    return records

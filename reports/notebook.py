@@ -1,0 +1,51 @@
+"""Boards, results and comparisons as Jupyter shows them."""
+
+from typing import Any
+
+from knightboard.experiments.runs import Runs
+from knightboard.problems.board import Board
+from knightboard.problems.kinds import kind_of
+from knightboard.problems.results import Result
+from knightboard.reports.markup import data_address, render
+from knightboard.reports.plots import Drawable, picture
+from knightboard.reports.summary import result_lines
+
+_MOST_ROWS = 60
+_LARGEST_SVG = 60_000
+
+
+def small_picture(item: Drawable) -> str:
+    """The address of a picture. A bitmap has a bounded size, however long the solution."""
+    solution = item.solution if isinstance(item, Result) else None
+    if solution is None or len(solution) <= 200:
+        drawing = picture(item, "svg")
+        if len(drawing) <= _LARGEST_SVG:
+            return data_address(drawing)
+    return data_address(picture(item, "png"))
+
+
+def _show(**parts: Any) -> str:
+    return render(
+        "report.notebook.html", **{"lines": (), "facts": (), "tables": (), "image": ""} | parts
+    )
+
+
+def board_html(board: Board) -> str:
+    rows, columns = board.shape
+    return _show(image=small_picture(board), about=f"a board of {rows}x{columns}")
+
+
+def result_html(result: Result) -> str:
+    facts = [map(str.strip, line.split(":", 1)) for line in result_lines(result).split("\n")]
+    about = kind_of(result.problem).describe(result.problem)
+    return _show(facts=facts, image=small_picture(result), about=about)
+
+
+def comparison_html(runs: Runs) -> str:
+    # Imported here, so that showing a board does not wait for scipy.
+    from knightboard.experiments.cells import groups_of
+    from knightboard.reports.findings import overview
+    from knightboard.reports.tables import brief_tables
+
+    groups = groups_of(runs)
+    return _show(lines=overview(groups), tables=brief_tables(groups, _MOST_ROWS))

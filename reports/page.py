@@ -1,0 +1,101 @@
+"""`report.html`: one file, which needs no network and runs no script."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from knightboard.experiments.cells import Group, Instance, groups_of
+from knightboard.experiments.measures import standings
+from knightboard.experiments.paired import duels
+from knightboard.experiments.runs import Runs
+from knightboard.problems.files import FilePath, require_writable, write_text
+from knightboard.problems.kinds import kind_of
+from knightboard.problems.results import Result
+from knightboard.reports import figures, tables
+from knightboard.reports.canvas import MOST_SOLVERS
+from knightboard.reports.charts import charts
+from knightboard.reports.findings import findings, overview
+from knightboard.reports.markup import data_address, render
+from knightboard.reports.notebook import small_picture
+from knightboard.reports.tabular import ascii_text
+
+_MOST_ROWS, _MOST_TESTS, _MOST_BOARDS = 200, 60, 3
+
+
+class Picture(NamedTuple):
+    title: str
+    caption: str
+    address: str  # empty if there is nothing to show
+
+
+def write_report(runs: Runs, path: FilePath) -> None:
+    """Write the whole page, or leave the old one as it was."""
+    require_writable(path)
+    groups = groups_of(runs)
+    page = render(
+        "report.html",
+        title=runs.about.get("title") or "Solver comparison",
+        overview=overview(groups),
+        faults=tables.fault_table(groups, _MOST_ROWS),
+        sections=[_section(group) for group in groups],
+        setting=dict(_setting(runs)),
+    )
+    write_text(path, page)
+
+
+def _section(group: Group) -> dict[str, Any]:
+    scores, tests = standings(group), duels(group)
+    solved = [x for x in group.instances if x.champion and x.champion.get("solution") is not None]
+    # The first, the last and those evenly between, since suites tend to go from small to large.
+    places = {round(at * (len(solved) - 1) / (_MOST_BOARDS - 1)) for at in range(_MOST_BOARDS)}
+    return {
+        "name": group.name[:1].upper() + group.name[1:],
+        "instances": figures.plural(len(group.instances), "instance"),
+        "findings": findings(group, scores, tests),
+        "solvers": tables.solver_table(group, scores),
+        "results": tables.result_table(group, _MOST_ROWS),
+        "costs": tables.cost_table(group, _MOST_ROWS // 2),
+        "tests": tables.duel_table(group, tests, _MOST_TESTS),
+        "charts": [Picture(x.title, x.caption, data_address(x.svg)) for x in charts(group, scores)],
+        "drawn": MOST_SOLVERS if len(scores) > MOST_SOLVERS else None,
+        "boards": [_board(solved[at]) for at in sorted(places) if solved],
+        "with_solution": len(solved),
+    }
+
+
+def _board(instance: Instance) -> Picture:
+    """The best solution, checked again: a stored file may have been edited."""
+    row, problem, kind = instance.champion, instance.problem, kind_of(instance.problem)
+    assert row is not None
+    verdict = kind.check(problem, row["solution"])
+    if not verdict:
+        return Picture(instance.name, f"The stored solution is not valid: {verdict.reason}.", "")
+    result = Result(
+        problem=problem,
+        solver=figures.shortened(ascii_text(row["solver"]), 40),
+        solution=kind.tidy(problem, row["solution"]),
+        objective=verdict.objective,
+        stats={},
+        **{key: row[key] for key in ("seed", "status", "bound", "reason", "seconds")},
+    )
+    quality = {None: "A solution", "optimum": "A proved optimum"}.get(
+        instance.basis, "The best found"
+    )
+    return Picture(instance.name, f"{quality}, by {row['solver']}.", small_picture(result))
+
+
+def _setting(runs: Runs) -> Iterator[tuple[str, str]]:
+    """What a reader needs in order to repeat the comparison."""
+    limits = {row.get("time_limit") for row in runs.rows}
+    if limits:
+        words = [f"{limit:g} s" for limit in sorted(x for x in limits if x is not None)]
+        yield "Time limit", ", ".join(words + ["none"] * (None in limits))
+        yield "Seeds", f"{len({row['seed'] for row in runs.rows}):,}"
+    for key in ("versions", "hardware"):
+        if runs.about.get(key):
+            yield key.capitalize(), _words(runs.about[key])
+
+
+def _words(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return ", ".join(f"{key} {_words(item)}" for key, item in value.items())
+    return "; ".join(map(_words, value)) if isinstance(value, list) else str(value)

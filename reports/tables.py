@@ -1,0 +1,226 @@
+"""The tables of a comparison."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from knightboard.experiments.cells import WRONG, Cell, Group, groups_of, is_solved
+from knightboard.experiments.measures import WORK, Score, mean, score, search_cost, standings
+from knightboard.experiments.paired import LEVEL, Duel, duels
+from knightboard.experiments.runs import OUTCOMES, Runs
+from knightboard.reports import figures
+from knightboard.reports.figures import NONE, percent, plural
+from knightboard.reports.tabular import Table, as_latex, as_markdown, as_text
+
+MANY_SEEDS = 10  # from here on, shares and search costs say more than single runs
+TERMINAL_ROWS = 200
+FAULTS = tuple(outcome for outcome in OUTCOMES if outcome != "ok")
+NO_RUNS = "There are no runs."
+
+_GAP_MARKS = {"optimum": "", "bound": " (b)", "best found": " (f)", None: ""}
+_GAP_NOTES = {
+    "bound": "(b): to the best bound, since no optimum was proved.",
+    "best found": "(f): to the best solution found, since there is no useful bound.",
+}
+
+
+def terminal_table(runs: Runs) -> str:
+    """The results as ASCII text of at most 120 columns. A row with a fault starts with "!"."""
+    return "\n\n".join(map(as_text, brief_tables(groups_of(runs), TERMINAL_ROWS))) or NO_RUNS
+
+
+def markdown_tables(runs: Runs) -> str:
+    return _export(runs, as_markdown) or NO_RUNS + "\n"
+
+
+def latex_tables(runs: Runs) -> str:
+    return "% Needs \\usepackage{booktabs,longtable}\n" + _export(runs, as_latex)
+
+
+def _export(runs: Runs, write: Callable[[Table], str]) -> str:
+    groups, tables = groups_of(runs), []
+    for group in groups:
+        tables += [solver_table(group, standings(group)), result_table(group), cost_table(group)]
+        tables.append(duel_table(group, duels(group)))
+    return "\n".join(write(x) + "\n" for x in [*tables, fault_table(groups)] if x.rows)
+
+
+def brief_tables(groups: list[Group], most: int) -> list[Table]:
+    """What a terminal or a notebook shows: at most `most` rows for each group."""
+    tables = []
+    for group in groups:
+        tables += [result_table(group, most), cost_table(group, most)]
+        if len(group.cells()) > most or len(group.instances) >= MANY_SEEDS:
+            tables.append(solver_table(group, standings(group)))
+    return [table for table in [*tables, fault_table(groups, most // 5)] if table.rows]
+
+
+def has_many_seeds(group: Group) -> bool:
+    return any(len(cell.rows) >= MANY_SEEDS for cell in group.cells())
+
+
+def _first_cells(group: Group, most: int | None, table: Table) -> list[Cell]:
+    cells = group.cells()
+    if most is not None and len(cells) > most:
+        table.notes.append(
+            f"The first {most:,} of {len(cells):,} pairings of instance and solver are shown; "
+            "the Markdown and LaTeX exports have them all."
+        )
+    return cells[:most]
+
+
+def _endings(endings: Counter[str]) -> str:
+    words = {(x.upper() if x in FAULTS else x): count for x, count in endings.most_common()}
+    if len(words) == 1:
+        return next(iter(words))
+    return ", ".join(f"{count:,} {word}" for word, count in words.items())
+
+
+def _has_fault(own: Score) -> bool:
+    return any(fault in own.endings for fault in FAULTS)
+
+
+def result_table(group: Group, most: int | None = None) -> Table:
+    """A row for each instance and solver."""
+    many, has_objective = has_many_seeds(group), group.has_objective
+    repeated = any(len(cell.rows) > 1 for cell in group.cells())
+    header = ["instance", "solver", "status", *["runs"] * repeated]
+    header += ["solved", "95% interval"] * many + ["objective", "gap"] * has_objective
+    header += ["count"] * (group.job != "solve") + ["time"] + ["work"] * (not many)
+    table = Table(f"{group.name}: results", header, 3)
+    cells = _first_cells(group, most, table)
+    for cell in cells:
+        own = score([cell])
+        row = [
+            cell.instance.name,
+            cell.solver,
+            _endings(own.endings),
+            *[f"{own.runs:,}"] * repeated,
+        ]
+        if many:
+            row += [percent(own.solved), figures.interval(own.interval) if own.runs > 1 else NONE]
+        if has_objective:
+            values, mark = cell.objectives(), _GAP_MARKS[cell.instance.basis]
+            row += [figures.number(mean(values)), percent(own.gap) + mark] if values else [NONE] * 2
+        if group.job != "solve":
+            row.append(_count(cell))
+        row += [figures.time(own.median_seconds), *([] if many else [_work(cell)])]
+        table.add(row, flagged=_has_fault(own))
+    if repeated:
+        table.notes.append(
+            "Time is the median of all runs, failed ones too."
+            + " Objective and gap are means of the runs with a solution." * has_objective
+            + " Work is the mean of the runs that report it." * (not many)
+        )
+    if has_objective:
+        bases = {cell.instance.basis for cell in cells}
+        notes = [note for basis, note in _GAP_NOTES.items() if basis in bases]
+        table.notes.append(" ".join(["The gap is to the proved optimum.", *notes]))
+    return table
+
+
+def _count(cell: Cell) -> str:
+    if complete := cell.solved():
+        return f"{complete[0]['count']:,}"
+    partial = [row["count"] for row in cell.rows if row["outcome"] == "ok"]
+    return f">= {max(partial):,}" if partial else NONE
+
+
+def _work(cell: Cell) -> str:
+    costs = search_cost(cell.rows).items()
+    return next((f"{figures.amount(cost.mean)} {key}" for key, cost in costs), NONE)
+
+
+def cost_table(group: Group, most: int | None = None) -> Table:
+    """Mean work of the successes and of the failures. It has rows only if there are many seeds."""
+    table = Table(f"{group.name}: search cost", ["instance", "solver", "ended", "runs", "share"], 3)
+    parts = []
+    for cell in _first_cells(group, most, table) if has_many_seeds(group) else ():
+        for ending, wanted in (("solved", True), ("failed", False)):
+            if rows := [row for row in cell.rows if is_solved(row) == wanted]:
+                parts.append((cell, ending, len(rows), search_cost(rows)))
+    keys = [key for key in WORK if any(key in costs for *_, costs in parts)]
+    table.header += keys
+    for cell, ending, count, costs in parts if keys else ():
+        row = [cell.instance.name, cell.solver, ending, f"{count:,}"]
+        row.append(percent(count / len(cell.rows)))
+        for cost in map(costs.get, keys):
+            missing = f" ({count - cost.missing:,} runs)" if cost and cost.missing else ""
+            row.append(figures.amount(cost.mean) + missing if cost else NONE)
+        table.add(row)
+    table.notes.append("Means for each run.")
+    if any(cost.missing for *_, costs in parts for cost in costs.values()):
+        table.notes[-1] += " Where only some runs reported a figure, their number follows it."
+    return table
+
+
+def solver_table(group: Group, scores: list[Score]) -> Table:
+    """A row for each solver, over all instances."""
+    has_objective = group.has_objective
+    header = ["solver", "instances", "runs", "solved", "95% interval"]
+    header += ["at best", "proved", "mean gap"] * has_objective + ["median time", "PAR-2"]
+    table = Table(f"{group.name}: solvers", header + ["PAR-2 to best"] * has_objective, 1)
+    for x in scores:
+        row = [x.solver, f"{x.instances:,}", f"{x.runs:,}"]
+        row += [percent(x.solved), figures.interval(x.interval)]
+        row += [percent(x.at_best), percent(x.proved), percent(x.gap)] * has_objective
+        row += [figures.time(x.median_seconds), figures.time(x.par2)]
+        table.add(row + [figures.time(x.par2_best)] * has_objective, flagged=_has_fault(x))
+    table.notes.append(
+        "Each instance weighs the same. The median is of all runs. PAR-2 is the mean time with "
+        "each unsolved run charged twice its time limit"
+        + "; PAR-2 to best also charges each run that missed the best objective found"
+        * has_objective
+        + "."
+    )
+    if any(x.par2_best is None for x in scores):
+        table.notes.append("Without a time limit, a solver with such runs has no PAR-2.")
+    if has_objective:
+        bases = Counter(instance.basis for instance in group.instances if instance.basis)
+        names = {"optimum": "proved optimum", "bound": "best bound", "best found": "best found"}
+        places = [f"the {names[x]} on {plural(count, 'instance')}" for x, count in bases.items()]
+        table.notes.append(f"The gap is of the runs with a solution, to {' and '.join(places)}.")
+    if any(x.instances < len(group.instances) for x in scores):
+        table.notes.append(
+            "Solvers that met different instances cannot be compared by these means."
+        )
+    return table
+
+
+def measure_name(group: Group, measure: str) -> str:
+    return "time to best" if measure == "time" and group.has_objective else measure
+
+
+def duel_table(group: Group, tests: list[Duel], most: int | None = None) -> Table:
+    header = ["ahead", "behind", "in", "pairs", "won", "lost", "p", "Holm's p", "significant"]
+    table = Table(f"{group.name}: paired tests", header, 3)
+    for x in tests[:most]:
+        row = [x.winner, x.loser, measure_name(group, x.measure), f"{x.pairs:,} {x.unit}"]
+        row += [f"{x.wins:,}", f"{x.losses:,}", figures.chance(x.p), figures.chance(x.adjusted)]
+        table.add([*row, "yes" if x.significant else "no"])
+    table.notes.append(
+        f"Exact two-sided sign tests, with Holm's correction over {plural(len(tests), 'test')}, "
+        f"at the {LEVEL:.0%} level. A failed run loses to any that passed. "
+        "Pairs of runs speak only of these instances."
+    )
+    if len(tests) > len(table.rows):
+        table.notes.append(f"The {most:,} clearest are shown.")
+    return table
+
+
+def fault_table(groups: list[Group], most: int | None = None) -> Table:
+    """A row for each instance, solver and fault; wrong answers first."""
+    faults: dict[tuple[str, str, str], list[str]] = {}
+    counts: Counter[tuple[str, str, str]] = Counter()
+    for cell in (cell for group in groups for cell in group.cells()):
+        for row in cell.rows:
+            if row["outcome"] != "ok":
+                key = cell.instance.name, cell.solver, row["outcome"]
+                faults.setdefault(key, [row.get("message") or NONE, str(row["seed"])])
+                counts[key] += 1
+    table = Table("Faults", ["instance", "solver", "outcome", "message", "first seed", "runs"], 4)
+    for key in sorted(faults, key=lambda key: key[2] not in WRONG)[:most]:
+        message, seed = faults[key]
+        table.add([*key, figures.shortened(message, 300), seed, f"{counts[key]:,}"], flagged=True)
+    if len(faults) > len(table.rows):
+        table.notes.append(f"{len(faults) - len(table.rows):,} more are in the runs themselves.")
+    return table

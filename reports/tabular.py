@@ -1,0 +1,123 @@
+"""A table of text, written for a terminal, as Markdown or as LaTeX. Names stay text in each."""
+
+import re
+import textwrap
+from dataclasses import dataclass, field
+from itertools import zip_longest
+
+from knightboard.reports.summary import printable
+
+WIDTH = 120
+
+
+@dataclass
+class Table:
+    title: str
+    header: list[str]
+    words: int  # the number of leading columns that hold words; the others hold figures
+    rows: list[list[str]] = field(default_factory=list)
+    flagged: set[int] = field(default_factory=set)  # the rows that have a fault
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, row: list[str], *, flagged: bool = False) -> None:
+        if flagged:
+            self.flagged.add(len(self.rows))
+        self.rows.append(row)
+
+    def shown(self) -> list[list[str]]:
+        """The rows for a reader: the first column is blank where it repeats the row above."""
+        return [
+            ["" if at and row[0] == self.rows[at - 1][0] else row[0], *row[1:]]
+            for at, row in enumerate(self.rows)
+        ]
+
+
+def ascii_text(text: str) -> str:
+    return printable(text).encode("ascii", "backslashreplace").decode()
+
+
+def as_text(table: Table) -> str:
+    """Aligned ASCII within `WIDTH` columns. Long entries wrap, so that no name is cut short."""
+    rows = [[ascii_text(x) for x in row] for row in (table.header, *table.shown())]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    room = WIDTH - 2 * len(widths)
+    while sum(widths) > room:
+        words_can_give = max(widths[: table.words]) > 12
+        widest = max(widths[: table.words] if words_can_give else widths)
+        widths[widths.index(widest)] = min(widest - 1, room)
+    rows.insert(1, ["-" * width for width in widths])
+    lines = wrapped(table.title)
+    for at, row in enumerate(rows):
+        pieces = [
+            textwrap.wrap(x, width) if len(x) > width else [x]
+            for x, width in zip(row, widths, strict=True)
+        ]
+        for part in zip_longest(*pieces, fillvalue=""):
+            entries = (
+                x.ljust(widths[column]) if column < table.words else x.rjust(widths[column])
+                for column, x in enumerate(part)
+            )
+            lines.append(
+                (("! " if at - 2 in table.flagged else "  ") + "  ".join(entries)).rstrip()
+            )
+    return "\n".join(lines + [line for note in table.notes for line in wrapped(note, "  ")])
+
+
+def wrapped(text: str, indent: str = "") -> list[str]:
+    return textwrap.wrap(ascii_text(text), WIDTH, initial_indent=indent, subsequent_indent=indent)
+
+
+# Also what starts mathematics, a mention, an emoji or a bare link in the common dialects.
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$#@^{}]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
+
+
+def _markdown(text: str) -> str:
+    # A notebook reads \[ as mathematics, so brackets are written as entities.
+    entities = {"[": "&#91;", "]": "&#93;", "<": "&lt;", ">": "&gt;", "&": "&amp;"}
+    return _MARKDOWN.sub(lambda x: entities.get(x[0], "\\" + x[0]), printable(text))
+
+
+def as_markdown(table: Table) -> str:
+    rule = [":--" if column < table.words else "--:" for column in range(len(table.header))]
+    rows = [[_markdown(x) for x in row] for row in (table.header, *table.rows)]
+    lines = ["| " + " | ".join(row) + " |" for row in (rows[0], rule, *rows[1:])]
+    notes = [_markdown(" ".join(table.notes))] if table.notes else []
+    return "\n\n".join([f"### {_markdown(table.title)}", "\n".join(lines), *notes])
+
+
+_LATEX = str.maketrans(
+    {x: "\\" + x for x in "&%$#_{}"}
+    | {x: "{" + x + "}" for x in "[]*"}  # after a line's end these would be its arguments
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "`": r"\textasciigrave{}",
+        '"': r"\texttt{\char34}",
+    }
+)
+_LONGEST_FLOAT = 40
+
+
+def _latex(text: str) -> str:
+    return re.sub(r"([-,'])(?=\1)", r"\1{}", printable(text).translate(_LATEX))  # no ligatures
+
+
+def as_latex(table: Table) -> str:
+    """A booktabs table; a `longtable` if it would not fit on a page."""
+    columns = "l" * table.words + "r" * (len(table.header) - table.words)
+    head, *body = (" & ".join(map(_latex, x)) + r" \\" for x in (table.header, *table.shown()))
+    caption = rf"\caption{{{_latex(' '.join([table.title + '.', *table.notes]))}}}"
+    top = [r"\toprule", head, r"\midrule"]
+    if len(body) > _LONGEST_FLOAT:
+        opening = [r"{\footnotesize", rf"\begin{{longtable}}{{{columns}}}", caption + r" \\"]
+        opening += [*top, r"\endfirsthead", *top, r"\endhead"]
+        closing = [r"\end{longtable}}"]
+    else:
+        opening = [r"\begin{table}[htbp]", r"\centering\footnotesize", caption]
+        opening += [rf"\begin{{tabular}}{{{columns}}}", *top]
+        closing = [r"\end{tabular}", r"\end{table}"]
+    return "\n".join([*opening, *body, r"\bottomrule", *closing])

@@ -1,0 +1,36 @@
+"""A recorded search as a file: JSON, GraphML, or a page that needs no network."""
+
+import os
+from pathlib import Path
+
+from knightboard.problems.errors import InputError
+from knightboard.problems.files import FilePath, replacing, require_writable
+from knightboard.problems.results import Result
+from knightboard.problems.values import brief
+from knightboard.reports.search_graph_formats import as_graphml, as_json
+from knightboard.reports.search_graph_page import as_page
+
+_WRITERS = {".html": as_page, ".json": as_json, ".graphml": as_graphml}
+
+
+def require_graph_path(path: FilePath) -> None:
+    """Refuse a file that a graph cannot be written to."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"expected the name of a file, not {brief(path)}")
+    if Path(path).suffix.lower() not in _WRITERS:
+        raise InputError(f"{path}: a search graph's name must end in {' or '.join(_WRITERS)}")
+    require_writable(path)
+
+
+def write_graph(path: FilePath, result: Result) -> None:
+    """Write the graph of a search that ran with `record=True`.
+
+    The suffix chooses the form: `.html` is a viewer in one file, `.json` is networkx's node-link
+    form, and `.graphml` opens in graph editors.
+    """
+    require_graph_path(path)
+    if not isinstance(result, Result) or result.graph is None:
+        raise InputError("there is no search graph to write; pass a result of solve(record=True)")
+    pieces = _WRITERS[Path(path).suffix.lower()](result)
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(pieces)

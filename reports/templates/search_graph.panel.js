@@ -1,0 +1,69 @@
+// The words around the graph: the search as a whole, and the selected state.
+
+const MAX_LISTED = 60;
+const byId = (id) => document.getElementById(id);
+
+function showSummary() {
+  const { problem, solver, status, objective, bound, reason } = data.summary;
+  const facts = [
+    solver,
+    objective !== null && `objective ${number(objective)}`,
+    bound !== null && status !== "optimal" && `bound ${number(bound)}`,
+    counted(stateCount, "state"),
+    counted(edgeCount, "edge"),
+    counted(goals.size, goalWord),
+    reason,
+  ];
+  document.title = `Search graph: ${problem}`;
+  byId("problem").textContent = problem;
+  byId("outcome").append(element("span", `tag ${status}`, status), dotted(facts));
+  byId("ramp").style.background = `linear-gradient(90deg, ${deepest ? SHADES : SHADES[0]})`;
+  byId("deepest").textContent = number(deepest);
+  byId("goal-word").textContent = goalWord;
+  byId("next-goal").textContent = `Next ${goalWord}`;
+  byId("next-goal").disabled = !goals.size;
+}
+
+function dotted(facts) {
+  return facts.filter(Boolean).join(" \u00b7 ");
+}
+
+function showState(state, select) {
+  const turn = states.expanded[state];
+  byId("state-title").replaceChildren(
+    board ? `Square ${states.text[state]}` : `State ${number(state)}`,
+    solutionStep.has(state) ? element("span", "tag solution", "solution") : "",
+    goals.has(state) ? element("span", "tag goal", goalWord) : "",
+  );
+  byId("state-facts").textContent = dotted([
+    `depth ${number(states.depth[state])}`,
+    `cost ${number(states.cost[state])}`,
+    turn ? `expansion ${number(turn)}` : "not expanded",
+  ]);
+  byId("state").replaceChildren(stateView(state));
+  byId("back").disabled = previous(state) < 0;
+  byId("forward").disabled = following(state) < 0;
+  listMoves("moves-in", edgesTo(state), "source", select, "nothing: this is the start");
+  listMoves("moves-out", edgesFrom(state), "target", select, turn ? "none" : "not generated");
+}
+
+function listMoves(id, listed, far, select, ifEmpty) {
+  const items = Array.from(listed.subarray(0, MAX_LISTED), (edge) => {
+    const other = edges[far][edge];
+    const place = board ? states.text[other] : `state ${number(other)}`;
+    const note = dotted([
+      `${far === "source" ? "from" : "to"} ${place}`,
+      `cost ${number(edges.weight[edge])}`,
+    ]);
+    const mark = isSolutionEdge(edge) ? "solution" : "";
+    const button = element("button", mark, element("code", "", moveName(edge)), note);
+    button.onclick = () => select(other);
+    return element("li", "", button);
+  });
+  if (!listed.length) items.push(element("li", "", ifEmpty));
+  if (listed.length > MAX_LISTED) {
+    items.push(element("li", "", `and ${number(listed.length - MAX_LISTED)} more`));
+  }
+  byId(id).replaceChildren(...items);
+}
+

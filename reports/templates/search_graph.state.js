@@ -1,0 +1,51 @@
+// One state, as a board or as its own text.
+
+function element(tag, className, ...content) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...content);
+  return made;
+}
+
+function stateView(state) {
+  return board ? boardView(state) : element("pre", "", states.text[state]);
+}
+
+/** The board around the piece, with the route that brought it there. */
+function boardView(state) {
+  const [rows, columns] = [Math.min(board.height, 32), Math.min(board.width, 32)];
+  const side = Math.min(44, Math.floor(346 / Math.max(rows, columns)));
+  const corner = (at, first, size, span) =>
+    Math.max(first, Math.min(at - (span >> 1), first + size - span));
+  const scene = {
+    layout: onBoard(),
+    shown: stateCount,
+    width: columns * side,
+    height: rows * side,
+    scaleX: side,
+    scaleY: side,
+    shiftX: (0.5 - corner(board.column[state], board.left, board.width, columns)) * side,
+    shiftY: (0.5 - corner(board.row[state], board.top, board.height, rows)) * side,
+  };
+  const canvas = element("canvas", "");
+  const density = window.devicePixelRatio;
+  Object.assign(canvas, { width: scene.width * density, height: scene.height * density });
+  Object.assign(canvas, { role: "img", ariaLabel: `The piece on ${states.text[state]}` });
+  canvas.style.width = `${scene.width + 2}px`;
+  const pen = canvas.getContext("2d");
+  pen.scale(density, density);
+  paintTerrain(pen, scene, 1);
+  paintPath(pen, scene, pathTo(state), solutionStep.has(state) ? SOLUTION : INK, 1.5);
+  Object.assign(pen, { fillStyle: SHADES[0], strokeStyle: "#fff", lineWidth: 1 });
+  disc(pen, screenX(scene, 0), screenY(scene, 0), Math.max(4, side / 5));
+  Object.assign(pen, { fillStyle: "#ffc61a", strokeStyle: INK });
+  const [row, column] = board.end;
+  paintStar(pen, column * side + scene.shiftX, row * side + scene.shiftY, Math.max(7, side / 2.6));
+  const [x, y, radius] = [screenX(scene, state), screenY(scene, state), Math.max(7, side * 0.4)];
+  Object.assign(pen, { fillStyle: INK, strokeStyle: "#fff" });
+  disc(pen, x, y, radius);
+  Object.assign(pen, { fillStyle: "#fff", textAlign: "center", textBaseline: "middle" });
+  pen.font = `bold ${1.3 * radius}px system-ui, sans-serif`;
+  pen.fillText("K", x, y + 0.5);
+  return canvas;
+}
+

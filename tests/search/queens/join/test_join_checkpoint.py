@@ -3,18 +3,16 @@ import shutil
 import subprocess
 import sys
 import time
-from collections import namedtuple
 from pathlib import Path
 
 import pytest
 
 from knightboard.problems.budget import Run
 from knightboard.problems.errors import InputError
+from knightboard.problems.queens.problem import Queens
 from knightboard.search.queens.join.checkpoint import Checkpoint
 from knightboard.search.queens.join.counter import count
 from knightboard.search.queens.join.parts import plan
-
-Queens = namedtuple("Queens", "n piece placed blocked", defaults=["queen", (), ()])
 
 SAMPLE = Path(__file__).with_name("checkpoint-9.jsonl")
 
@@ -145,11 +143,11 @@ def test_a_bad_path_is_refused_before_any_work(tmp_path):
 def test_a_killed_count_resumes(file):
     script = f"""
 import time
-from types import SimpleNamespace
+from knightboard.problems.queens.problem import Queens
 from knightboard.problems.budget import Run
 from knightboard.search.queens.join.counter import count
 run = Run(progress=lambda done, _: time.sleep(600 * (done >= 70)))
-count(SimpleNamespace(n=15, piece="queen", placed=(), blocked=()), run, checkpoint={str(file)!r})
+count(Queens(15), run, checkpoint={str(file)!r})
 """
     with subprocess.Popen([sys.executable, "-c", script]) as process:
         try:

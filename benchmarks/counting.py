@@ -7,6 +7,7 @@ run. Sizes on the command line replace the usual two.
 import statistics
 import sys
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from harness import Figure, report, seconds
@@ -25,15 +26,24 @@ def count(n: int, threads: int) -> None:
         raise RuntimeError(f"join counted {result.count} for n = {n}, not {QUEENS[n]}")
 
 
+def count_twice_at_once(n: int) -> None:
+    """Two counts that share nothing: what the machine's second core is worth at this moment."""
+    with ThreadPoolExecutor(1) as pool:
+        other = pool.submit(count, n, 1)
+        count(n, 1)
+        other.result()
+
+
 def figures(sizes: Sequence[int] = (16, 17)) -> Iterator[Figure]:
     count(8, 1)
     for n in sizes:
-        # One and two threads take turns, so that a slow spell of the machine falls on both.
+        # The jobs take turns, so that a slow spell of the machine falls on all of them.
+        jobs = (partial(count, n, 1), partial(count, n, 2), partial(count_twice_at_once, n))
         rounds = [
-            [seconds(partial(count, n, threads), 1, warm=False) for threads in (1, 2)]
+            [seconds(job, 1, warm=False) for job in jobs]
             for _ in range(ROUNDS.get(n, USUAL_ROUNDS))
         ]
-        one, two = map(statistics.median, zip(*rounds, strict=True))
+        one, two, twice = map(statistics.median, zip(*rounds, strict=True))
         textbook = textbook_seconds(n)
         yield Figure(
             f"Count {n}-queens, one thread",
@@ -50,7 +60,8 @@ def figures(sizes: Sequence[int] = (16, 17)) -> Iterator[Figure]:
                 "x one thread's speed",
                 must=1.8,
                 aim=1.95,
-                detail=f"{two:.3f} s against {one:.3f} s",
+                detail=f"{two:.3f} s against {one:.3f} s; "
+                f"two separate counts at once gain {2 * one / twice:.2f}x here",
             )
 
 

@@ -165,11 +165,10 @@ def unlock(deal: Array, locked: int, anchors: int, card: int) -> tuple[int, int]
     return locked ^ card, anchors ^ card | turned
 
 
-def within_reach(deal: Array, talon: int, waste: int, draw: int) -> int:
+def within_reach(deal: Array, talon: int, turned: int, draw: int) -> int:
     """The talon cards that drawing and recycling can bring to the top of the waste."""
     if draw == 1:
         return talon
-    turned = size(waste)
     reach = last = place = index = 0
     while deal[ORDER, index]:
         card = deal[ORDER, index]
@@ -180,6 +179,17 @@ def within_reach(deal: Array, talon: int, waste: int, draw: int) -> int:
             if place % 3 == 0 or (place >= turned and (place - turned) % 3 == 0):
                 reach |= card
     return reach | last
+
+
+def draws_needed(deal: Array, talon: int, turned: int, card: int, draw: int) -> int:
+    """The draws that bring `card` to the top of a waste that has `turned` cards, or -1."""
+    place, cards = size(talon & deal[EARLIER, card % SLOTS]) + 1, size(talon)
+    rest = (cards - turned + draw - 1) // draw
+    if place == cards:
+        return rest
+    if place >= turned and (place - turned) % draw == 0:
+        return (place - turned) // draw
+    return rest + place // draw if place % draw == 0 else -1
 
 
 def is_dead_end(deal: Array, locked: int, anchors: int, talon: int, home: int) -> bool:

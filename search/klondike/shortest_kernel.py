@@ -23,6 +23,7 @@ from knightboard.search.klondike.bits import (
     Array,
     cards_of,
     children,
+    draws_needed,
     due,
     either,
     is_dead_end,
@@ -141,16 +142,6 @@ def play(deal: Array, store: Store, row: int, card: int, onto: int, steps: int) 
     offer(deal, store, row, move, links[row, COST] + steps, state)
 
 
-def draws_needed(place: int, turned: int, cards: int, draw: int) -> int:
-    """The draws that bring the talon's card at `place` (from 1) to the top of the waste, or -1."""
-    rest = (cards - turned + draw - 1) // draw
-    if place == cards:
-        return rest
-    if place >= turned and (place - turned) % draw == 0:
-        return (place - turned) // draw
-    return rest + place // draw if place % draw == 0 else -1
-
-
 def expand(deal: Array, store: Store, row: int, draw: int) -> None:
     """Offer every step from the state in `row` that some shortest win may need."""
     states = store[0]
@@ -173,8 +164,7 @@ def expand(deal: Array, store: Store, row: int, draw: int) -> None:
         movers ^= card
         steps = 1
         if card & talon:
-            place = size(talon & deal[EARLIER, card % SLOTS]) + 1
-            steps += draws_needed(place, turned, size(talon), draw)
+            steps += draws_needed(deal, talon, turned, card, draw)
             if not steps:
                 continue
         if card & to_pile:

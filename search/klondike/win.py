@@ -70,18 +70,9 @@ class WinSearch:
 
     def _go_to_root(self) -> None:
         _, locked, anchors, talon, turned, home = self.game.start
-        waste = sum(self.game.order[:turned])
-        reach = bits.within_reach(self.game.deal, talon, waste, self.game.draw)
-        self.stack[0] = (
-            locked,
-            anchors,
-            talon,
-            kernel.climb(locked | talon, anchors, home),
-            reach,
-            0,
-            0,
-            0,
-        )
+        reach = bits.within_reach(self.game.deal, talon, turned, self.game.draw)
+        home = kernel.climb(locked | talon, anchors, home)
+        self.stack[0] = locked, anchors, talon, turned, home, reach, 0, 0, 0
         self.counters[kernel.HEIGHT] = 1
 
     def _restart(self) -> None:

@@ -18,6 +18,7 @@ from knightboard.search.klondike.bits import (
     Array,
     cards_of,
     children,
+    draws_needed,
     due,
     either,
     is_dead_end,
@@ -35,8 +36,8 @@ from knightboard.search.klondike.bits import (
 PAUSED, AT_LIMIT, WON, LOST, STACK_FULL = range(5)
 # Columns of the stack. `REACH` holds the talon cards still to be tried as the next to be played,
 # `CARD` the card whose move led here, and `OPENED` whether the node's children lie above it.
-LOCKED, ANCHORS, TALON, HOME, REACH, CARD, SCORE, OPENED = range(8)
-COLUMNS = 8
+LOCKED, ANCHORS, TALON, TURNED, HOME, REACH, CARD, SCORE, OPENED = range(9)
+COLUMNS = 9
 # The counters that last from one slice to the next.
 HEIGHT, EXPANDED, VISITED, DEAD_ENDS, DRAW, SALT, NOISE = range(7)
 COUNTERS = 7
@@ -97,11 +98,11 @@ def heights(home: int) -> int:
     return number
 
 
-def promise(deal: Array, stack: Array, node: int, card: int, home: int) -> int:
+def promise(deal: Array, stack: Array, node: int, card: int, home: int, draw: int) -> int:
     """How good it looks to move `card`, leaving the foundations `home`. This only sets the order.
 
     Best is to turn a card in a deep pile; then a talon card that goes home, or that an anchor can
-    move to. Late talon cards come first, since they leave the earlier ones in reach.
+    move to. Draws count against a card, which keeps wins short.
     """
     anchors = stack[node, ANCHORS]
     score = 10 * (size(home) - size(stack[node, HOME]))
@@ -111,20 +112,21 @@ def promise(deal: Array, stack: Array, node: int, card: int, home: int) -> int:
         score += 50
     elif anchors & cards_of(children(either(card))):
         score += 40
-    return score + 2 * size(deal[EARLIER, card % SLOTS] & stack[node, TALON])
+    return score - 10 * draws_needed(deal, stack[node, TALON], stack[node, TURNED], card, draw)
 
 
 def push(deal: Array, stack: Array, counters: Array, node: int, card: int, home: int) -> None:
     """Add the child of `node` in which `card` has moved, keeping the best child on top."""
     locked, anchors, talon = stack[node, LOCKED], stack[node, ANCHORS], stack[node, TALON]
-    reach = stack[node, REACH]
+    turned, reach = stack[node, TURNED], stack[node, REACH]
     if card & talon:
         talon ^= card
-        reach = within_reach(deal, talon, talon & deal[EARLIER, card % SLOTS], counters[DRAW])
+        turned = size(talon & deal[EARLIER, card % SLOTS])
+        reach = within_reach(deal, talon, turned, counters[DRAW])
     else:
         locked, anchors = unlock(deal, locked, anchors, card)
     home = climb(locked | talon, anchors, home)
-    score = promise(deal, stack, node, card, home)
+    score = promise(deal, stack, node, card, home, counters[DRAW])
     score += (locked | talon) % 1_000_003 * counters[SALT] % 1_000_033 % counters[NOISE]
     row = counters[HEIGHT]
     counters[HEIGHT] += 1
@@ -134,7 +136,7 @@ def push(deal: Array, stack: Array, counters: Array, node: int, card: int, home:
         row -= 1
     stack[row, LOCKED], stack[row, ANCHORS], stack[row, TALON] = locked, anchors, talon
     stack[row, HOME], stack[row, REACH], stack[row, CARD] = home, reach, card
-    stack[row, SCORE], stack[row, OPENED] = score, 0
+    stack[row, TURNED], stack[row, SCORE], stack[row, OPENED] = turned, score, 0
 
 
 def forced_card(deal: Array, stack: Array, node: int, draw: int) -> int:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 from knightboard.problems.klondike.cards import face_up, is_face_down, is_red
 from knightboard.problems.klondike.checker import Table
 from knightboard.problems.klondike.moves import as_move
+from knightboard.problems.klondike.printing import table_text
 from knightboard.problems.klondike.problem import Klondike
 from knightboard.reports.view import View
 
@@ -23,34 +23,26 @@ _CARD_WIDTH, _CARD_HEIGHT = 0.92, 0.86
 _RED, _BLACK, _GREY, _FACE_DOWN, _BADGE = "#c1272d", "#1a1a1a", "#666666", "#d5dce6", "#1f5fa8"
 
 
-def table_text(table: Table) -> str:
-    """The table in ASCII. Face-down cards are known, and stand in angle brackets."""
-    tops = [cards[-1] if cards else "--" for cards in table.foundations.values()]
-    lines = [
-        "Foundations: " + " ".join(tops),
-        "Stock:       " + (" ".join(table.stock) or "--"),
-        "Waste:       " + (" ".join(table.waste) or "--"),
-    ]
-    for row in [list(table.piles), *zip_longest(*table.piles.values(), fillvalue="")]:
-        lines.append(" ".join(cell.center(4) for cell in row).rstrip())
-    return "\n".join(lines)
+def _text(table: Table) -> str:
+    tops = [cards[-1] for cards in table.foundations.values() if cards]
+    return table_text(list(table.piles.values()), table.stock, table.waste, tops)
 
 
 class KlondikeView(View[Klondike]):
     def text(self, problem: Klondike, solution: Any) -> str:
         """The table before the first move; after the last it is always the same."""
-        return table_text(Table(problem))
+        return _text(Table(problem))
 
     def steps(self, problem: Klondike, solution: Any) -> Iterator[str]:
         table, made = Table(problem), 0
-        yield f"Start\n{table_text(table)}"
+        yield f"Start\n{_text(table)}"
         for word in solution if isinstance(solution, Sequence) else ():
             move = as_move(word)
             if move is None or table.play(move):
                 return
             made += move != "recycle"
             caption = "Recycle" if move == "recycle" else f"Move {made}: {move}"
-            yield f"{caption}\n{table_text(table)}"
+            yield f"{caption}\n{_text(table)}"
 
     def draw(self, axes: Axes, problem: Klondike, solution: Any) -> None:
         """A win is drawn as the deal, with when each card goes home; a part of one as its table."""

@@ -18,6 +18,7 @@ CARDS = {name: card for card, name in NAMES.items()}
 # A place is the index of a pile, or one of these.
 WASTE, FOUNDATION = 7, 8
 PLACES = "1234567WF"
+NO_WIN = "every line of play ends in a position that cannot be won"
 
 
 class Table(NamedTuple):

@@ -8,7 +8,7 @@ from knightboard.problems.budget import Run
 from knightboard.problems.results import Answer
 from knightboard.search.klondike import shortest_kernel as kernel
 from knightboard.search.klondike.bits import SLOTS
-from knightboard.search.klondike.game import NAMES, Game, Table
+from knightboard.search.klondike.game import NAMES, NO_WIN, Game, Table
 from knightboard.search.klondike.lines import plain_moves
 from knightboard.search.klondike.slices import node_limit, prime_below, run_slice, spent
 
@@ -55,8 +55,7 @@ class ShortestSearch:
             expanded = counters[kernel.EXPANDED]
             outcome = run_slice(kernel.advance, arrays, expanded, node_limit(budget))
             if outcome == kernel.LOST and not counters[kernel.CUT]:
-                reason = "every line of play ends in a position that cannot be won"
-                return Answer(status="infeasible", reason=reason, stats=self._stats())
+                return Answer(status="infeasible", reason=NO_WIN, stats=self._stats())
             run.note(bound=counters[kernel.BOUND])
             if outcome == kernel.WON:
                 return self._answer(moves=self._winning_moves())
@@ -65,7 +64,7 @@ class ShortestSearch:
             if outcome == kernel.AT_LIMIT or budget.expired():
                 return self._answer(reason=spent(budget, counters[kernel.EXPANDED]))
             if outcome == kernel.FULL and not self._grow():
-                return self._answer(reason="ran out of memory; the option memory sets it, in MiB")
+                return self._answer(reason="stopped by its memory; raise the option memory (MiB)")
 
     def _grow(self) -> bool:
         rows = min(GROWTH * len(self.states), self.most_rows)

@@ -31,7 +31,7 @@ def node_limit(budget: Budget) -> int:
 def spent(budget: Budget, expanded: int) -> str | None:
     """Why the search must stop, if it must."""
     if expanded >= node_limit(budget):
-        return f"stopped by the limit of {budget.max_nodes:,} nodes"
+        return f"stopped by the node limit of {budget.max_nodes:,}"
     return "stopped by the time limit" if budget.expired() else None
 
 

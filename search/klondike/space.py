@@ -1,14 +1,39 @@
 """Klondike one move at a time, for the general search engine."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 
+from knightboard.problems.klondike.printing import table_text
+from knightboard.search.engine.space import Space
 from knightboard.search.klondike import bits
 from knightboard.search.klondike.bits import DECK, KINGS, size
-from knightboard.search.klondike.game import FOUNDATION, WASTE, Game, Table, each
+from knightboard.search.klondike.game import FOUNDATION, NAMES, NO_WIN, WASTE, Game, Table, each
 from knightboard.search.klondike.shortest_kernel import estimate
 
 Successor = tuple[str, Table, int]
+
+
+def state_space(game: Game, *, pruned: bool) -> Space:
+    """The game for the engine. Unless `pruned`, it rests on no argument beyond the rules."""
+    return Space(
+        start=game.start,
+        successors=partial(useful_moves if pruned else every_move, game),
+        is_goal=is_won,
+        floor=moves_left(game, game.start) if pruned else 0,
+        text=partial(text, game),
+        spell=lambda steps: " ".join(steps).split(),
+        no_goal=NO_WIN,
+        capacity=2_000_000,
+    )
+
+
+def text(game: Game, table: Table) -> str:
+    hidden = table.locked & ~table.anchors
+    piles = [[f"<{NAMES[x]}>" if x & hidden else NAMES[x] for x in pile] for pile in table.piles]
+    talon = [NAMES[card] for card in game.talon(table)]
+    tops = [NAMES[card] for card in each(bits.tops(table.home))]
+    return table_text(piles, talon[table.turned :], talon[: table.turned], tops)
 
 
 def is_won(table: Table) -> bool:

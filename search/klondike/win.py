@@ -8,7 +8,7 @@ from knightboard.problems.budget import Run
 from knightboard.problems.results import Answer
 from knightboard.search.klondike import bits
 from knightboard.search.klondike import win_kernel as kernel
-from knightboard.search.klondike.game import Game
+from knightboard.search.klondike.game import NO_WIN, Game
 from knightboard.search.klondike.lines import plain_moves, steps_in_order
 from knightboard.search.klondike.slices import node_limit, prime_below, run_slice, spent
 
@@ -51,9 +51,9 @@ class WinSearch:
             if outcome == kernel.WON:
                 return Answer(self._winning_moves(), stats=self._stats())
             if outcome == kernel.LOST:
-                reason = "every line of play ends in a position that cannot be won"
-                if not self.expanded:
-                    reason = "some cards block each other, whatever is played"
+                reason = (
+                    NO_WIN if self.expanded else "some cards can never move, whatever is played"
+                )
                 return Answer(status="infeasible", reason=reason, stats=self._stats())
             if outcome == kernel.STACK_FULL:
                 self.stack = np.concatenate([self.stack, self.stack])

@@ -53,6 +53,7 @@ class Job:
     problem: Problem
     settings: dict[str, Any]
     flags: dict[str, Any]
+    is_stored: bool  # the problem came whole from a JSON file, so nothing in it was assumed
     outward: Callable[[Any], Any]  # from a solution to what is printed as text
     inward: Callable[[Any], Any]  # from what was read as text to a solution
 
@@ -94,8 +95,9 @@ def answer(
         raise InputError("the problem and the solution cannot both come from standard input")
     _require_outputs(flags, instance)
     settings = problem_settings(flags)
-    job = Job(load_problem(kind, instance, settings), settings, flags, outward, inward)
-    if name != "check":
+    is_stored = instance.lower().endswith(".json")
+    job = Job(load_problem(kind, instance, settings), settings, flags, is_stored, outward, inward)
+    if name != "check" and not job.is_stored:
         for note in kind_of(job.problem).notes(job.problem, settings):
             print(note, file=sys.stderr if flags["json"] or name == "all" else sys.stdout)
     return {"check": _check, "all": _list, "count": _count, "solve": _solve}[name](job)
@@ -225,7 +227,9 @@ def _check(job: Job) -> int:
     text = read_text(flags["check"])
     solution = read_solution(job.problem, text, source_name(flags["check"]))
     solution = solution if text.lstrip().startswith("{") else job.inward(solution)
-    problem = job.problem = kind.fit(job.problem, solution, job.settings)
+    if not job.is_stored:
+        job.problem = kind.fit(job.problem, solution, job.settings)
+    problem = job.problem
     verdict = kind.check(problem, solution)
     if flags["plot"]:
         drawn = kind.tidy(problem, solution) if verdict else None

@@ -121,6 +121,7 @@ def require_settings(name: str, settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def load_problem(name: str, instance: str, settings: Mapping[str, Any]) -> Problem:
-    """The problem of kind `name` that a size, a number or a file names."""
-    problem: Problem = kind_named(name).load(instance, **require_settings(name, settings))
-    return problem
+    """The problem of kind `name` that a size, a number, a file or a stored problem names."""
+    kind, given = kind_named(name), require_settings(name, settings)
+    problem: Problem | None = load("problems.problem_files:stored_problem")(kind, instance, given)
+    return problem or kind.load(instance, **given)

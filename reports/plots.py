@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import textwrap
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -92,6 +93,20 @@ def save_picture(path: FilePath, problem: Problem, solution: Any, outcome: str) 
             frames.append(_bitmap(figure))
         durations = [_FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
         frames[0].save(draft, save_all=True, append_images=frames[1:], duration=durations, loop=0)
+
+
+def save_panels(path: FilePath, results: Mapping[str, Result]) -> None:
+    """Write one picture of several results, two to a row, each under its title."""
+    from matplotlib.figure import Figure
+
+    rows = -(-len(results) // 2)
+    figure = Figure(figsize=(12, 5.2 * rows), layout="constrained")
+    for place, (title, result) in enumerate(results.items(), 1):
+        axes = figure.add_subplot(rows, 2, place)
+        view_of(result.problem).draw(axes, result.problem, result.solution)
+        axes.set_title(f"{title}\n{headline(result)}", fontsize=11, loc="left", parse_math=False)
+    with replacing(path) as draft:
+        figure.savefig(draft, dpi=110, bbox_inches="tight")
 
 
 def _bitmap(figure: Figure) -> Any:

@@ -31,7 +31,8 @@ def distance_field(side: int, repeats: int) -> Iterator[Figure]:
     peer = seconds(lambda: csgraph.dijkstra(matrix, indices=0), repeats, warm=False)
     ours = seconds(lambda: kb.distances(board, (0, 0)), 3 * repeats)
     cold = seconds(from_nothing, 3 * repeats)
-    detail = f"{ours * 1e3:.1f} ms against {peer * 1e3:.0f} ms; {peer / cold:.1f}x with our move masks built each time"
+    detail = f"{ours * 1e3:.1f} ms against {peer * 1e3:.0f} ms"
+    detail += f"; {peer / cold:.1f}x if our move masks are built each time"
     yield Figure(
         f"Distance field, {side}x{side}", peer / ours, "x scipy's speed", 8, 15, detail=detail
     )

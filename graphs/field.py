@@ -31,7 +31,6 @@ class Field:
     start: int
     goals: tuple[int, int]  # the end and its twin, or NO_SQUARE
     cost: NDArray[np.int64]  # of the best known landing on each square, or UNREACHED
-    came: NDArray[np.uint8]  # the direction of that landing
     expanded: int = 0
     reached: int = NO_SQUARE  # the goal that was settled
     bound: int | None = None  # set when a limit stopped the search: no goal costs less
@@ -44,28 +43,37 @@ class Field:
         goals = (grid.index(end), grid.twin(grid.index(end))) if end else (NO_SQUARE, NO_SQUARE)
         cost = np.full(len(weight), UNREACHED, np.int64)
         cost[grid.index(start)] = 0
-        came = np.empty(len(weight), np.uint8)
-        return cls(grid, weight, rules.teleport == "forced", grid.index(start), goals, cost, came)
+        return cls(grid, weight, rules.teleport == "forced", grid.index(start), goals, cost)
 
     def route(self) -> NDArray[np.int32]:
-        """The squares from the start to the end, once a goal has been reached."""
-        grid, offsets, came = self.grid, self.grid.offsets.tolist(), self.came.data
+        """The squares from the start to the end, once a goal has been reached.
+
+        The searches keep no parents: a square's is any neighbour whose cost accounts for its own.
+        """
+        grid, steps = self.grid, list(enumerate(self.grid.offsets.tolist()))
+        cost, weight, masks = self.cost.data, self.weight.data, grid.masks.data
         backwards = [self.goals[0]] if self.reached != self.goals[0] else []
         square = self.reached
         while square != self.start:
             backwards.append(square)
-            square -= offsets[came[square]]
-            if square in grid.teleports and self._crossed_to(square):
-                backwards.append(square)
-                square = grid.twin(square)
+            before = cost[square] - weight[square]
+            source, square = next(
+                (source, landing)
+                for k, offset in steps
+                if 0 <= (source := square - offset) < len(masks) and masks[source] >> k & 1
+                for landing in self._landings(source)
+                if cost[landing] == before
+            )
+            if source != square:
+                backwards.append(source)
         return grid.squares([self.start, *reversed(backwards)])
 
-    def _crossed_to(self, teleport: int) -> bool:
-        twin = self.grid.twin(teleport)
-        if self.start in (teleport, twin):
-            return self.start == twin
-        here, there = self.cost[teleport], self.cost[twin]
-        return bool(self.forced or here == UNREACHED or UNREACHED < there < here)
+    def _landings(self, source: int) -> tuple[int, ...]:
+        """Where a piece that moves on from `source` may have landed."""
+        if source not in self.grid.teleports:
+            return (source,)
+        twin = self.grid.twin(source)
+        return (twin,) if self.forced and source != self.start else (source, twin)
 
 
 def settle_small(field: Field, budget: Budget) -> None:
@@ -74,9 +82,9 @@ def settle_small(field: Field, budget: Budget) -> None:
     A move's cost depends only on where it lands, so the first landing on a square is its best.
     """
     grid = field.grid
-    cost, came = field.cost.tolist(), field.came.data
+    cost = field.cost.tolist()
     weight, masks = field.weight.tolist(), grid.masks.tolist()
-    steps = [(k, 1 << k, offset) for k, offset in enumerate(grid.offsets.tolist())]
+    steps = [(1 << k, offset) for k, offset in enumerate(grid.offsets.tolist())]
     heap = [(0, field.start)]
     while heap:
         paid, square = heapq.heappop(heap)
@@ -93,9 +101,9 @@ def settle_small(field: Field, budget: Budget) -> None:
             sources = (grid.twin(square),) if must_cross else (square, grid.twin(square))
         for source in sources:
             mask = masks[source]
-            for k, bit, offset in steps:
+            for bit, offset in steps:
                 if mask & bit and cost[target := source + offset] == UNREACHED:
-                    cost[target], came[target] = paid + weight[target], k
+                    cost[target] = paid + weight[target]
                     heapq.heappush(heap, (cost[target], target))
     field.cost[:] = cost
 

@@ -30,7 +30,7 @@ def settle_by_heap(field: Field, guide: Guide, budget: Budget) -> None:
     grid = field.grid
     heap = np.array([[estimate(guide, *grid.square(field.start)), 0, field.start]], np.int64)
     board = (grid.masks, grid.offsets, field.weight, grid.shape[1], grid.teleports, field.forced)
-    search = (guide, field.start, field.goals, field.cost, field.came)
+    search = (guide, field.start, field.goals, field.cost)
 
     def advance(counters: Ints, most: int) -> int:
         nonlocal heap
@@ -56,7 +56,6 @@ def _search(
     start: int,
     goals: tuple[int, int],
     cost: Ints,
-    came: NDArray[np.uint8],
     heap: Ints,
     counters: Ints,
     most: int,
@@ -87,7 +86,7 @@ def _search(
                     target = source + offsets[k]
                     total = paid + weight[target]
                     if cost[target] == UNREACHED or total < cost[target]:
-                        cost[target], came[target] = total, k
+                        cost[target] = total
                         rest = _estimate(guide, target // width, target % width)
                         _push(heap, counters[LENGTH], total + rest, total, target)
                         counters[LENGTH] += 1

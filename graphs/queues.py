@@ -6,11 +6,10 @@ first landing on a square is its best.
 """
 
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from knightboard.graphs.estimate import Guide
@@ -18,12 +17,30 @@ from knightboard.graphs.field import Field
 from knightboard.graphs.grid import MoveGrid
 from knightboard.graphs.heap import settle_by_heap
 from knightboard.graphs.jit import kernel
+from knightboard.graphs.prefetch import prefetch
 from knightboard.graphs.slices import EXHAUSTED, EXPANDED, LEVEL, PAUSED, Ints, run_slices
 from knightboard.problems.budget import Budget
 
 MAX_QUEUES = 32  # finding the least head takes a pass over the queues
+BATCH = 128  # squares expanded before their landings are filed, while those are still in cache
+AHEAD = 8  # squares between asking for memory and needing it
 
-_classes: WeakKeyDictionary[MoveGrid, tuple[NDArray[np.uint8], Ints] | None] = WeakKeyDictionary()
+Bytes = NDArray[np.uint8]
+Cells = NDArray[np.int32]
+
+# Indices are made unsigned, so that numba leaves out its test for negative ones.
+_at = np.uint64
+
+
+class _Classes(NamedTuple):
+    """Squares by cost. Queue 0 holds only the start."""
+
+    queue_of: Bytes
+    sizes: Ints
+    costs: Ints
+
+
+_classes: WeakKeyDictionary[MoveGrid, _Classes | None] = WeakKeyDictionary()
 
 
 def settle_compiled(field: Field, budget: Budget) -> None:
@@ -32,51 +49,46 @@ def settle_compiled(field: Field, budget: Budget) -> None:
     if classes is None:
         settle_by_heap(field, Guide(), budget)
         return
-    queue_of, sizes = classes
     # The margins let the kernel look at all of a square's neighbours without a test.
-    offsets = np.where(np.abs(grid.offsets) < len(queue_of), grid.offsets, 0)
+    squares = len(classes.queue_of)
+    offsets = np.where(np.abs(grid.offsets) < squares, grid.offsets, 0)
     margin = int(offsets.max())
-    waiting = np.zeros(len(queue_of) + 2 * margin, np.uint8)
-    waiting[margin : margin + len(queue_of)] = queue_of
+    waiting = np.zeros(squares + 2 * margin, np.uint8)
+    waiting[margin : margin + squares] = classes.queue_of
     waiting[margin + field.start] = 0
-    heads = np.cumsum(sizes) - sizes
+    heads = np.cumsum(classes.sizes) - classes.sizes
     tails = heads.copy()
-    queued = np.empty(sizes.sum(), np.int32)
+    queued = np.empty(classes.sizes.sum(), np.int32)
     queued[0], tails[0] = field.start, 1
-    board = (grid.masks, tuple(offsets.tolist()), field.weight, grid.teleports, field.forced)
-    search = (field.start, field.goals, field.cost, field.came, waiting, margin)
-    fixed: Any = (*board, *search, queued, heads, tails)
+    moves = (grid.masks, tuple((offsets + margin).tolist()), margin, grid.teleports, field.forced)
+    queues = (classes.costs, waiting, queued, heads, tails)
+    fixed: Any = (*moves, field.start, field.goals, field.cost, *queues)
     run_slices(field, budget, partial(_settle, *fixed))
 
 
-def _cost_classes(
-    grid: MoveGrid, weight: NDArray[np.int32]
-) -> tuple[NDArray[np.uint8], Ints] | None:
-    """Each square's queue and each queue's size, or None if there would be too many queues.
-
-    Queue 0 holds only the start. The answer for a grid's own costs is kept.
-    """
+def _cost_classes(grid: MoveGrid, weight: Cells) -> _Classes | None:
+    """None if there would be too many queues. The answer for a grid's own costs is kept."""
     if weight is not grid.cost:
-        return weight.astype(np.uint8), np.array([1, np.count_nonzero(weight)], np.int64)
+        sizes = np.array([1, np.count_nonzero(weight)], np.int64)
+        return _Classes(weight.astype(np.uint8), sizes, np.arange(2, dtype=np.int64))
     if grid not in _classes:
-        queue_of, sizes = np.zeros(len(weight), np.uint8), np.zeros(MAX_QUEUES + 1, np.int64)
-        count = _classify(weight, queue_of, sizes, np.zeros(MAX_QUEUES + 1, np.int64))
+        queue_of = np.zeros(len(weight), np.uint8)
+        sizes, costs = np.zeros((2, MAX_QUEUES + 1), np.int64)
+        count = _classify(weight, queue_of, sizes, costs)
         sizes[0] = 1
-        _classes[grid] = (queue_of, sizes[:count]) if count else None
+        _classes[grid] = _Classes(queue_of, sizes[:count], costs[:count]) if count else None
     return _classes[grid]
 
 
 @kernel
-def _classify(
-    weight: NDArray[np.int32], queue_of: NDArray[np.uint8], sizes: Ints, costs: Ints
-) -> int:
+def _classify(weight: Cells, queue_of: Bytes, sizes: Ints, costs: Ints) -> int:
     """Number the distinct costs from 1. Returns how many numbers are in use, or 0 if too many."""
     count = 1
     hint = np.zeros(256, np.uint8)  # the queue last seen for a cost's low byte
     for square in range(len(weight)):
         cost = weight[square]
         queue = np.int64(hint[cost & 255])
-        if costs[queue] != cost:
+        if costs[_at(queue)] != cost:
             queue = np.int64(0)
             while queue < count and costs[queue] != cost:
                 queue += 1
@@ -85,24 +97,54 @@ def _classify(
             count = max(count, int(queue) + 1)
             costs[queue], hint[cost & 255] = cost, queue
         queue_of[square] = queue
-        sizes[queue] += 1
+        sizes[_at(queue)] += 1
     return count
+
+
+@kernel(inline="always")
+def _claim(
+    masks: NDArray[Any], offsets: tuple[int, ...], source: int, waiting: Bytes, found: Ints, count: Any
+) -> Any:
+    """Append the first landings from `source` to `found`, each as its place and its queue.
+
+    About one neighbour in eight is new, which no processor predicts. So nothing here branches:
+    every neighbour is written down, and only a new one moves the count on.
+    """
+    mask = _at(masks[_at(source)])
+    for k in range(len(offsets)):
+        place = source + offsets[k]
+        queue = np.int64(waiting[_at(place)])
+        taken = queue & -np.int64(mask >> _at(k) & _at(1))
+        waiting[_at(place)] = queue ^ taken
+        found[count] = place << 8 | queue
+        count += _at(taken != 0)
+    return count
+
+
+@kernel(inline="always")
+def _level_end(cost: Ints, queued: Cells, head: int, tail: int, paid: int) -> int:
+    """Where the squares of cost `paid` end in a queue that starts with one."""
+    if cost[queued[tail - 1]] == paid:
+        return tail
+    while tail - head > 1:
+        middle = (head + tail) >> 1
+        head, tail = (middle, tail) if cost[queued[middle]] == paid else (head, middle)
+    return tail
 
 
 @kernel
 def _settle(
     masks: NDArray[Any],
     offsets: tuple[int, ...],
-    weight: NDArray[np.int32],
+    margin: int,
     teleports: tuple[int, int],
     forced: bool,
     start: int,
     goals: tuple[int, int],
     cost: Ints,
-    came: NDArray[np.uint8],
-    waiting: NDArray[np.uint8],
-    margin: int,
-    queued: NDArray[np.int32],
+    prices: Ints,
+    waiting: Bytes,
+    queued: Cells,
     heads: Ints,
     tails: Ints,
     counters: Ints,
@@ -110,47 +152,44 @@ def _settle(
 ) -> int:
     """Expand up to `most` squares. Returns the goal reached, EXHAUSTED or PAUSED.
 
-    `waiting` is a square's queue until its first landing, and 0 from then on. Indices are made
-    unsigned so that numba leaves out its test for negative ones.
+    `waiting[margin + square]` is a square's queue until its first landing, and 0 from then on.
     """
-    index = np.uint64
-    steps = np.array(offsets)
-
-    def expand(source: int, paid: int) -> None:
-        fresh = index(0)
-        for k in range(len(offsets)):
-            fresh |= index(waiting[index(margin + source + offsets[k])] != 0) << index(k)
-        fresh &= index(masks[index(source)])
-        while fresh:
-            k = trailing_zeros(fresh)
-            fresh &= fresh - index(1)
-            target = index(source + steps[k])
-            queue = waiting[index(margin) + target]
-            waiting[index(margin) + target] = 0
-            cost[target], came[target] = paid + weight[target], k
-            queued[index(tails[queue])] = target
-            tails[queue] += 1
-
-    done = 0
+    found = np.empty((BATCH + 2) * len(offsets) + 1, np.int64)
+    counters[EXPANDED] = 0
     while True:
         best, paid = -1, 0
         for queue in range(len(heads)):
             if heads[queue] < tails[queue] and (best < 0 or cost[queued[heads[queue]]] < paid):
                 best, paid = queue, cost[queued[heads[queue]]]
-        counters[LEVEL], counters[EXPANDED] = paid, done
         if best < 0:
             return EXHAUSTED
-        head, tail = heads[best], tails[best]
-        while head < tail and cost[index(queued[index(head)])] == paid:
-            square = np.int64(queued[index(head)])
-            is_goal = square == goals[0] or square == goals[1]
-            if is_goal or done == most:
-                heads[best], counters[EXPANDED] = head, done
-                return int(square) if is_goal else PAUSED
-            head, done = head + 1, done + 1
-            on_teleport = square == teleports[0] or square == teleports[1]
-            if not (on_teleport and forced and square != start):
-                expand(int(square), paid)
-            if on_teleport:
-                expand(teleports[0] + teleports[1] - int(square), paid)
-        heads[best] = head
+        head, counters[LEVEL] = heads[best], paid
+        end = min(tails[best], head + BATCH, head + most - counters[EXPANDED])
+        if end == head:
+            return int(queued[head]) if queued[head] in goals else PAUSED
+        end = heads[best] = _level_end(cost, queued, head, end, paid)
+        count = _at(0)
+        for position in range(head, end):
+            square = int(queued[_at(position)])
+            if position + AHEAD < tails[best]:
+                soon = np.int64(queued[_at(position + AHEAD)])
+                prefetch(masks, soon)
+                prefetch(waiting, soon + offsets[0])
+                prefetch(waiting, soon + offsets[-1])
+            if square == goals[0] or square == goals[1]:
+                counters[EXPANDED] += position - head
+                return square
+            if square == teleports[0] or square == teleports[1]:
+                twin = teleports[0] + teleports[1] - square
+                count = _claim(masks, offsets, twin, waiting, found, count)
+                if forced and square != start:
+                    continue
+            count = _claim(masks, offsets, square, waiting, found, count)
+        counters[EXPANDED] += end - head
+        for landing in range(count):
+            prefetch(cost, (found[landing] >> 8) - margin)
+        for landing in range(count):
+            target, line = (found[landing] >> 8) - margin, _at(found[landing] & 255)
+            cost[_at(target)] = paid + prices[line]
+            queued[_at(tails[line])] = target
+            tails[line] += 1

@@ -1,0 +1,128 @@
+"""What every solver in the catalogue must do. A new solver joins without an edit here."""
+
+import os
+import pickle
+import signal
+import threading
+import time
+from functools import cache
+from random import Random
+
+import pytest
+
+import knightboard as kb
+from knightboard.problems.clock import thread_clock
+from knightboard.problems.judge import beats
+from knightboard.problems.kinds import KINDS, kind_named
+from knightboard.solvers.catalogue import catalogue
+
+# The promise is one second. The rest allows for a test machine that is busy with other tests.
+SLACK_SECONDS = 3
+LIMIT = 0.15
+
+SOLVERS = [
+    pytest.param(name, solver, id=f"{name}-{solver.name}")
+    for name in KINDS
+    for solver in catalogue(kind_named(name).problem.kind).values()
+    if solver.solve
+]
+
+# Problems that keep a solver busy, the largest first. Each solver gets the first that it takes.
+HARD = {
+    "path": lambda: (kb.ShortestPath(kb.terrain_map(n, seed=1)) for n in (1500, 500, 100)),
+    "longest": lambda: (kb.LongestPath(kb.terrain_map(n, seed=1)) for n in (400, 100)),
+    "tour": lambda: (
+        kb.Tour(kb.Board.empty(n), piece=piece) for n in (300, 60) for piece in ("zebra", "knight")
+    ),
+    "queens": lambda: (kb.Queens(n) for n in (3_000_000, 3000, 200, 60, 31)),
+    "amazes": lambda: (kb.Queens(n, piece="amaze") for n in (3_000_000, 3000, 200, 60, 31)),
+    "klondike": lambda: (kind_named("klondike").load(number) for number in ("5",)),
+}
+
+
+@cache
+def easy(name):
+    """Small problems, each with its proved answer."""
+    kind, random = kind_named(name), Random(0)
+    problems = [kind.generate(random, 1 + index % kind.largest) for index in range(24)]
+    return [(problem, kb.solve(problem, kind.baseline)) for problem in problems]
+
+
+@cache
+def hard(name):
+    return list(HARD[name]())
+
+
+def hardest(name, solver):
+    problem = next((problem for problem in hard(name) if not solver.refuses(problem)), None)
+    if problem is None:
+        pytest.skip(f"{solver.name} takes no {name}")
+    return problem
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_generated_problems_are_values(name):
+    for problem, truth in easy(name):
+        assert truth.status != "unknown"
+        assert kb.Problem.from_json(problem.to_json()) == problem
+        assert hash(pickle.loads(pickle.dumps(problem))) == hash(problem)
+        assert kb.Result.from_json(truth.to_json()).solution == truth.solution
+
+
+@pytest.mark.parametrize(("name", "solver"), SOLVERS)
+def test_answers_are_valid_honest_and_repeatable(name, solver):
+    sense = kind_named(name).sense
+    cases = [(problem, truth) for problem, truth in easy(name) if not solver.refuses(problem)]
+    if not cases:
+        pytest.skip(f"{solver.name} takes none of these")
+    for problem, truth in cases:
+        result = kb.solve(problem, solver.name, seed=3, time_limit=20)
+        story = (problem.to_json(), result, truth)
+        if result.solution is not None:
+            assert kb.check(problem, result.solution).objective == result.objective
+            assert truth.status != "infeasible", story
+        if result.status == "infeasible":
+            assert truth.status == "infeasible" and result.reason, story
+        if truth.status == "optimal" and result.bound is not None:
+            assert not beats(sense, truth.objective, result.bound), story
+        if truth.status == "optimal" and result.objective is not None:
+            assert not beats(sense, result.objective, truth.objective), story
+        if solver.exact:
+            assert (result.status, result.objective) == (truth.status, truth.objective), story
+        again = kb.solve(problem, solver.name, seed=3 if solver.seeded else 4, time_limit=20)
+        assert (again.status, again.solution) == (result.status, result.solution), story
+
+
+@pytest.mark.parametrize(("name", "solver"), SOLVERS)
+def test_the_time_limit_is_kept(name, solver):
+    result = kb.solve(hardest(name, solver), solver.name, time_limit=LIMIT)
+    assert result.seconds < LIMIT + SLACK_SECONDS
+    assert result.status != "infeasible"
+
+
+@pytest.mark.parametrize(("name", "solver"), SOLVERS)
+def test_ctrl_c_is_obeyed(name, solver):
+    problem, clock = hardest(name, solver), thread_clock()
+    handler, over, sent = signal.getsignal(signal.SIGINT), threading.Event(), []
+    started = clock.now()
+
+    def press():
+        while not over.wait(0.005):
+            if clock.now() - started > LIMIT:  # the clock stands still while numba compiles
+                sent.append(time.monotonic())
+                os.kill(os.getpid(), signal.SIGINT)
+                return
+
+    presser = threading.Thread(target=press)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        presser.start()
+        kb.solve(problem, solver.name, time_limit=30)
+        over.set()
+        presser.join()
+        assert not sent, "the solver swallowed Ctrl-C"
+    except KeyboardInterrupt:
+        assert time.monotonic() - sent[0] < SLACK_SECONDS
+    finally:
+        over.set()
+        assert signal.signal(signal.SIGINT, handler) is signal.default_int_handler

@@ -17,13 +17,11 @@ from knightboard.graphs.field import Field
 from knightboard.graphs.grid import MoveGrid
 from knightboard.graphs.heap import settle_by_heap
 from knightboard.graphs.jit import kernel
-from knightboard.graphs.prefetch import prefetch
 from knightboard.graphs.slices import EXHAUSTED, EXPANDED, LEVEL, PAUSED, Ints, run_slices
 from knightboard.problems.budget import Budget
 
 MAX_QUEUES = 32  # finding the least head takes a pass over the queues
 BATCH = 128  # squares expanded before their landings are filed, while those are still in cache
-AHEAD = 8  # squares between asking for memory and needing it
 
 Bytes = NDArray[np.uint8]
 Cells = NDArray[np.int32]
@@ -103,7 +101,12 @@ def _classify(weight: Cells, queue_of: Bytes, sizes: Ints, costs: Ints) -> int:
 
 @kernel(inline="always")
 def _claim(
-    masks: NDArray[Any], offsets: tuple[int, ...], source: int, waiting: Bytes, found: Ints, count: Any
+    masks: NDArray[Any],
+    offsets: tuple[int, ...],
+    source: int,
+    waiting: Bytes,
+    found: Ints,
+    count: Any,
 ) -> Any:
     """Append the first landings from `source` to `found`, each as its place and its queue.
 
@@ -171,11 +174,6 @@ def _settle(
         count = _at(0)
         for position in range(head, end):
             square = int(queued[_at(position)])
-            if position + AHEAD < tails[best]:
-                soon = np.int64(queued[_at(position + AHEAD)])
-                prefetch(masks, soon)
-                prefetch(waiting, soon + offsets[0])
-                prefetch(waiting, soon + offsets[-1])
             if square == goals[0] or square == goals[1]:
                 counters[EXPANDED] += position - head
                 return square
@@ -186,8 +184,6 @@ def _settle(
                     continue
             count = _claim(masks, offsets, square, waiting, found, count)
         counters[EXPANDED] += end - head
-        for landing in range(count):
-            prefetch(cost, (found[landing] >> 8) - margin)
         for landing in range(count):
             target, line = (found[landing] >> 8) - margin, _at(found[landing] & 255)
             cost[_at(target)] = paid + prices[line]

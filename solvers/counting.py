@@ -48,6 +48,9 @@ def run_counter(
             tally = function(problem, run, unique=unique, **chosen.options)
         except OutOfTime:
             tally = Tally(0, False, "stopped by the time limit")
+        finally:
+            if run.executor:
+                run.executor.shutdown(wait=False)  # withdraws the parts that still wait
         seconds = run.budget.elapsed()
     return Count(
         problem=problem,

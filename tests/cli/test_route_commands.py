@@ -58,7 +58,9 @@ def test_show_stops_at_the_illegal_move(cli):
     Path("route").write_text("0 0\n1 2\n1 1\n")
     code, out, _ = cli("path", "2x3", "--check", "route", "--show")
     assert code == 1
-    assert out.startswith("Start on (0, 0)\nK . .\n. . .\n\nMove 1 to (1, 2)\n* . .\n. . K\n\nProblem")
+    assert out.startswith(
+        "Start on (0, 0)\nK . .\n. . .\n\nMove 1 to (1, 2)\n* . .\n. . K\n\nProblem"
+    )
     assert "move 2, from (1, 2) to (1, 1), is not a move of the knight" in out
 
 
@@ -71,7 +73,9 @@ def test_plots(cli, root, suffix, magic):
 def test_a_map_alone_means_the_five_levels(cli, root):
     code, out, _ = cli(root / "testcases/teleport-8.txt", "--plot", "levels.png")
     assert code == 0 and Path("levels.png").exists()
-    assert [line[:7] for line in out.split("\n") if "Level" in line] == [f"Level {n}" for n in "12345"]
+    assert [line[:7] for line in out.split("\n") if "Level" in line] == [
+        f"Level {n}" for n in "12345"
+    ]
     levels = json.loads(cli("levels", 5, "--json").out)["levels"]
     assert (levels["1"]["valid"], levels["3"]["objective"], levels["5"]["objective"]) == (1, 4, 24)
 

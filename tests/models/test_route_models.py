@@ -14,7 +14,9 @@ def test_the_longest_route_agrees_with_brute_force():
     for _ in range(200):
         problem = naive.random_route_problem(random, "longest", most=4)
         if problem.piece != "1,1+1,2":  # too many routes to list
-            problem = replace(problem, **{x: "any" for x in ("start", "end") if random.random() < 0.2})
+            problem = replace(
+                problem, **{x: "any" for x in ("start", "end") if random.random() < 0.2}
+            )
             result, expected = kb.solve(problem, "cpsat"), naive.longest(problem)
             assert result.objective == expected
             assert result.status == ("infeasible" if expected is None else "optimal")

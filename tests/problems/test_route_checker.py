@@ -82,7 +82,10 @@ def test_any_sequence_of_pairs_will_do():
         ([(0, 0), (-1, 2)], "move 1, from (0, 0) to (-1, 2), is off the 4x5 board"),
         ([(0, 0), (2, 1)], "lands on rock"),
         ([(0, 0), (1, 2), (0, 4)], "must first cross to (3, 0)"),
-        ([(0, 0), (1, 2), (3, 0), (2, 2), (3, 4)], "move 3, from (2, 2) to (3, 4), jumps a barrier"),
+        (
+            [(0, 0), (1, 2), (3, 0), (2, 2), (3, 4)],
+            "move 3, from (2, 2) to (3, 4), jumps a barrier",
+        ),
         ([(0, 0), (1, 2)], "ends on (1, 2), not on the end (3, 4)"),
     ],
 )
@@ -122,7 +125,7 @@ def test_is_valid_move():
         'My route\n"row";"col"\n"0";"0"\n\n1;2 # a comment\n2;4\n;\n',
         "x,y\n0,0\n2,1\n4,2",
         "Route: (0,0) (1,2)\n(2,4)",
-        'Status: optimal\n0 . 7\nSolution:\n(0,0) (1,2) (2,4)',
+        "Status: optimal\n0 . 7\nSolution:\n(0,0) (1,2) (2,4)",
         '{"solution": [[0,0],[1,2],[2,4]]}',
     ],
 )

@@ -1,5 +1,7 @@
 """The rules of routes once more, as slowly and plainly as possible, and random problems."""
 
+from functools import cache
+
 import knightboard as kb
 from knightboard.problems.kinds import kind_named
 
@@ -34,11 +36,11 @@ def between(a, b):
 
 
 def is_move(problem, a, b):
-    rows = str(problem.board).split()
-    if not (0 <= b[0] < len(rows) and 0 <= b[1] < len(rows[0])) or rows[b[0]][b[1]] in "RB":
-        return False
     down, across = abs(a[0] - b[0]), abs(a[1] - b[1])
     if (min(down, across), max(down, across)) not in LEGS[problem.piece]:
+        return False
+    rows = str(problem.board).split()
+    if not (0 <= b[0] < len(rows) and 0 <= b[1] < len(rows[0])) or rows[b[0]][b[1]] in "RB":
         return False
     vertical = [rows[r][a[1]] for r in between(a[0], b[0])]
     vertical += [rows[b[0]][c] for c in between(a[1], b[1])]
@@ -104,11 +106,13 @@ def cheapest(problem):
 def longest(problem):
     """The best objective over every route that repeats no square, or None."""
 
+    options = cache(lambda square, how: list(steps(problem, square, how)))
+
     def extend(route, how, total):
         if problem.end in ("any", route[-1]):
             yield total
         if problem.end != route[-1]:
-            for square, way, price in steps(problem, route[-1], how):
+            for square, way, price in options(route[-1], how):
                 if square not in route:
                     yield from extend([*route, square], way, total + price)
 

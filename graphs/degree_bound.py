@@ -28,6 +28,7 @@ _SMALL_GROUP = 64
 def degree_bound(graph: Circuit, check_clock: Callable[[], None]) -> int | None:
     """No route of the case is worth more than this. None if the case has no route."""
     sites = ports(graph, directed=False)
+    check_clock()
     colour = colours(sites)
     if colour is not None:
         sides = [

@@ -67,6 +67,7 @@ def by_ends(graph: Circuit, check_clock: Callable[[], None]) -> list[Part] | Non
     by one square, its gate.
     """
     core = _core(graph)
+    check_clock()
     if core is None:
         return None
     region = regions(graph, ~core)
@@ -77,6 +78,7 @@ def by_ends(graph: Circuit, check_clock: Callable[[], None]) -> list[Part] | Non
         gate[region[outer[joins]]] = inner[joins]
     if not gate.all() or (len(gate) + 2) ** 2 > _MOST_PAIRS:
         return None
+    check_clock()
     totals = _totals(region, graph.weight)
     sites = ports(graph, directed=False)
     colour = colours(sites)
@@ -92,6 +94,7 @@ def by_ends(graph: Circuit, check_clock: Callable[[], None]) -> list[Part] | Non
     within = {}
     for first in {place.colour for place in starts}:
         for last in {place.colour for place in ends}:
+            check_clock()
             inner_ends = _in_core(starts, first, gate), _in_core(ends, last, gate)
             within[first, last] = degree_bound(graph.part(core, *inner_ends), check_clock)
     parts, everything = [], np.ones(graph.size, np.bool_)

@@ -32,7 +32,7 @@ from knightboard.problems.results import Answer, Status
 from knightboard.problems.routes.problem import LongestPath
 
 _MOST_NODES = 2_000_000  # in all the parts of one case, since each may come to hold a graph
-_QUICK_NODES = 100_000
+_QUICK_SQUARES = 100_000
 
 
 @dataclass(eq=False)
@@ -134,12 +134,11 @@ class Frontier:
         return None
 
     def _build(self, branch: Branch) -> None:
-        if self.value >= 0:
-            self.check_clock()
-        whole = branch.build()
         # However short the time limit, a board of ordinary size gets a first route.
-        hurry = self.value >= 0 or whole.size > _QUICK_NODES
-        graph = branch.pruned = prune(whole, self.check_clock if hurry else lambda: None)
+        hurry = self.value >= 0 or self._problem.board.costs.size > _QUICK_SQUARES
+        check_clock = self.check_clock if hurry else lambda: None
+        check_clock()
+        graph = branch.pruned = prune(branch.build(), check_clock)
         if graph is None:
             self.limit(branch, None)
             return

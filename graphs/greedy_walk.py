@@ -8,12 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from knightboard.graphs import rng
 from knightboard.graphs.circuit import DEPOT, Circuit
 from knightboard.graphs.frontier import Frontier
 from knightboard.graphs.jit import kernel
 from knightboard.graphs.move_lists import Arcs, Index, Mask, Weights, only
-from knightboard.graphs.rng import State
 
 _SLICE = 200_000  # steps in one call of the kernel
 _HERE, _VALUE, _BEST_NODE, _BEST_VALUE = range(4)
@@ -28,35 +26,35 @@ class _Walk(NamedTuple):
     tally: Weights  # indexed by the constants above
 
 
-def walk_cases(frontier: Frontier, random: State) -> None:
+def walk_cases(frontier: Frontier) -> None:
     """Make one walk in each case that could still hold a better route."""
     for branch in frontier.each():
-        nodes = walk(branch.graph, random, frontier.check_clock)
+        nodes = walk(branch.graph, frontier.check_clock)
         frontier.stats["steps"] += len(nodes)
         frontier.offer(branch.graph.value(nodes), branch.graph.route(nodes))
 
 
-def walk(graph: Circuit, random: State, check_clock: Callable[[], None]) -> Index:
+def walk(graph: Circuit, check_clock: Callable[[], None]) -> Index:
     """The nodes of one route, found in linear time. The graph must have a route.
 
     When the walk is stuck it steps back, and never returns to the square it left. Its longest
     stretch is then cut at the last square from which an end can be reached, and joined to that
-    end by the shortest way. Squares near a fixed end count as having more ways on, which keeps
-    them for last. Ties go to the heavier square, then to chance.
+    end by the shortest way. Squares near a fixed end, or else low on the board, count as having
+    more ways on. That keeps them for last, so the walk sweeps the board and cuts little off.
     """
     size = graph.size
     onward, queue, parent = np.full((3, size), -1, np.int32)
     visited = np.zeros(size, np.bool_)
     ways = np.diff(graph.out.first).astype(np.float64)
     ways[graph.ends] -= 1
-    pull = np.zeros(size)
+    pull, last_first = np.zeros(size), np.arange(size - 1, 0, -1, dtype=np.int32)
     if len(graph.ends) == 1:
         _way_home(graph.into, visited, parent[:0], onward, queue)
-        reached = queue[queue >= 0]
-        pull[reached] = 1.5 * np.log(size / np.arange(1, len(reached) + 1))
+        last_first = queue[queue >= 0]
         visited[graph.ends] = True  # kept for the last move
+    pull[last_first] = 1.5 * np.log(size / np.arange(1, len(last_first) + 1))
     state = _Walk(graph.weight, ways, pull, visited, parent, np.zeros(4, np.int64))
-    while not _advance(graph.out, graph.into, state, random):
+    while not _advance(graph.out, graph.into, state):
         check_clock()
     path = _chain(parent, int(state.tally[_BEST_NODE]))[::-1]
     path = np.concatenate([np.zeros(1, np.int32), path])
@@ -76,27 +74,19 @@ def _chain(following: Index, node: int) -> Index:
 
 
 @kernel
-def _advance(out: Arcs, into: Arcs, state: _Walk, random: State) -> bool:
+def _advance(out: Arcs, into: Arcs, state: _Walk) -> bool:
     """Walk on for a slice. True when the walk is back on its first square with nowhere to go."""
     weight, ways, pull, visited, parent, tally = state
     here, value = tally[_HERE], tally[_VALUE]
     for _ in range(_SLICE):
-        best, least, ties = DEPOT, (0.0, 0), 0
+        best, least = DEPOT, np.inf
         for arc in range(out.first[here], out.first[here + 1]):
             node = out.to[arc]
             if visited[node] or node == DEPOT:
                 continue
-            # A square with no way on is a dead end, so it comes last. The first square is free.
-            key = (
-                ways[node] + pull[node] if ways[node] else np.inf,
-                weight[node] if here == DEPOT else -weight[node],
-            )
+            key = ways[node] + pull[node] if ways[node] else np.inf  # a dead end comes last
             if best == DEPOT or key < least:
-                best, least, ties = node, key, 1
-            elif key == least:
-                ties += 1
-                if rng.below(random, ties) == 0:
-                    best = node
+                best, least = node, key
         if best == DEPOT:
             if parent[here] <= DEPOT:
                 return True

@@ -25,7 +25,7 @@ def prune(graph: Circuit, check_clock: Callable[[], None]) -> Circuit | None:
         if not graph.two_way:
             graph = _without_returns(graph)
             check_clock()
-        keep = _useful(graph)
+        keep = _useful(graph, check_clock)
         if not (keep[DEPOT] and keep[graph.bridge]):
             return None
         if keep.all():
@@ -49,9 +49,11 @@ def regions(graph: Circuit, among: Mask) -> Index:
     return region
 
 
-def _useful(graph: Circuit) -> Mask:
+def _useful(graph: Circuit, check_clock: Callable[[], None]) -> Mask:
     sites = ports(graph, directed=False)
+    check_clock()
     keep = in_block(sites)
+    check_clock()
     if graph.two_way:
         keep[_spare_twins(sites)] = False
     if graph.bridge or not graph.two_way:
@@ -60,6 +62,7 @@ def _useful(graph: Circuit) -> Mask:
             reached = np.full(graph.size, -1, np.int32)
             _spread(arcs, arcs, everywhere, depot, np.empty_like(reached), reached)
             keep &= reached == 0
+            check_clock()
         keep[DEPOT] &= keep[graph.ends].any()
     return keep
 

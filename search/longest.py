@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightboard.graphs import rng
 from knightboard.graphs.circuit import DEPOT
 from knightboard.graphs.frontier import Branch, Frontier
 from knightboard.graphs.greedy_walk import walk_cases
@@ -37,7 +36,7 @@ class _Search(NamedTuple):
 
 def solve(problem: LongestPath, run: Run) -> Answer:
     with Frontier(problem, run) as frontier:
-        walk_cases(frontier, rng.state(run.seed))
+        walk_cases(frontier)
         exhaust(frontier)
     return frontier.answer()
 

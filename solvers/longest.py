@@ -33,7 +33,6 @@ SOLVERS = (
         "depth-first branch and bound; keeps its best route so far",
         solve="search.longest:solve",
         exact=True,
-        seeded=True,
         refuses=too_many_moves,
     ),
     Solver(
@@ -49,7 +48,6 @@ SOLVERS = (
         "one greedy walk, always to the square with the fewest ways on",
         solve="heuristics.longest.warnsdorff:solve",
         exact=False,
-        seeded=True,
         refuses=too_many_moves,
     ),
 )

@@ -15,6 +15,16 @@ _CPSAT = 2500
 
 _BACKTRACKING_EFFORT = 20_000_000  # about as long as CP-SAT takes to load
 
+# What is left is mostly a proof, and the full linear relaxation gives it. By default CP-SAT adds
+# that relaxation piecemeal and starts to branch long before it is solved.
+_PROVING = {
+    "linearization_level": 2,
+    "add_lp_constraints_lazily": False,
+    "root_lp_iterations": 100_000,
+    "cp_model_probing_level": 0,
+    "symmetry_level": 0,
+}
+
 
 def solve(problem: LongestPath, run: Run) -> Answer:
     squares = int((problem.board.costs > 0).sum())
@@ -39,10 +49,12 @@ def close_gap(problem: LongestPath, run: Run, known: Answer) -> Answer:
     assert value is not None and bound is not None
     model = load("models.routes:LongestModel")(problem, run.budget)
     model.hint(known.solution)
-    earned = sum(weight * model.arcs[a, b] for a, b, weight in model.graph.edges(data="weight"))
-    model.cp.add_linear_constraint(earned, value, bound)
+    # As a constraint, the bound would be one dense row that slows every simplex step. CP-SAT
+    # minimises the negated objective, and a range for it leaves the model's meaning as it was.
+    model.cp.proto.objective.domain.extend([-int(bound), 0])
+    model._own_objective = model._objective()
     inner = replace(run, trace=None if run.trace is None else [])
-    found = load("models.cpsat:answer")(model, inner, {"linearization_level": 2})
+    found = load("models.cpsat:answer")(model, inner, _PROVING)
     if run.trace is not None:
         for point in inner.trace or ():
             best = point._replace(

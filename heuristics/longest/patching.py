@@ -23,7 +23,7 @@ def solve(problem: LongestPath, run: Run) -> Answer:
 
 def patch(frontier: Frontier, problem: LongestPath, seed: int) -> None:
     random = rng.state(seed)
-    walk_cases(frontier, random)
+    walk_cases(frontier)
     _Patcher(frontier, random).search(_PATIENCE * (int((problem.board.costs > 0).sum()) + 100))
 
 

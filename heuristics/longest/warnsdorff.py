@@ -1,6 +1,5 @@
 """The longest-route solver `warnsdorff`: one greedy walk for each way to use the teleports."""
 
-from knightboard.graphs import rng
 from knightboard.graphs.frontier import Frontier
 from knightboard.graphs.greedy_walk import walk_cases
 from knightboard.problems.budget import Run
@@ -10,5 +9,5 @@ from knightboard.problems.routes.problem import LongestPath
 
 def solve(problem: LongestPath, run: Run) -> Answer:
     with Frontier(problem, run) as frontier:
-        walk_cases(frontier, rng.state(run.seed))
+        walk_cases(frontier)
     return frontier.answer(proves_none=False)

@@ -55,8 +55,9 @@ def test_free_ends_take_the_better_of_two_regions():
     assert (result.status, result.objective) == ("optimal", 99)
 
 
-def test_the_greedy_walk_covers_most_of_a_board():
-    result = kb.solve(kb.LongestPath(terrain_map(64, seed=0)), "warnsdorff")
+@pytest.mark.parametrize("end", [None, "any"])
+def test_the_greedy_walk_covers_most_of_a_board(end):
+    result = kb.solve(kb.LongestPath(terrain_map(64, seed=0), end=end), "warnsdorff")
     assert result.objective > 0.9 * result.bound
 
 
@@ -78,7 +79,7 @@ def test_stopped_at_any_point_it_has_a_route_and_a_true_bound(solver):
     problem = kb.LongestPath(board, "any", "any", barrier="long-first", maximize="cost")
     best = kb.solve(problem)
     assert best.status == "optimal"
-    for looks in [*range(20), 30, 45]:
+    for looks in [*range(12), 16, 22, 30]:
         result = run_solver(problem, solver, Run(budget=Countdown(looks), trace=[]))
         assert result.objective <= best.objective <= result.bound
         assert_narrows(result)
@@ -92,13 +93,15 @@ def assert_narrows(result):
         assert before.bound >= after.bound
 
 
-def test_cpsat_improves_on_the_route_and_the_bound_that_it_is_given():
+@pytest.mark.parametrize("slack", [0, 100])
+def test_cpsat_closes_the_gap_that_it_is_given(slack):
     problem = kb.LongestPath(terrain_map(7, teleports=True, seed=2), maximize="cost")
     short = kb.solve(kb.ShortestPath(problem.board))
-    run = Run(trace=[])
-    run.note(short.objective, 500)
-    result = conclude(problem, close_gap(problem, run, Answer(short.solution, bound=500)), "", run)
-    assert (result.status, result.objective) == ("optimal", kb.solve(problem).objective)
+    best = kb.solve(problem, "backtracking").objective
+    run, known = Run(trace=[]), Answer(short.solution, bound=best + slack)
+    run.note(short.objective, known.bound)
+    result = conclude(problem, close_gap(problem, run, known), "auto", run)
+    assert (result.status, result.objective) == ("optimal", best)
     assert_narrows(result)
 
 

@@ -46,6 +46,7 @@ _HOMES = {
     "solve": "solvers.solve",
     "terrain_map": "problems.terrain_maps",
     "verify": "_verify",
+    "write_graph": "reports.search_graph",
 }
 
 __all__ = list(_HOMES)

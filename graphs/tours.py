@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 from knightboard.graphs.grid import move_grid
 from knightboard.graphs.tour_theorems import pins
 from knightboard.problems.board import Board, has_letter, letter_codes
+from knightboard.problems.budget import Budget
 from knightboard.problems.squares import Shape, Square
 from knightboard.problems.terrain import BARRIER, ROCK, TELEPORT
 from knightboard.problems.tours.problem import Tour
 
 Integers = NDArray[np.int64]
-
-MAX_SQUARES = 1_000_000  # Beyond this, building the graph alone would outlast a short time limit.
 
 
 @dataclass(frozen=True)
@@ -83,13 +82,14 @@ class TourGraph:
         return np.where(distances < 0, beyond, distances)
 
 
-def tour_graph(problem: Tour) -> TourGraph:
+def tour_graph(problem: Tour, budget: Budget) -> TourGraph:
     """The graph of any tour problem."""
     grid, columns = move_grid(problem), problem.board.shape[1]
     cells = np.flatnonzero(grid.cost)
     size, nodes = len(cells), np.cumsum(grid.cost > 0) - 1
     first, targets = grid.adjacency()
     tails, heads = np.repeat(np.arange(size), np.diff(first)[cells]), nodes[targets]
+    budget.check()
     twin = np.full(size, -1, np.int64)
     if problem.board.teleports:
         pair = nodes[list(grid.teleports)]

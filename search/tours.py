@@ -73,7 +73,7 @@ class Cursor:
 
 def solve(problem: Tour, run: Run) -> Answer:
     """Find a tour, or prove that there is none."""
-    return attempt(tour_graph(problem), run)
+    return attempt(tour_graph(problem, run.budget), run)
 
 
 def attempt(graph: TourGraph, run: Run, max_nodes: int | None = None) -> Answer:
@@ -144,7 +144,7 @@ def _systematic(
 def solutions(problem: Tour, run: Run, *, unique: bool) -> Iterator[Any]:
     """Every tour once: open ones as sequences, closed ones as cycles."""
     refuse_unique(unique)
-    graph, effort = tour_graph(problem), Effort(run.budget)
+    graph, effort = tour_graph(problem, run.budget), Effort(run.budget)
     cases = Cases(graph, run.budget)
     for case in cases:
         cursor = Cursor(cases.walk(case))
@@ -158,7 +158,7 @@ def count(problem: Tour, run: Run, *, unique: bool) -> Tally:
     refuse_unique(unique)
     effort, total = Effort(run.budget), 0
     try:
-        cases = Cases(tour_graph(problem), run.budget)
+        cases = Cases(tour_graph(problem, run.budget), run.budget)
         weighted = cases.up_to_symmetry(problem.board)
         for done, (case, weight) in enumerate(weighted):
             run.progress(done, len(weighted))

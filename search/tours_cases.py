@@ -28,7 +28,7 @@ class Cases:
     """
 
     def __init__(self, graph: TourGraph, budget: Budget) -> None:
-        self.graph, size = graph, graph.size
+        self.graph, self._budget, size = graph, budget, graph.size
         steps = [step for step, _ in graph.pins]
         self._turn = steps[0] if graph.closed and steps else 0
         self._backwards = not (graph.closed or graph.one_way or 0 in steps) and size - 1 in steps
@@ -39,7 +39,8 @@ class Cases:
         self._due, self._when = np.full((2, size), -1, np.int64)
         for step, node in self._pins:
             self._due[step], self._when[node] = node, step
-        self._row, self._latest = self._deadlines(budget)
+        self._row, self._latest = self._deadlines()
+        budget.check()
         self._starts = self._possible_starts()
         self._seconds = [-1]
         # A cycle that also fits the pins when reversed would be found twice. Of its two ways
@@ -68,6 +69,7 @@ class Cases:
 
     def walk(self, case: Case, random: Random | None = None, memo: int = 0) -> Walk:
         """A walk that has entered the case's start. `random` shakes the order of ties."""
+        self._budget.check()
         graph, size = self.graph, self.graph.size
         may_end, due = self._possible_ends(case), self._due.copy()
         if case.second >= 0:
@@ -95,13 +97,13 @@ class Cases:
         path = np.array(walk.path)
         return path[::-1] if self._backwards else np.roll(path, self._turn)
 
-    def _deadlines(self, budget: Budget) -> tuple[Integers, Integers]:
+    def _deadlines(self) -> tuple[Integers, Integers]:
         """`Walk.row` and `Walk.latest`. The first row is for steps that no pin limits."""
         size = self.graph.size
         row, rows, previous = np.zeros(size, np.int64), [np.full(size, size, np.int64)], -1
         has_clues = any(0 < step < size - 1 for step, _ in self._pins)
         for step, node in self._pins if has_clues else ():
-            budget.check()
+            self._budget.check()
             if step > previous + 1 and (len(rows) + 1) * size <= _LARGEST_TABLE:
                 row[previous + 1 : step] = len(rows) * size
                 rows.append(step - self.graph.distances(node, step - previous - 1, beyond=size))

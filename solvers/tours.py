@@ -1,11 +1,17 @@
 """The solvers of `tour`."""
 
 from knightboard.graphs.tour_theorems import is_plain
-from knightboard.graphs.tours import MAX_SQUARES
+from knightboard.problems.pieces import leaps
 from knightboard.problems.tours.problem import Tour
 from knightboard.solvers.entry import Option, Solver, up_to_squares
+from knightboard.solvers.longest import too_many_moves
 
-MAX_CPSAT_SQUARES = 20_000
+too_large_for_cpsat = up_to_squares(20_000)
+
+
+def too_large_to_search(problem: Tour) -> str | None:
+    """Beyond this, building the graph alone would outlast a short time limit."""
+    return up_to_squares(1_000_000 // len(leaps(problem.piece)))(problem)
 
 
 def _unless_plain(problem: Tour) -> str | None:
@@ -50,6 +56,14 @@ SOLVERS = (
         refuses=_unless_without_clues,
     ),
     Solver(
+        "patching",
+        "covers the board with cycles and merges them; for irregular boards and other leapers",
+        solve="heuristics.tours.patching:solve",
+        exact=False,
+        seeded=True,
+        refuses=lambda problem: _unless_without_clues(problem) or too_many_moves(problem),
+    ),
+    Solver(
         "backtracking",
         "complete search in Warnsdorff's order, pruning dead ends and cut-off regions",
         solve="search.tours:solve",
@@ -57,7 +71,7 @@ SOLVERS = (
         solutions="search.tours:solutions",
         exact=True,
         seeded=True,
-        refuses=up_to_squares(MAX_SQUARES),
+        refuses=too_large_to_search,
     ),
     Solver(
         "cpsat",
@@ -68,6 +82,6 @@ SOLVERS = (
         model="models.tours:TourModel",
         exact=True,
         seeded=True,
-        refuses=up_to_squares(MAX_CPSAT_SQUARES),
+        refuses=too_large_for_cpsat,
     ),
 )

@@ -51,7 +51,7 @@ def solve(problem: Tour, run: Run) -> Answer:
 
 def _without_tour(problem: Tour, run: Run, effort: Effort) -> Answer:
     if problem.board.shape[0] * problem.board.shape[1] <= _SEARCHED_WHOLE:
-        return attempt(tour_graph(problem), run)
+        return attempt(tour_graph(problem, run.budget), run)
     reason = "found no way to divide this board between these ends; try cpsat"
     return Answer(reason=reason, stats=effort.stats)
 

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 import knightboard as kb
+from knightboard.heuristics.tours.patching import decide
+from knightboard.problems.budget import Run
 from knightboard.problems.routes.walk import walk
 from knightboard.problems.small_boards import open_squares
 from knightboard.problems.tours.kind import TOUR
@@ -60,6 +62,8 @@ def agree(seed):
         listed = as_counted(problem, list(kb.solutions(problem, solver)))
         assert len(listed) == len(expected) and set(listed) == expected, (seed, solver)
     if not problem.clues:
+        assert kb.solve(problem, "patching").status in (status, "unknown")
+        assert decide(problem, Run()).status != "infeasible" or not expected, seed
         ties = ("random", "first", "pohl", "roth")[seed % 4]
         assert kb.solve(problem, f"warnsdorff,ties={ties},restarts=2").status in (status, "unknown")
     return status

@@ -61,3 +61,13 @@ def _is_out_of_reach(module: ModuleType) -> bool:
             return True
         folders = spec.submodule_search_locations or []
     return spec is None or spec.origin != file
+
+
+class Sealed:
+    """A value that is pickled once, however often it is sent."""
+
+    def __init__(self, value: Any, name: str) -> None:
+        self.value, self._pickled = value, packed(value, name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return cloudpickle.loads, (self._pickled,)

@@ -21,6 +21,7 @@ class Task:
     count: bool = False
     unique: bool = False
     probe: bool = False  # only load a user's solver; the row gains `seeded` and `fingerprint`
+    tag: Any = None  # the caller's own; it comes back with the task
 
 
 def empty_row(task: Task, label: str, outcome: str, message: str | None, seconds: float) -> Row:

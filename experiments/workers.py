@@ -12,6 +12,7 @@ from typing import Any, Self
 
 import psutil
 
+from knightboard.experiments.machine import hardware
 from knightboard.experiments.runs import Row
 from knightboard.experiments.shipping import packed
 from knightboard.experiments.task import MEGABYTE, Task, empty_row
@@ -38,6 +39,7 @@ class Workers:
     def __init__(self, jobs: int = 1) -> None:
         self.jobs = whole(jobs, "jobs", 0, MAX_JOBS) or available_cores()
         self.cancelled = False  # another thread may set this, to end `run` early
+        self.machines = [hardware()]
         self._idle: list[Worker] = []
         self._busy: dict[Any, Worker] = {}  # by pipe
         self._parcels: dict[tuple[str, Any], tuple[Any, Parcel]] = {}
@@ -121,6 +123,8 @@ class Workers:
 
     def _parcel(self, task: Task) -> Parcel:
         solver = task.solver
+        if isinstance(solver, Parcel):
+            return solver
         key = task.problem.kind, solver if isinstance(solver, str) else id(solver)
         if key not in self._parcels:  # the solver is kept too, so that its id stays its own
             self._parcels[key] = solver, parcel_of(solver, task.problem.kind)

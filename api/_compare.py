@@ -1,0 +1,141 @@
+"""Comparisons: running joined to reporting."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
+from typing import Any
+
+from knightboard._comparison import Comparison
+from knightboard.experiments.cluster import Cluster
+from knightboard.experiments.comparing import Watcher, run_suite
+from knightboard.experiments.journal import CSV, REPORT, Journal
+from knightboard.experiments.plan import Runner
+from knightboard.experiments.runs import Runs
+from knightboard.experiments.store import read_runs
+from knightboard.experiments.suite import Conditions, Suite, entrants
+from knightboard.experiments.suite_file import read_suite
+from knightboard.experiments.workers import Workers
+from knightboard.problems.base import Problem
+from knightboard.problems.errors import InputError
+from knightboard.problems.files import FilePath
+from knightboard.problems.kinds import kind_of
+from knightboard.problems.lazy import load
+from knightboard.problems.values import flag
+from knightboard.solvers.choice import SolverLike
+from knightboard.solvers.cluster import connected
+
+
+def compare(
+    problems: Problem | Iterable[Problem] | Mapping[str, Problem] | FilePath = "default",
+    solvers: SolverLike | Iterable[SolverLike] | Mapping[str, SolverLike] | None = None,
+    *,
+    seeds: int | Iterable[int] | None = None,
+    time_limit: float | None = None,
+    memory_limit: float | str | None = None,
+    threads: int | None = None,
+    count: bool = False,
+    unique: bool = False,
+    jobs: int = 1,
+    scheduler: Any = None,
+    out: FilePath | None = None,
+    fresh: bool = False,
+    baseline: FilePath | None = None,
+    fail_slower: bool = False,
+) -> Comparison:
+    """Run solvers on problems in worker processes, and check every answer against the others.
+
+    `problems` may also be a suite: a TOML file, or the name of a shipped one. `solvers` then
+    join its own, and the other settings replace its own. A mapping gives problems or solvers
+    their names. Without `solvers`, every built-in one that applies takes part.
+
+    Unless a suite says otherwise, a run has seed 0, one thread and 10 seconds (`math.inf` lifts
+    the limit). `seeds=N` means 0 to N-1, and `memory_limit` is in megabytes. `jobs=0` takes every
+    core; `scheduler` is a Dask client or address.
+
+    With `out`, each run is stored in that folder as it ends, and runs already there are reused
+    unless `fresh`. Without it nothing is written. `baseline` is an earlier comparison's folder;
+    the result's `regressions` then says what got worse. A solver that fails is a run's `outcome`,
+    never an exception.
+    """
+    given: dict[str, Any] = {"seeds": seeds, "time_limit": time_limit, "memory_limit": memory_limit}
+    given |= {"threads": threads, "count": count or None, "unique": unique or None}
+    runs = conduct(
+        assemble(problems, solvers, given),
+        Watcher(),
+        jobs=jobs,
+        scheduler=scheduler,
+        out=out,
+        fresh=flag(fresh, "fresh"),
+        baseline=baseline,
+        fail_slower=flag(fail_slower, "fail_slower"),
+    )
+    return Comparison(runs)
+
+
+def load_runs(*folders: FilePath) -> Comparison:
+    """The comparison stored in a folder, or several merged and checked against each other."""
+    return Comparison(read_runs(*folders))
+
+
+def assemble(problems: Any, solvers: Any, given: Mapping[str, Any]) -> Suite:
+    """The suite that `compare`'s arguments describe, validated."""
+    entered = [] if solvers is None else entrants(solvers)
+    if solvers is not None and not entered:
+        raise InputError("the list of solvers is empty; leave it out to run every built-in one")
+    if isinstance(problems, str | os.PathLike):
+        suite = read_suite(problems, given)
+        for solver in entered:
+            suite.invite(solver)
+        return suite
+    suite, conditions = Suite(), Conditions().changed(given)
+    if isinstance(problems, Mapping):
+        named = [(str(name), problem) for name, problem in problems.items()]
+    else:
+        listed = problems if isinstance(problems, Iterable) else [problems]
+        named = [(kind_of(problem).describe(problem), problem) for problem in listed]
+    if not named:
+        raise InputError("the list of problems is empty; give at least one")
+    for name, problem in named:
+        suite.add(name, problem, conditions, entered)
+    return suite
+
+
+def conduct(
+    suite: Suite,
+    watcher: Watcher,
+    *,
+    jobs: int,
+    scheduler: Any,
+    out: FilePath | None,
+    fresh: bool,
+    baseline: FilePath | None,
+    fail_slower: bool,
+) -> Runs:
+    """Run a suite, judge it against its baseline, and fill its folder."""
+    earlier = _baseline(baseline, out, fail_slower)
+    with ExitStack() as stack:
+        runner: Runner = stack.enter_context(Workers(jobs))
+        if scheduler is not None:
+            runner = stack.enter_context(Cluster(stack.enter_context(connected(scheduler))))
+        journal = None if out is None else stack.enter_context(Journal(out))
+        runs = run_suite(suite, runner, journal, fresh, watcher)
+        if earlier:
+            judge = load("experiments.baseline:regressions")
+            runs.regressions, runs.remarks = judge(runs, earlier, fail_slower)
+        if journal:
+            load("experiments.csv_export:write_csv")(runs, journal.folder / CSV)
+            load("reports.page:write_report")(runs, journal.folder / REPORT)
+    return runs
+
+
+def _baseline(folder: FilePath | None, out: FilePath | None, fail_slower: bool) -> Runs | None:
+    if folder is None:
+        if fail_slower:
+            raise InputError("slower than what? --fail-slower needs --baseline DIR")
+        return None
+    earlier = read_runs(folder)
+    if isinstance(out, str | os.PathLike) and os.path.realpath(out) == os.path.realpath(folder):
+        raise InputError(f"{folder}: the baseline would be written over; choose another --out")
+    return earlier

@@ -1,0 +1,153 @@
+"""The command `compare`."""
+
+import sys
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any
+
+import typer
+
+from knightboard.cli import exits
+from knightboard.cli.flags import PROBLEM_FLAGS, problem_settings, with_flags
+from knightboard.cli.progress import progress_bar
+from knightboard.problems.errors import InputError
+from knightboard.problems.kinds import KINDS
+
+
+def _option(spelling: str, metavar: str | None, help: str) -> Any:
+    return typer.Option(*spelling.split(), metavar=metavar, help=help, show_default=False)
+
+
+@with_flags(*PROBLEM_FLAGS, "count", "unique", "scheduler")
+def compare(
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[SUITE | KIND INSTANCE...]",
+            help="A TOML file or a shipped suite; or a kind, with files, sizes or ranges (4..12).",
+        ),
+    ] = None,
+    solvers: Annotated[
+        list[str] | None,
+        _option(
+            "--solver --algorithm", "S", "A solver to run; with a suite, one more. Repeatable."
+        ),
+    ] = None,
+    seeds: Annotated[int | None, _option("--seeds", "N", "Run seeds 0 to N-1.")] = None,
+    time_limit: Annotated[
+        float | None, _option("--time-limit", "SECONDS", "For each run (default 10; inf is none).")
+    ] = None,
+    memory_limit: Annotated[
+        str | None, _option("--memory-limit", "MB", "For each run, as 512 or 2GB.")
+    ] = None,
+    threads: Annotated[int | None, _option("--threads", "N", "For each run (default 1).")] = None,
+    jobs: Annotated[int, _option("--jobs", "N", "Runs at once (default 1; 0 is every core).")] = 1,
+    out: Annotated[
+        str, _option("--out", "DIR", "Where runs are stored (default knightboard-runs).")
+    ] = "knightboard-runs",
+    fresh: Annotated[bool, _option("--fresh", None, "Reuse no stored run.")] = False,
+    baseline: Annotated[
+        str | None, _option("--baseline", "DIR", "Fail on a regression from this earlier folder.")
+    ] = None,
+    fail_slower: Annotated[
+        bool, _option("--fail-slower", None, "Count slower times as a regression too.")
+    ] = False,
+    **flags: Any,
+) -> int:
+    """Run solvers on the same instances, check every answer, and write a report.
+
+    The shipped suites are default, queens-textbook, warnsdorff-ties and longest-density. Each
+    run is stored as it ends, so the same command takes up where it stopped. A suite that names
+    code runs that code.
+
+    \b
+    Examples:
+      knightboard compare
+      knightboard compare queens 8 20 --solver cpsat --solver annealing --seeds 20
+      knightboard compare path maps/*.txt --solver astar --solver mine.py:solve --jobs 2
+    """
+    from knightboard._compare import conduct
+    from knightboard.experiments.comparing import failures
+    from knightboard.reports.summary import printable
+
+    given = {"seeds": seeds, "time_limit": time_limit, "memory_limit": memory_limit}
+    given |= {
+        "threads": threads,
+        "count": flags["count"] or None,
+        "unique": flags["unique"] or None,
+    }
+    suite = _suite(words or ["default"], solvers or None, given, problem_settings(flags))
+    with progress_bar("comparing") as update:
+        watcher = _watcher(out, update)
+        try:
+            runs = conduct(
+                suite,
+                watcher,
+                jobs=jobs,
+                scheduler=flags["scheduler"],
+                out=out,
+                fresh=fresh,
+                baseline=baseline,
+                fail_slower=fail_slower,
+            )
+        except KeyboardInterrupt:
+            if watcher.done:
+                _say(f"{watcher.done:,} runs are stored in {out}; the same command does the rest")
+            raise
+    from knightboard.reports.tables import terminal_table
+
+    print(terminal_table(runs))
+    if baseline is not None:
+        verdict = "Regressions" if runs.regressions else "No regression"
+        print(f"\n{verdict} from {printable(baseline)}.")
+        for prefix, sentences in (("FAILED: ", runs.regressions), ("Note: ", runs.remarks)):
+            print("".join(f"  {prefix}{printable(x)}\n" for x in sentences), end="")
+    _say(f"wrote runs.jsonl, runs.csv and report.html in {out}")
+    return exits.DEFINITE_NO if runs.regressions or failures(suite, runs) else exits.ANSWER
+
+
+def _suite(
+    words: list[str], solvers: list[str] | None, given: Mapping[str, Any], settings: dict[str, Any]
+) -> Any:
+    from knightboard._compare import assemble
+    from knightboard.experiments.instances import listed, spelled
+    from knightboard.problems.values import choice
+
+    if len(words) == 1 and words[0].lower() not in KINDS:
+        if settings:
+            flag = PROBLEM_FLAGS[next(iter(settings))].spellings[0]
+            raise InputError(f"{flag} goes with KIND INSTANCE...; a suite has its own settings")
+        return assemble(words[0], solvers, given)
+    kind = choice(words[0], "kind of problem", KINDS)
+    if len(words) == 1:
+        raise InputError(f"name at least one instance, as in: knightboard compare {kind} 8")
+    named = listed(kind, words[1:], settings)
+    problems = {" ".join([kind, name, *spelled(settings)]): problem for name, problem in named}
+    return assemble(problems, solvers, given)
+
+
+def _say(text: str) -> None:
+    from knightboard.reports.summary import printable
+
+    print(f"knightboard: {printable(text)}", file=sys.stderr)
+
+
+def _watcher(out: str, update: Callable[[float, float], None]) -> Any:
+    from knightboard.experiments.comparing import Watcher
+    from knightboard.experiments.plan import Pairing
+
+    class Talking(Watcher):
+        done = 0
+
+        def planned(self, pairings: list[Pairing], reused: int, total: int) -> None:
+            self.done = reused
+            if reused:
+                _say(f"reusing {reused:,} of {total:,} runs from {out} (--fresh repeats them)")
+            once = [x for x in pairings if len(x.seeds) < len(x.instance.conditions.seeds)]
+            for label in dict.fromkeys(x.parcel.label for x in once if x.parcel.own):
+                _say(f"{label} takes no seed, so it runs once on each instance")
+
+        def advanced(self, done: int, total: int) -> None:
+            self.done = done
+            update(done, total)
+
+    return Talking()

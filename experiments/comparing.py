@@ -1,0 +1,93 @@
+"""Running a suite: only what its folder lacks, with each run stored as it finishes."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any
+
+from knightboard.experiments.contradictions import mark_contradictions
+from knightboard.experiments.journal import Journal, RunKey
+from knightboard.experiments.machine import versions
+from knightboard.experiments.plan import Pairing, Runner, plan
+from knightboard.experiments.runs import Row, Runs
+from knightboard.experiments.store import merged_about
+from knightboard.experiments.suite import Suite
+from knightboard.experiments.task import Task
+from knightboard.problems.errors import InputError
+from knightboard.problems.kinds import KINDS
+from knightboard.problems.stored import FORMAT
+from knightboard.solvers.own_base import OwnSolver
+
+
+class Watcher:
+    """Told how a comparison goes. This one says nothing."""
+
+    def planned(self, pairings: list[Pairing], reused: int, total: int) -> None:
+        """The suite is valid, and its runs are about to start."""
+
+    def advanced(self, done: int, total: int) -> None:
+        """One more run is stored."""
+
+
+def run_suite(
+    suite: Suite, runner: Runner, journal: Journal | None, fresh: bool, watcher: Watcher
+) -> Runs:
+    pairings = plan(suite, runner)
+    done: dict[RunKey, Row | None] = {(x.key, seed): None for x in pairings for seed in x.seeds}
+    about: dict[str, Any] = {"title": suite.title} if suite.title else {}
+    for machine in runner.machines:
+        about = merged_about(about, {"versions": versions(), "hardware": machine})
+    record: dict[str, Any] = {"about": about}
+    reused = []
+    if journal:
+        record = {"format": FORMAT, **record, "runs": len(done), "instances": _stored(suite)}
+        reused = journal.begin(record, done, fresh)
+    for row in reused:
+        if row["outcome"] == "contradicted":  # judged again below, among today's runs
+            row.update(outcome="ok", message=None)
+        done[row["key"], row["seed"]] = row
+    watcher.planned(pairings, len(reused), len(done))
+    finishing: Any = runner.run(_missing(pairings, done))
+    with closing(finishing):
+        for number, (task, answer) in enumerate(finishing, len(reused) + 1):
+            row = task.tag.completed(answer)
+            if journal:
+                journal.add(row)
+            done[row["key"], row["seed"]] = row
+            watcher.advanced(number, len(done))
+    problems = {name: instance.problem for name, instance in suite.instances.items()}
+    runs = Runs(problems, [row for row in done.values() if row], record["about"])
+    mark_contradictions(runs)
+    if journal:
+        journal.finish(runs.rows)
+    return runs
+
+
+def _missing(pairings: list[Pairing], done: dict[RunKey, Row | None]) -> Iterator[Task]:
+    """The tasks, grouped by the process that they need, and otherwise in the suite's order."""
+    tenants = dict.fromkeys(x.parcel.tenant for x in pairings)
+    order = {tenant: at for at, tenant in enumerate(tenants)}
+    for pairing in sorted(pairings, key=lambda x: order[x.parcel.tenant]):
+        yield from (pairing.task(x) for x in pairing.seeds if done[pairing.key, x] is None)
+
+
+def _stored(suite: Suite) -> list[dict[str, Any]]:
+    for instance in suite.instances.values():
+        if instance.problem.kind not in KINDS:
+            raise InputError(f"{instance.name} is code, which cannot be stored; leave out `out`")
+    return [
+        {"name": x.name, "solvers": list(x.solvers), "problem": x.problem.to_dict()}
+        for x in suite.instances.values()
+    ]
+
+
+def failures(suite: Suite, runs: Runs) -> list[Row]:
+    """The runs that fail a comparison. A built-in solver that only meets a limit does not."""
+    return [
+        row
+        for row in runs.rows
+        if row["outcome"] != "ok"
+        and (
+            row["outcome"] not in ("timeout", "memory")
+            or isinstance(suite.instances[row["instance"]].solvers[row["solver"]], OwnSolver)
+        )
+    ]

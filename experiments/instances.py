@@ -1,0 +1,141 @@
+"""Named instances from files, globs, sizes and seeded generators."""
+
+import glob
+import math
+import os
+import re
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import fields
+from itertools import product
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from knightboard.experiments.suite import seed_list
+from knightboard.problems.base import Problem
+from knightboard.problems.errors import InputError
+from knightboard.problems.kinds import kind_named, load_problem, require_settings
+from knightboard.problems.squares import parse_size
+from knightboard.problems.terrain_maps import terrain_map
+from knightboard.problems.values import brief, choice, table, whole
+
+MAX_INSTANCES = 100_000
+MAX_CORNER_CASE_SIZE = 1000
+
+_RANGE = re.compile(r"([0-9]{1,18}) *\.\. *([0-9]{1,18})")
+
+Named = tuple[str, Problem]
+
+
+def listed(
+    kind: str, words: Iterable[Any], settings: Mapping[str, Any], folder: str = ""
+) -> Iterator[Named]:
+    """The instances that sizes, numbers, ranges such as 4..12, files and globs name."""
+    found = list(dict.fromkeys(x for word in words for x in _expanded(word, folder)))
+    short = Counter(os.path.basename(instance) for instance in found)
+    for instance in found:
+        name = os.path.basename(instance)
+        if short[name] > 1 and not parse_size(instance):
+            name = Path(os.path.relpath(instance, folder or ".")).as_posix()
+        yield name, load_problem(kind, instance, settings)
+
+
+def _expanded(word: Any, folder: str) -> list[str]:
+    if isinstance(word, bool) or not isinstance(word, int | str) or word == "":
+        raise InputError(f"an instance is a size, a number or a file, not {brief(word)}")
+    text = str(word)
+    if match := _RANGE.fullmatch(text):
+        numbers = range(int(match[1]), int(match[2]) + 1)
+        if not 0 < len(numbers) <= MAX_INSTANCES:
+            raise InputError(f"the range {text} must rise, over at most {MAX_INSTANCES:,} numbers")
+        return [str(number) for number in numbers]
+    if parse_size(text) or text.lstrip("-").isdecimal() or (text == "-" and not folder):
+        return [text]
+    if "\0" in text:
+        raise InputError(f"{brief(text)} cannot be the name of a file")
+    path = os.path.join(folder, os.path.expanduser(text))
+    if os.path.exists(path) or not re.search(r"[*?[]", text):
+        return [path]
+    pattern = os.path.join(glob.escape(folder), os.path.expanduser(text))
+    files = sorted(filter(os.path.isfile, glob.glob(pattern, recursive=True)), key=_natural)
+    if not files:
+        raise InputError(f"no file matches {brief(path)}; check the pattern and the folder")
+    return files
+
+
+def _natural(path: str) -> list[Any]:
+    """Sorts map2 before map10."""
+    return [int(part) if at % 2 else part for at, part in enumerate(re.split("([0-9]+)", path))]
+
+
+def generated(kind: str, recipe: Any, settings: Mapping[str, Any]) -> Iterator[Named]:
+    """An instance for each seed and each combination of a generator's listed values."""
+    recipe = table(recipe, "`generate`", ["generator", "size"], _RECIPE_KEYS)
+    generator = choice(recipe["generator"], "generator", GENERATORS)
+    make, keys = GENERATORS[generator]
+    table(recipe, generator, ["generator", "size"], ["seeds", *keys])
+    seeds = seed_list(recipe.get("seeds", 1))
+    axes = {key: recipe[key] for key in ("size", *keys) if key in recipe}
+    for values in combinations(axes, MAX_INSTANCES // len(seeds)):
+        words = [generator.removesuffix("_map"), str(values["size"])]
+        words += spelled({key: values[key] for key in keys if key in values})
+        for seed in seeds:
+            yield " ".join([*words, f"#{seed}"]), make(kind, settings, seed, **values)
+
+
+def _terrain(kind: str, settings: Mapping[str, Any], seed: int, size: Any, **style: Any) -> Problem:
+    if "board" not in [field.name for field in fields(kind_named(kind).problem)]:
+        raise InputError(f"{kind} is not played on a map; use the generator corner_cases")
+    if not (shape := parse_size(str(size))):
+        raise InputError(f'a size is written as 32 or "20x30", not {brief(size)}')
+    board = terrain_map(*shape, seed=seed, **style)
+    # Through a file, so that the settings mean just what they mean for any other map.
+    with tempfile.TemporaryDirectory(prefix="knightboard-") as folder:
+        (file := Path(folder, "map.txt")).write_text(str(board), encoding="ascii")
+        return load_problem(kind, str(file), settings)
+
+
+def _corner_cases(kind: str, settings: Mapping[str, Any], seed: int, size: Any) -> Problem:
+    size = whole(size, "the size", 1, MAX_CORNER_CASE_SIZE)
+    given = require_settings(kind, settings)
+    problem: Problem = kind_named(kind).generate(Random(f"{size} {seed}"), size, **given)
+    return problem
+
+
+# Each generator, and the keys that it takes besides `size` and `seeds`.
+GENERATORS: dict[str, tuple[Callable[..., Problem], tuple[str, ...]]] = {
+    "terrain_map": (_terrain, ("style", "density", "teleports")),
+    "corner_cases": (_corner_cases, ()),
+}
+_RECIPE_KEYS = ["seeds", *(key for _, keys in GENERATORS.values() for key in keys)]
+
+
+def combinations(axes: Mapping[str, Any], most: int) -> Iterator[dict[str, Any]]:
+    """Every way to take one value from each list. Any other value stands for itself."""
+    lists = [value if isinstance(value, list) else [value] for value in axes.values()]
+    for key, values in zip(axes, lists, strict=True):
+        if not values:
+            raise InputError(f"the list {brief(key)} is empty; give it a value")
+    if math.prod(map(len, lists)) > most:
+        raise InputError(f"the lists {', '.join(axes)} make too many combinations; shorten them")
+    return (dict(zip(axes, values, strict=True)) for values in product(*lists))
+
+
+def spelled(settings: Mapping[str, Any]) -> list[str]:
+    """Settings as the words of an instance's name."""
+    return [
+        key if value is True else f"{key}={_short(value)}"
+        for key, value in settings.items()
+        if value is not None and value is not False
+    ]
+
+
+def _short(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return ",".join(f"{key}{item}" for key, item in value.items())
+    if isinstance(value, list):
+        separator = "," if all(isinstance(item, int) for item in value) else ";"
+        return separator.join(map(_short, value[:3])) + "..." * (len(value) > 3)
+    return os.path.basename(str(value))

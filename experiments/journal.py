@@ -1,0 +1,138 @@
+"""Writing a comparison's folder, so that a kill at any moment loses no finished run.
+
+`runs.jsonl` holds the runs of the latest comparison. Those that it did not ask for move to
+`earlier.jsonl`, where a later comparison can still find them.
+"""
+
+import contextlib
+import errno
+import json
+import os
+import sys
+import time
+from collections.abc import Collection, Iterable
+from pathlib import Path
+from typing import Any, Self
+
+from knightboard.experiments.runs import Row
+from knightboard.experiments.store import MANIFEST, RUNS, merged_about, read_manifest, read_rows
+from knightboard.problems.errors import InputError
+from knightboard.problems.files import FilePath, replacing, require_writable, write_text
+from knightboard.problems.values import brief
+
+EARLIER, LOCK, CSV, REPORT = "earlier.jsonl", ".lock", "runs.csv", "report.html"
+
+_SYNC_SECONDS = 1.0
+_encode = json.JSONEncoder(check_circular=False).encode
+
+RunKey = tuple[str, int]  # the row's `key`, which covers all but the seed, and the seed
+
+
+class Journal:
+    """Sole use of a folder, from `with` to its end."""
+
+    def __init__(self, folder: FilePath) -> None:
+        if not isinstance(folder, str | os.PathLike) or not os.fspath(folder):
+            raise InputError(f"`out` names a folder, not {brief(folder)}")
+        self.folder = Path(folder)
+        self._files = contextlib.ExitStack()
+
+    def __enter__(self) -> Self:
+        if self.folder.exists() and not self.folder.is_dir():
+            raise InputError(f"{self.folder}: is a file; --out names a folder")
+        with contextlib.ExitStack() as files:
+            try:
+                self.folder.mkdir(parents=True, exist_ok=True)
+                lock = files.enter_context(open(self.folder / LOCK, "ab"))
+            except OSError as error:
+                raise InputError(
+                    f"{self.folder}: cannot be written ({error.strerror}); choose another --out"
+                ) from None
+            if not _take_lock(lock.fileno()):
+                raise InputError(
+                    f"{self.folder}: another comparison is writing here; "
+                    "wait for it, or choose another --out"
+                )
+            for name in (MANIFEST, RUNS, CSV, REPORT):
+                require_writable(self.folder / name)
+            self._files = files.pop_all()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._files.close()
+
+    def begin(self, manifest: dict[str, Any], wanted: Collection[RunKey], fresh: bool) -> list[Row]:
+        """Make the folder this comparison's, and return the stored runs that it can reuse.
+
+        After each step below, every run is in one file at least, and the manifest knows all
+        that `runs.jsonl` holds.
+        """
+        before = read_manifest(self.folder) if (self.folder / MANIFEST).exists() else None
+        current, earlier = (_keyed(read_rows(self.folder / name)) for name in (RUNS, EARLIER))
+        kept = {key: row for key, row in current.items() if key in wanted and not fresh}
+        aside = {key: row for key, row in (earlier | current).items() if key not in kept}
+        if fresh:
+            aside = {key: row for key, row in aside.items() if key not in wanted}
+        recalled = [row for key, row in aside.items() if key in wanted]
+        if aside.keys() != earlier.keys():
+            _write_rows(self.folder / EARLIER, aside.values())
+        _write_rows(self.folder / RUNS, kept.values())
+        if before and (kept or recalled):
+            manifest["about"] = merged_about(manifest["about"], before["about"])
+        write_text(self.folder / MANIFEST, _encode(manifest) + "\n")
+        for name in (CSV, REPORT) if before else ():  # they show the comparison before this one
+            (self.folder / name).unlink(missing_ok=True)
+        self._file = self._files.enter_context(open(self.folder / RUNS, "ab", buffering=0))  # noqa: SIM115
+        self._size, self._synced = self._file.tell(), time.monotonic()
+        for row in recalled:
+            self.add(row)
+        return [*kept.values(), *recalled]
+
+    def add(self, row: Row) -> None:
+        line = rest = (_encode(row) + "\n").encode()
+        try:
+            while rest:
+                rest = rest[self._file.write(rest) :]
+            if time.monotonic() - self._synced > _SYNC_SECONDS:
+                os.fsync(self._file.fileno())  # bounds what a power cut can take
+                self._synced = time.monotonic()
+        except OSError as error:
+            with contextlib.suppress(OSError):
+                self._file.truncate(self._size)
+            raise InputError(
+                f"{self.folder / RUNS}: cannot be written ({error.strerror}); the runs so far are "
+                "kept, so make room and repeat the command"
+            ) from None
+        self._size += len(line)
+
+    def finish(self, rows: Iterable[Row]) -> None:
+        """Store the runs again, in the suite's order and with contradictions marked."""
+        self._file.close()
+        _write_rows(self.folder / RUNS, rows)
+
+
+def _keyed(rows: Iterable[Row]) -> dict[RunKey, Row]:
+    return {(row["key"], row["seed"]): row for row in rows}
+
+
+def _write_rows(path: Path, rows: Iterable[Row]) -> None:
+    with replacing(path) as draft, open(draft, "w", encoding="ascii", newline="\n") as file:
+        file.writelines(_encode(row) + "\n" for row in rows)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _take_lock(descriptor: int) -> bool:
+    """A lock that the system lifts when this process ends, however it ends."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:  # some network file systems have no locks at all
+        return error.errno in (errno.ENOLCK, errno.ENOSYS, errno.ENOTSUP)
+    return True

@@ -1,0 +1,105 @@
+"""From a suite to its runs, each with a key that says when a stored run can stand in for it."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from knightboard.experiments.machine import solver_code_hash
+from knightboard.experiments.runs import Row
+from knightboard.experiments.suite import MAX_RUNS, Instance, Suite
+from knightboard.experiments.task import Task
+from knightboard.experiments.worker import Parcel
+from knightboard.experiments.workers import parcel_of
+from knightboard.problems.errors import InputError
+from knightboard.problems.kinds import KINDS
+from knightboard.solvers.choice import built_in
+from knightboard.solvers.own_base import OwnSolver
+
+
+class Runner(Protocol):
+    """Local workers, or a cluster."""
+
+    machines: list[dict[str, Any]]  # the hardware of each
+
+    def run(self, tasks: Iterable[Task]) -> Iterator[tuple[Task, Row]]: ...
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """One solver on one instance."""
+
+    instance: Instance
+    parcel: Parcel
+    seeded: bool
+    key: str
+
+    @property
+    def seeds(self) -> Sequence[int]:
+        return self.instance.conditions.seeds if self.seeded else (0,)
+
+    def task(self, seed: int) -> Task:
+        given = self.instance.conditions
+        limits = (given.time_limit, given.memory_limit, given.threads)
+        return Task(
+            self.instance.problem, self.parcel, seed, *limits, given.count, given.unique, tag=self
+        )
+
+    def completed(self, row: Row) -> Row:
+        """A worker's row as it is stored."""
+        given = self.instance.conditions
+        head = {"format": row["format"], "instance": self.instance.name}
+        tail = {"memory_limit": given.memory_limit, "threads": given.threads}
+        return head | row | tail | {"seeded": self.seeded, "key": self.key}
+
+
+def plan(suite: Suite, runner: Runner) -> list[Pairing]:
+    """The pairings in the suite's order. A user's solver that cannot be loaded is refused here."""
+    probed = _probe(suite, runner)
+    pairings = []
+    for instance in suite.instances.values():
+        problem, given = instance.problem, instance.conditions
+        stored = problem.to_json() if problem.kind in KINDS else ""
+        facts: list[Any] = [instance.name, _hash(stored), solver_code_hash()]
+        facts += [given.time_limit, given.memory_limit, given.threads, given.count, given.unique]
+        for label, solver in instance.solvers.items():
+            if isinstance(solver, OwnSolver):
+                parcel, seeded, identity = probed[solver]
+            else:
+                entry = (chosen := built_in(problem.kind, solver)).entry
+                parcel = parcel_of(solver, problem.kind)
+                seeded = entry.seeded and not given.count  # a count is the same for every seed
+                identity = f"{entry.name} {sorted(chosen.options.items())}"
+            key = _hash(json.dumps([*facts, label, identity]))
+            pairings.append(Pairing(instance, parcel, seeded, key))
+    if (total := sum(len(pairing.seeds) for pairing in pairings)) > MAX_RUNS:
+        raise InputError(
+            f"that makes {total:,} runs, and the limit is {MAX_RUNS:,}; split the suite"
+        )
+    return pairings
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:24]
+
+
+def _probe(suite: Suite, runner: Runner) -> dict[OwnSolver, tuple[Parcel, bool, str]]:
+    """Load each of the user's solvers where it will run, so that no code of theirs runs here."""
+    tasks = {}
+    for instance in suite.instances.values():
+        for solver in instance.solvers.values():
+            if isinstance(solver, OwnSolver) and solver not in tasks:
+                parcel, threads = (
+                    parcel_of(solver, instance.problem.kind),
+                    instance.conditions.threads,
+                )
+                tasks[solver] = Task(
+                    instance.problem, parcel, threads=threads, probe=True, tag=solver
+                )
+    probed = {}
+    for task, row in runner.run(tasks.values()):
+        if row["outcome"] != "ok":
+            raise InputError(row["message"])
+        probed[task.tag] = task.solver, row["seeded"], row["fingerprint"]
+    return probed

@@ -1,0 +1,175 @@
+"""A suite: which solvers meet which instances, with which seeds and limits."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import Any
+
+from knightboard.problems.base import Problem
+from knightboard.problems.budget import MAX_SEED, MAX_THREADS, available_cores
+from knightboard.problems.errors import InputError
+from knightboard.problems.kinds import kind_of
+from knightboard.problems.values import as_integer, brief, flag, seconds, whole
+from knightboard.solvers.catalogue import able
+from knightboard.solvers.choice import built_in, is_own
+from knightboard.solvers.own import own_solver
+from knightboard.solvers.own_base import OwnSolver
+
+MAX_RUNS = 5_000_000
+DEFAULT_TIME_LIMIT = 10.0
+CONDITIONS = ("seeds", "time_limit", "memory_limit", "threads", "count", "unique")
+
+_MEMORY = re.compile(r"([0-9]{1,12}(?:\.[0-9]*)?) *(?:([mg])i?b?)?", re.IGNORECASE)
+
+Entrant = str | OwnSolver  # a built-in solver as text, or a user's own
+
+
+@dataclass(frozen=True)
+class Conditions:
+    seeds: Sequence[int] = (0,)
+    time_limit: float | None = DEFAULT_TIME_LIMIT
+    memory_limit: float | None = None  # megabytes
+    threads: int = 1
+    count: bool = False
+    unique: bool = False
+
+    def changed(self, given: Mapping[str, Any]) -> "Conditions":
+        """These conditions with the values that were given (not None), validated."""
+        readers: dict[str, Any] = {
+            "seeds": seed_list,
+            "time_limit": seconds,
+            "memory_limit": _megabytes,
+            "threads": lambda x: whole(x, "threads", 0, MAX_THREADS) or available_cores(),
+            "count": lambda x: flag(x, "count"),
+            "unique": lambda x: flag(x, "unique"),
+        }
+        values = {k: read(given[k]) for k, read in readers.items() if given.get(k) is not None}
+        conditions = replace(self, **values)
+        if conditions.unique and not conditions.count:
+            raise InputError("`unique` is a way of counting; ask for `count` too")
+        return conditions
+
+    @property
+    def job(self) -> str:
+        return "count" if self.count else "solve"
+
+
+@dataclass
+class Instance:
+    name: str
+    problem: Problem
+    conditions: Conditions
+    solvers: dict[str, Entrant]  # by label
+
+
+@dataclass
+class Suite:
+    title: str | None = None
+    instances: dict[str, Instance] = field(default_factory=dict)  # by name
+
+    def add(
+        self, name: str, problem: Problem, conditions: Conditions, solvers: Sequence[Entrant]
+    ) -> None:
+        """Add an instance. Without `solvers`, it meets every built-in one that takes it."""
+        kind_of(problem)
+        if conditions.count:
+            name += " unique count" if conditions.unique else " count"
+        instance = Instance(numbered(name, self.instances), problem, conditions, {})
+        for solver in solvers or [entry.name for entry in able(problem, conditions.job)]:
+            if why := _enter(instance, solver):
+                raise InputError(f"{instance.name}: {why}")
+        if not instance.solvers:
+            raise InputError(f"{instance.name}: no built-in solver can {conditions.job} this")
+        self.instances[instance.name] = instance
+
+    def invite(self, solver: Entrant) -> None:
+        """Add a solver wherever it applies."""
+        refusals = [_enter(instance, solver) for instance in self.instances.values()]
+        if all(refusals):
+            raise InputError(str(refusals[0]))
+
+
+def _enter(instance: Instance, solver: Entrant) -> str | None:
+    """Enter a solver for an instance, or say why it cannot take part."""
+    if isinstance(solver, OwnSolver):
+        label, why = solver.label, solver.refusal(instance.problem)
+        if instance.conditions.count:
+            why = f"{label} returns one solution; only built-in solvers count"
+    else:
+        try:
+            chosen = built_in(instance.problem.kind, solver)
+        except InputError as error:
+            return str(error)
+        label, why = chosen.label, chosen.refusal(instance.problem, instance.conditions.job)
+    if why:
+        return why
+    if not _is_same(instance.solvers.setdefault(label, solver), solver, instance.problem.kind):
+        raise InputError(f"two solvers are called {brief(label)}; name them with LABEL= in front")
+    return None
+
+
+def _is_same(one: Entrant, other: Entrant, kind: str) -> bool:
+    if isinstance(one, str) and isinstance(other, str):
+        return built_in(kind, one) == built_in(kind, other)
+    return one is other or (type(one) is type(other) and vars(one) == vars(other))
+
+
+def entrants(solvers: Any, folder: str | None = None) -> list[Entrant]:
+    """Solvers from one solver, a list of them, or a mapping from labels to them."""
+    if isinstance(solvers, Mapping):
+        return [_labelled(str(label), solver, folder) for label, solver in solvers.items()]
+    single = isinstance(solvers, str) or not isinstance(solvers, Iterable)
+    found: list[Entrant] = []
+    for solver in [solvers] if single else solvers:
+        found.append(entrant := own_solver(solver, folder) if is_own(solver) else solver)
+        if not isinstance(solver, str):  # two lambdas have one name
+            entrant.label = numbered(entrant.label, {getattr(x, "label", x) for x in found[:-1]})
+    return found
+
+
+def _labelled(label: str, solver: Any, folder: str | None) -> Entrant:
+    if not label.strip():
+        raise InputError("a solver's label must not be empty")
+    if is_own(solver):
+        own = own_solver(solver, folder)
+        own.label = label
+        return own
+    if re.search("[=,:]", label):
+        raise InputError(f"the label {brief(label)} must not hold '=', ',' or ':'")
+    return f"{label}={solver}"
+
+
+def numbered(name: str, taken: Any) -> str:
+    """`name`, with a number after it if it is taken."""
+    low, high = 1, 2
+    if name not in taken:
+        return name
+    while f"{name} #{high}" in taken:  # by bisection: thousands may share a description
+        low, high = high, 2 * high
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if f"{name} #{middle}" in taken else (low, middle)
+    return f"{name} #{high}"
+
+
+def seed_list(seeds: Any) -> Sequence[int]:
+    """The seeds that a number N (0 to N-1) or a collection stands for, in order."""
+    if as_integer(seeds) is not None or isinstance(seeds, str) or not isinstance(seeds, Iterable):
+        return range(whole(seeds, "the number of seeds", 1, MAX_RUNS))
+    listed = list(islice(seeds, MAX_RUNS + 1))
+    if not 0 < len(listed) <= MAX_RUNS:
+        raise InputError(f"give from 1 to {MAX_RUNS:,} seeds")
+    return sorted({whole(seed, "a seed", 0, MAX_SEED) for seed in listed})
+
+
+def _megabytes(value: Any) -> float | None:
+    if value == float("inf"):
+        return None
+    match = None if isinstance(value, bool) else _MEMORY.fullmatch(str(value).strip())
+    megabytes = float(match[1]) * (1024 if match[2] in ("g", "G") else 1) if match else 0.0
+    if not 1 <= megabytes <= 2**24:
+        raise InputError(
+            f'the memory limit is in megabytes, as 512 or "2 GB", and not {brief(value)}'
+        )
+    return megabytes

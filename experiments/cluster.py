@@ -53,7 +53,8 @@ class Cluster:
         """Yield each task with its row. Dask repeats a task whose worker dies under it."""
         from distributed import as_completed
 
-        pending, sent = iter(tasks), {}
+        pending = iter(tasks)
+        sent: dict[Any, Task] = {}  # by future
         finishing = as_completed(loop=self._client.loop, with_results=True, raise_errors=False)
         sealed: Any = None
         room, measured = 0, -float("inf")

@@ -20,7 +20,7 @@ def mark_contradictions(runs: Runs) -> None:
     for row in runs.rows:
         if row["outcome"] in ("ok", "contradicted"):
             by_name[row["instance"]].append(row)
-    by_problem = defaultdict(list)
+    by_problem: dict[object, list[Row]] = defaultdict(list)
     for name, rows in by_name.items():
         by_problem[runs.instances[name]] += rows
     for problem, rows in by_problem.items():

@@ -26,7 +26,7 @@ MANIFEST, RUNS = "comparison.json", "runs.jsonl"
 _NUMBER, _NONE = (int, float), type(None)
 _TYPES: dict[str, Any] = {"instance": str, "solver": str, "seed": int, "key": str, "stats": dict}
 _TYPES |= {"seconds": _NUMBER, "time_limit": (*_NUMBER, _NONE), "message": (str, _NONE)}
-_SOLVED = _TYPES | {"objective": (*_NUMBER, _NONE), "bound": (*_NUMBER, _NONE), "solution": object}
+_SOLVED = _TYPES | dict.fromkeys(["objective", "bound"], (*_NUMBER, _NONE)) | {"solution": object}
 _COUNTED = _TYPES | {"count": int, "complete": bool, "unique": bool}
 
 
@@ -64,7 +64,7 @@ def _row(line: bytes, path: Path, number: int) -> Row | None:
     if isinstance(row, dict):
         if row.get("format") != FORMAT:
             require_format(row, f"{path}, line {number}")
-        types = _COUNTED if "count" in row else _SOLVED
+        types: dict[str, Any] = _COUNTED if "count" in row else _SOLVED
         known = row.get("outcome") in OUTCOMES and ("count" in row or row.get("status") in STATUSES)
         if known and all(key in row and isinstance(row[key], x) for key, x in types.items()):
             return row
@@ -90,7 +90,8 @@ def _read_folder(name: FilePath) -> Runs:
         fault = f"has no {MANIFEST}" if folder.is_dir() else "no such folder"
         raise InputError(f"{folder}: {fault}; give the --out folder of a comparison")
     manifest = read_manifest(folder)
-    instances, order = {}, {}
+    instances = {}
+    order: dict[tuple[str, str], int] = {}
     try:
         for entry in manifest["instances"]:
             instances[entry["name"]] = Problem.from_dict(entry["problem"])

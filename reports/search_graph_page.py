@@ -8,9 +8,10 @@ from typing import Any
 from knightboard.problems.board import letter_codes
 from knightboard.problems.results import Result
 from knightboard.problems.routes.problem import ShortestPath
+from knightboard.problems.terrain import NAMES
 from knightboard.reports.search_graph_formats import node_facts, numbered_edges, summary
 
-_SCRIPTS = ("graph", "layout", "paint", "stage", "state", "panel", "main")
+_SCRIPTS = ("graph", "layout", "paint", "stage", "cards", "state", "panel", "main")
 _MARGIN = 12  # squares of the board to keep around those that the search reached
 
 
@@ -76,4 +77,5 @@ def _board(problem: object, graph: Any) -> dict[str, Any] | None:
         "row": rows,
         "column": columns,
         "end": problem.end,
+        "names": NAMES,
     }

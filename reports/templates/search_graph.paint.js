@@ -14,16 +14,25 @@ const TERRAIN = {
 const OTHER_TERRAIN = [169, 209, 142];
 const SQUARES = [[250, 247, 239], [240, 234, 218]];
 const terrain = board && terrainImage();
+const terrainLetters = [...new Set(board?.letters.replace(/[.SE]+/g, ""))].sort();
+const crossings = new Map(); // by `pairKey`: the teleport that a step passes, as [row, column]
+for (let edge = 0; board && edge < edgeCount; edge++) {
+  const via = /^\((\d+), (\d+)\) /.exec(moveName(edge));
+  if (via) crossings.set(pairKey(edges.source[edge], edges.target[edge]), via.slice(1).map(Number));
+}
+
+function pairKey(from, to) {
+  return from * stateCount + to;
+}
 
 /** The board, a pixel to a square. */
 function terrainImage() {
   const { width, height, letters } = board;
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
   const image = new ImageData(width, height);
-  const checkered = Number(Math.max(width, height) <= 100);
   image.data.fill(255);
   for (let at = 0; at < letters.length; at++) {
-    const parity = (Math.floor(at / width) + board.top + (at % width) + board.left) & checkered;
+    const parity = (Math.floor(at / width) + board.top + (at % width) + board.left) & 1;
     const plain = ".SE".includes(letters[at]);
     image.data.set(plain ? SQUARES[parity] : (TERRAIN[letters[at]] ?? OTHER_TERRAIN), 4 * at);
   }
@@ -56,10 +65,12 @@ function isVisible(scene, x, y) {
 /** Add a line to the pen's path, unless it lies wholly to one side of the screen. */
 function addLine(pen, scene, from, to) {
   const [x0, x1] = [screenX(scene, from), screenX(scene, to)];
-  if (Math.max(x0, x1) < 0 || Math.min(x0, x1) > scene.width) return false;
   const [y0, y1] = [screenY(scene, from), screenY(scene, to)];
-  if (Math.max(y0, y1) < 0 || Math.min(y0, y1) > scene.height) return false;
+  const via = scene.layout.hasBoard && crossings.get(pairKey(from, to));
+  if (!via && (Math.max(x0, x1) < 0 || Math.min(x0, x1) > scene.width)) return false;
+  if (!via && (Math.max(y0, y1) < 0 || Math.min(y0, y1) > scene.height)) return false;
   pen.moveTo(x0, y0);
+  if (via) pen.lineTo(via[1] * scene.scaleX + scene.shiftX, via[0] * scene.scaleY + scene.shiftY);
   pen.lineTo(x1, y1);
   return true;
 }
@@ -89,7 +100,7 @@ function* paintGraph(pen, scene) {
 
 function paintTerrain(pen, scene, strength) {
   pen.save();
-  pen.imageSmoothingEnabled = scene.scaleX < 1;
+  pen.imageSmoothingEnabled = scene.scaleX < 3;
   pen.globalAlpha = strength;
   pen.transform(scene.scaleX, 0, 0, scene.scaleY, scene.shiftX, scene.shiftY);
   pen.drawImage(terrain, board.left - 0.5, board.top - 0.5);

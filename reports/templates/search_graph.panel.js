@@ -50,13 +50,15 @@ function showState(state, select) {
 function listMoves(id, listed, far, select, ifEmpty) {
   const items = Array.from(listed.subarray(0, MAX_LISTED), (edge) => {
     const other = edges[far][edge];
-    const place = board ? states.text[other] : `state ${number(other)}`;
+    const isIn = far === "source";
+    const name = board && isIn ? `${states.text[other]} ${moveName(edge)}` : moveName(edge);
     const note = dotted([
-      `${far === "source" ? "from" : "to"} ${place}`,
+      !board && `${isIn ? "from" : "to"} state ${number(other)}`,
       `cost ${number(edges.weight[edge])}`,
     ]);
+    const words = board ? name.replaceAll(") (", ") \u2192 (") : name;
     const mark = isSolutionEdge(edge) ? "solution" : "";
-    const button = element("button", mark, element("code", "", moveName(edge)), note);
+    const button = element("button", mark, element("code", "", words), note);
     button.onclick = () => select(other);
     return element("li", "", button);
   });

@@ -7,7 +7,19 @@ function element(tag, className, ...content) {
 }
 
 function stateView(state) {
-  return board ? boardView(state) : element("pre", "", states.text[state]);
+  if (board) return element("div", "", boardView(state), terrainKey());
+  if (data.kind !== "klondike") return element("pre", "", states.text[state]);
+  const arrival = edgesTo(state).find((edge) => edges.source[edge] === previous(state));
+  return tableView(states.text[state], arrival === undefined ? "" : moveName(arrival));
+}
+
+function terrainKey() {
+  const entries = terrainLetters.map((letter) => {
+    const swatch = element("i", "");
+    swatch.style.background = `rgb(${TERRAIN[letter] ?? OTHER_TERRAIN})`;
+    return element("span", "", swatch, board.names[letter] ?? letter);
+  });
+  return element("div", "terrain", ...entries);
 }
 
 /** The board around the piece, with the route that brought it there. */
@@ -34,13 +46,16 @@ function boardView(state) {
   const pen = canvas.getContext("2d");
   pen.scale(density, density);
   paintTerrain(pen, scene, 1);
-  paintPath(pen, scene, pathTo(state), solutionStep.has(state) ? SOLUTION : INK, 1.5);
+  const [path, colour] = [pathTo(state), solutionStep.has(state) ? SOLUTION : INK];
+  paintPath(pen, scene, path, colour, 1.5);
+  pen.fillStyle = colour;
+  for (const step of path) disc(pen, screenX(scene, step), screenY(scene, step), 1 + side / 16);
   Object.assign(pen, { fillStyle: SHADES[0], strokeStyle: "#fff", lineWidth: 1 });
   disc(pen, screenX(scene, 0), screenY(scene, 0), Math.max(4, side / 5));
   Object.assign(pen, { fillStyle: "#ffc61a", strokeStyle: INK });
   const [row, column] = board.end;
   paintStar(pen, column * side + scene.shiftX, row * side + scene.shiftY, Math.max(7, side / 2.6));
-  const [x, y, radius] = [screenX(scene, state), screenY(scene, state), Math.max(7, side * 0.4)];
+  const [x, y, radius] = [screenX(scene, state), screenY(scene, state), Math.max(6, side * 0.4)];
   Object.assign(pen, { fillStyle: INK, strokeStyle: "#fff" });
   disc(pen, x, y, radius);
   Object.assign(pen, { fillStyle: "#fff", textAlign: "center", textBaseline: "middle" });

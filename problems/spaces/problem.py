@@ -2,9 +2,9 @@
 
 import math
 import numbers
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NoReturn
 
 from knightboard.problems.base import Problem
 from knightboard.problems.errors import InputError
@@ -74,6 +74,10 @@ class StateSpace(Problem):
     def to_dict(self) -> dict[str, Any]:
         """A description only: code is not stored, so `from_dict` cannot rebuild the problem."""
         return {"kind": self.kind, "name": self.name, "start": repr(self.start)}
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> NoReturn:
+        raise InputError("a state space is code and is not stored; build it with StateSpace(...)")
 
 
 def as_number(value: object) -> float | None:

@@ -66,6 +66,6 @@ class Recording:
 
 def _name(move: Any) -> str:
     """A move as text; a compound of plain moves as their sequence."""
-    if isinstance(move, tuple | list) and all(isinstance(part, str | tuple) for part in move):
+    if type(move) is tuple and move and isinstance(move[0], (str, tuple)):
         return " ".join(map(str, move))
     return str(move)

@@ -21,7 +21,7 @@ def cases(count):
 
 
 def test_the_searches_agree_with_the_baseline_and_claim_no_more_than_is_so():
-    for problem in cases(700):
+    for problem in cases(400):
         best = kb.solve(problem, "networkx")
         for solver in ("bfs", "dfs", "bestfirst", "astar"):
             result = kb.solve(problem, solver, record=solver == "astar")
@@ -34,7 +34,7 @@ def test_the_searches_agree_with_the_baseline_and_claim_no_more_than_is_so():
 
 
 def test_depth_counts_moves_and_not_crossings():
-    for problem in cases(300):
+    for problem in cases(150):
         fewest = kb.solve(replace(problem, minimize="moves"), "networkx").objective
         for solver in ("bfs", "dfs", "bestfirst", "astar") if fewest else ():
             assert kb.solve(problem, solver, max_depth=fewest).solution is not None

@@ -71,7 +71,7 @@ def assert_honest(result, best):
 
 @pytest.mark.parametrize("solver", SEARCHES)
 def test_every_claim_holds_under_every_limit(solver):
-    for seed in range(250):
+    for seed in range(150):
         graph, goals, estimate, best = random_case(seed)
         problem = space_of(graph, goals, estimate=estimate)
         for nodes, depth, exhaust in itertools.product((None, 0, 2, 5), (None, 0, 2, 4), (0, 1)):

@@ -12,7 +12,7 @@ from knightboard.problems.values import brief
 from knightboard.search.engine.space import Space
 from knightboard.search.engine.tree import NONE, Tree
 
-MAX_RECORDED = 1_000_000  # nodes; the graph takes about a kilobyte for each
+MAX_RECORDED = 1_000_000  # nodes, with three steps counted as one; about 1.5 kB each
 
 
 class _Stopped(Exception):
@@ -36,8 +36,6 @@ class Search(ABC):
         self.cheapest_step = math.inf
         self.expanded = self.generated = self.reopened = 0
         self.recording = load("search.engine.recording:Recording")(space) if run.record else None
-        capacity = min(space.capacity, MAX_RECORDED) if run.record else space.capacity
-        self.capacity = capacity if run.budget.max_nodes is None else math.inf
 
     @abstractmethod
     def push(self, nodes: list[int]) -> None:
@@ -77,13 +75,12 @@ class Search(ABC):
         doubt = self.conclude(emptied=emptied)
         path = self.tree.path(self.best)
         claim: dict[str, Any] = {"reason": doubt or reason, "stats": self._stats()}
+        if not doubt and (self.bound > 0 or self.best_cost == 0):  # else it says nothing
+            claim["bound"] = min(self.bound, self.best_cost)
         if path:
             claim["solution"] = self.space.spell([self.tree.move[node] for node in path[1:]])
-            claim["bound"] = None if doubt else min(self.bound, self.best_cost)
         elif reason is None or self.bound == math.inf:
             claim |= {"status": "infeasible", "reason": self.space.no_goal}
-        else:
-            claim["bound"] = self.bound
         if self.recording is None:
             return Answer(**claim)
         graph = self.recording.finish([self.tree.state(node) for node in path])
@@ -120,8 +117,12 @@ class Search(ABC):
     def _require_room(self) -> None:
         if self.run.budget.expired():
             raise _Stopped("the time limit")
-        if len(self.tree.number) > self.capacity:
-            raise _Stopped(f"its memory, at {self.capacity:,} nodes; set a node limit to go on")
+        nodes = len(self.tree.number)
+        is_full = nodes >= self.space.capacity or (
+            self.recording and nodes + self.generated // 3 >= MAX_RECORDED
+        )
+        if is_full and self.run.budget.max_nodes is None:
+            raise _Stopped(f"its memory limit, at {nodes:,} nodes; a node limit replaces that")
 
     def _expand(self, node: int) -> list[int]:
         """Generate a node's successors, and return the nodes made for them."""

@@ -38,7 +38,7 @@ class BreadthFirst(Search):
         if not self.has_goal_layer and (depth > self.layer or node == 0):
             self.layer, self.has_goal_layer = depth, self.best != NONE
             self.bound = max(self.bound, depth * self.cheapest_step if depth else 0)
-            self.run.note(bound=min(self.bound, self.best_cost))
+            self.run.note(bound=min(self.bound, self.best_cost) or None)
         return self.has_goal_layer or self.best_cost <= self.bound
 
 
@@ -141,10 +141,10 @@ class AStar(Search):
             self.run.note(bound=self.bound)
 
     def conclude(self, *, emptied: bool) -> str | None:
-        if emptied or self.best_cost <= min(self.heap, default=(math.inf,))[0]:
-            waiting = [*self.cut, *([] if emptied else [self.current])]
-            totals = (self._total(node) for node in waiting if self.tree.is_live[node])
-            self._raise_bound(min(totals, default=math.inf))
+        """Any cheaper solution passes a node that is live, and is cut off or not yet expanded."""
+        waiting = self.cut if emptied else [*self.cut, self.current]
+        totals = [self._total(node) for node in waiting if self.tree.is_live[node]]
+        self._raise_bound(min([*totals, self.heap[0][0] if self.heap else math.inf]))
         return self._overestimate()
 
     def _overestimate(self) -> str | None:

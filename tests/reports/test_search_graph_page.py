@@ -13,7 +13,7 @@ PLACE = """(state) => {
 }"""
 COLOUR = """(state) => {
   const [x, y] = [screenX(stage.scene, state), screenY(stage.scene, state)];
-  return [...stage.pen.getImageData(x, y, 1, 1).data.slice(0, 3)];
+  return [...stage.pen.getImageData(x, y + 3, 1, 1).data.slice(0, 3)]; // clear of its edge
 }"""
 
 

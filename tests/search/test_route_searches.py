@@ -28,7 +28,7 @@ def test_the_searches_agree_with_the_baseline_and_claim_no_more_than_is_so():
             if best.status == "infeasible":
                 assert (result.status, result.reason) == (best.status, best.reason)
                 continue
-            assert result.bound <= best.objective <= result.objective
+            assert (result.bound or 0) <= best.objective <= result.objective
             if solver == "astar" or (solver == "bfs" and problem.minimize == "moves"):
                 assert result.status == "optimal"
 

@@ -63,7 +63,7 @@ def assert_honest(result, best):
         assert result.status in ("infeasible", "unknown")
         return
     assert result.status != "infeasible"
-    assert result.bound <= best + 1e-9
+    assert (result.bound or 0) <= best + 1e-9
     assert all(point.bound is None or point.bound <= best + 1e-9 for point in result.trace)
     if result.status == "optimal":
         assert result.objective == pytest.approx(best)
@@ -246,8 +246,14 @@ def test_the_time_limit_holds_within_one_endless_expansion():
 
 def test_an_endless_space_stops_at_the_capacity_unless_a_node_limit_is_set():
     space = Space(start=0, successors=counting, capacity=50)
-    assert "its memory, at 50 nodes" in search("bfs", space, Run()).reason
+    assert "its memory limit, at 50 nodes" in search("bfs", space, Run()).reason
     assert search("bfs", space, Run(budget=Budget(max_nodes=80))).stats["expanded"] == 80
+
+
+def test_a_recording_has_a_smaller_capacity(monkeypatch):
+    monkeypatch.setattr("knightboard.search.engine.loop.MAX_RECORDED", 40)
+    result = kb.solve(kb.StateSpace(0, counting), "bfs", record=True)
+    assert (len(result.graph), result.status) == (31, "unknown")
 
 
 def test_exhaust_goes_on_after_the_first_goal_and_keeps_the_best():

@@ -14,7 +14,7 @@ from functools import cached_property
 
 import numpy as np
 
-from knightboard.graphs.jit import kernel
+from knightboard.graphs.lean import lean
 from knightboard.graphs.move_lists import Arcs, Index, Mask, Moves, Weights, only
 
 DEPOT = 0
@@ -149,7 +149,7 @@ def _assemble(arcs: Arcs, rows: Index, number: Index, starts: Index, is_end: Mas
     return Arcs(out.first, out.to[: _copy_rows(arcs, rows, number, is_end, out)])
 
 
-@kernel
+@lean
 def _copy_rows(arcs: Arcs, rows: Index, number: Index, is_end: Mask, out: Arcs) -> int:
     count = out.first[1]
     for node in range(1, len(rows)):
@@ -165,7 +165,7 @@ def _copy_rows(arcs: Arcs, rows: Index, number: Index, is_end: Mask, out: Arcs) 
     return int(count)
 
 
-@kernel
+@lean
 def _transpose(out: Arcs, into: Arcs) -> int:
     """Counting sort of the arcs by their heads."""
     size = len(out.first) - 1

@@ -14,9 +14,9 @@ from typing import NamedTuple
 import numpy as np
 
 from knightboard.graphs.circuit import DEPOT, Circuit
-from knightboard.graphs.jit import kernel
+from knightboard.graphs.lean import inner, lean
 from knightboard.graphs.matching import empty_matching, match
-from knightboard.graphs.move_lists import Arcs, Index, Weights
+from knightboard.graphs.move_lists import Arcs, Index, Weights, wide
 
 _SLICE = 2_000_000  # arcs looked at in one call of a kernel
 _FAR = 2**62
@@ -79,7 +79,7 @@ def _distances(
     return distance
 
 
-@kernel
+@lean
 def _list_tight(out: Arcs, state: _Assignment, tight: Arcs) -> int:
     """List the arcs, skips among them, whose cost equals their prices."""
     weight, bridge, _, out_price, in_price = state
@@ -97,7 +97,7 @@ def _list_tight(out: Arcs, state: _Assignment, tight: Arcs) -> int:
     return count
 
 
-@kernel
+@lean
 def _settle(
     out: Arcs,
     state: _Assignment,
@@ -119,7 +119,7 @@ def _settle(
         else:
             nearest = heap[0]
             size -= 1
-            _sift(heap, place, distance, size, heap[size], 0)
+            _sift(heap, place, distance, size, wide(heap[size]), wide(0))
             tail, so_far = predecessor[nearest], distance[nearest]
             if tail < 0:
                 continue
@@ -134,12 +134,12 @@ def _settle(
                     place[head] = size
                     size += 1
                 distance[head] = through
-                _sift(heap, place, distance, size, head, place[head])
+                _sift(heap, place, distance, size, wide(head), wide(place[head]))
     counts[0], counts[1] = size, sources
     return size + sources == 0
 
 
-@kernel
+@inner
 def _sift(heap: Index, place: Index, key: Weights, size: int, node: int, at: int) -> int:
     """Put `node` into the binary heap, starting from the vacant position `at`."""
     while at and key[heap[(at - 1) >> 1]] > key[node]:

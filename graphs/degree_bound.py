@@ -17,7 +17,7 @@ from itertools import product
 import numpy as np
 
 from knightboard.graphs.circuit import Circuit
-from knightboard.graphs.jit import kernel
+from knightboard.graphs.lean import inner, lean
 from knightboard.graphs.matching import CLOSED, Matching, empty_matching, match
 from knightboard.graphs.move_lists import Arcs, Index, Weights, wide
 from knightboard.graphs.ports import END, START, Ports, ports
@@ -92,7 +92,7 @@ def _bound(
     return int(sites.weight.sum() - lost - sites.weight[starts >> 1].min())
 
 
-@kernel
+@lean
 def _two_colour(sites: Ports, colour: Index, queue: Index) -> bool:
     """Colour the sites, the depot's apart, so that neighbours differ. False if that fails."""
     first, to, _, _ = sites
@@ -114,7 +114,7 @@ def _two_colour(sites: Ports, colour: Index, queue: Index) -> bool:
     return True
 
 
-@kernel
+@lean
 def _keep_unlike(sites: Ports, colour: Index, kept: Arcs) -> int:
     """List the edges that join two colours."""
     count = 0
@@ -127,7 +127,7 @@ def _keep_unlike(sites: Ports, colour: Index, kept: Arcs) -> int:
     return count
 
 
-@kernel
+@lean
 def _count_skips(
     graph: Arcs, matching: Matching, groups: Index, unserved: Index, colour: Index, skipped: Weights
 ) -> int:
@@ -186,7 +186,7 @@ def _count_skips(
     return 0
 
 
-@kernel
+@inner
 def _find(parent: Index, site: int) -> int:
     while parent[site] != site:
         parent[site] = parent[parent[site]]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from knightboard.graphs.circuit import DEPOT, Circuit
 from knightboard.graphs.frontier import Frontier
-from knightboard.graphs.jit import kernel
+from knightboard.graphs.lean import lean
 from knightboard.graphs.move_lists import Arcs, Index, Mask, Weights, only
 
 _SLICE = 200_000  # steps in one call of the kernel
@@ -73,7 +73,7 @@ def _chain(following: Index, node: int) -> Index:
     return np.array(nodes, np.int32)
 
 
-@kernel
+@lean
 def _advance(out: Arcs, into: Arcs, state: _Walk) -> bool:
     """Walk on for a slice. True when the walk is back on its first square with nowhere to go."""
     weight, ways, pull, visited, parent, tally = state
@@ -102,7 +102,7 @@ def _advance(out: Arcs, into: Arcs, state: _Walk) -> bool:
     return False
 
 
-@kernel
+@lean
 def _way_home(into: Arcs, visited: Mask, path: Index, onward: Index, queue: Index) -> int:
     """Search back from the depot over unvisited nodes, leaving in `onward` the way there.
 

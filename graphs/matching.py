@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightboard.graphs.jit import kernel
+from knightboard.graphs.lean import lean
 from knightboard.graphs.move_lists import Arcs, Index
 
 _SLICE = 2_000_000  # edges looked at in one call of the kernel
@@ -57,7 +57,7 @@ def match(
     return ports
 
 
-@kernel
+@lean
 def _augment(graph: Arcs, state: Matching, ports: Index, done: int, mutual: bool) -> int:
     """Search depth first from each of `ports[done:]`. Returns the new `done`.
 

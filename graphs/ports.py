@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knightboard.graphs.circuit import DEPOT, Circuit
-from knightboard.graphs.jit import kernel
+from knightboard.graphs.lean import lean
 from knightboard.graphs.move_lists import Arcs, Index, Weights
 
 END, START = 2 * DEPOT, 2 * DEPOT + 1  # the depot's ports, by what they are joined to
@@ -39,7 +39,7 @@ def ports(graph: Circuit, *, directed: bool) -> Ports:
     return Ports(first, to[:count], loose, graph.weight)
 
 
-@kernel
+@lean
 def _join_sites(out: Arcs, into: Arcs, graph: Ports, listed: Index) -> int:
     """List each site's neighbours once. Returns the length of all lists together."""
     first, to, loose, _ = graph

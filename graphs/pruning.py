@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from knightboard.graphs.circuit import DEPOT, Circuit
-from knightboard.graphs.jit import kernel
+from knightboard.graphs.lean import lean
 from knightboard.graphs.move_lists import Arcs, Index, Mask
 from knightboard.graphs.ports import END, START, Ports, ports
 
@@ -96,7 +96,7 @@ def _spare_twins(sites: Ports) -> Index:
     return nodes[order[1:][repeated]].astype(np.int32)
 
 
-@kernel
+@lean
 def _spread(one: Arcs, other: Arcs, among: Mask, roots: Index, queue: Index, region: Index) -> int:
     """Give a new number to all that each root reaches over both sets of arcs, if it has none."""
     number = 0
@@ -117,7 +117,7 @@ def _spread(one: Arcs, other: Arcs, among: Mask, roots: Index, queue: Index, reg
     return number
 
 
-@kernel
+@lean
 def _mark_block(sites: Ports, scratch: Index, marked: Mask) -> int:
     """Mark the sites on some cycle through the depot: its block (Hopcroft and Tarjan).
 

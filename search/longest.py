@@ -10,7 +10,7 @@ import numpy as np
 from knightboard.graphs.circuit import DEPOT
 from knightboard.graphs.frontier import Branch, Frontier
 from knightboard.graphs.greedy_walk import walk_cases
-from knightboard.graphs.jit import kernel
+from knightboard.graphs.lean import inner, lean
 from knightboard.graphs.move_lists import Arcs, Index, Mask, Weights, wide
 from knightboard.problems.budget import Run
 from knightboard.problems.results import Answer
@@ -83,7 +83,7 @@ def _new_search(branch: Branch) -> _Search:
     )
 
 
-@kernel
+@lean
 def _descend(out: Arcs, into: Arcs, search: _Search, bound: int, work: int) -> bool:
     """Search on for about `work`. True once no route can beat the best."""
     weight, path, visited, exits, order, next_arc, ceiling, best, tally, _ = search
@@ -124,7 +124,7 @@ def _descend(out: Arcs, into: Arcs, search: _Search, bound: int, work: int) -> b
     return bool(tally[_BEST] >= bound)
 
 
-@kernel
+@inner
 def _still_to_gain(out: Arcs, search: _Search, here: int) -> int:
     """The most that any continuation from `here` can add; very negative if none reaches an end.
 

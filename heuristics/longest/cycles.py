@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knightboard.graphs.circuit import DEPOT
-from knightboard.graphs.jit import kernel
+from knightboard.graphs.lean import inner, lean
 from knightboard.graphs.move_lists import Index, Weights, wide
 from knightboard.graphs.ports import END, START, Ports
 
@@ -50,7 +50,7 @@ def empty_set(size: int) -> Index:
     return numbers
 
 
-@kernel
+@inner
 def _put(numbers: Index, number: int, inside: bool) -> int:
     """Add a number that is not in the set, or remove one that is."""
     numbers[0, -1] += 1 if inside else -1
@@ -95,7 +95,7 @@ def entered_ports(mate: Index) -> Index:
     return entered[: _follow(mate, entered)]
 
 
-@kernel
+@lean
 def _follow(mate: Index, entered: Index) -> int:
     port, count = mate[START], 0
     while port != END:
@@ -104,7 +104,7 @@ def _follow(mate: Index, entered: Index) -> int:
     return count
 
 
-@kernel
+@lean
 def _label_all(weight: Weights, cycles: Cycles) -> int:
     mate, label, mass, labels = cycles.mate, cycles.label, cycles.mass, cycles.labels
     for node in range(len(label)):
@@ -122,7 +122,7 @@ def _label_all(weight: Weights, cycles: Cycles) -> int:
     return 0
 
 
-@kernel
+@inner
 def join(mate: Index, old_mate: Index, cuts: Index, one: int, other: int) -> int:
     """Match two ports, remembering their mates. Those are left for the caller to match anew."""
     for port in (one, other):
@@ -134,7 +134,7 @@ def join(mate: Index, old_mate: Index, cuts: Index, one: int, other: int) -> int
     return 0
 
 
-@kernel
+@inner
 def undo(mate: Index, old_mate: Index, cuts: Index) -> int:
     """Abandon the exchange."""
     for at in range(cuts[-1]):
@@ -144,7 +144,7 @@ def undo(mate: Index, old_mate: Index, cuts: Index) -> int:
     return 0
 
 
-@kernel
+@inner
 def measure(weight: Weights, cycles: Cycles, limit: int) -> int:
     """Find the far end and the weight of each unchanged stretch. Returns the steps taken.
 
@@ -182,7 +182,7 @@ def measure(weight: Weights, cycles: Cycles, limit: int) -> int:
     return max(steps, limit) if active > 2 else min(steps, limit - 1)
 
 
-@kernel
+@inner
 def settle(weight: Weights, cycles: Cycles, charge: float, allowed: float) -> bool:
     """Keep a measured exchange if it adds at most `allowed` to the energy; else undo it."""
     mate, label, mass, member, labels, holes, cuts, old_mate, far_end, stretch, scratch = cycles

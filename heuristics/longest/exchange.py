@@ -15,7 +15,7 @@ import numpy as np
 
 from knightboard.graphs import rng
 from knightboard.graphs.circuit import DEPOT
-from knightboard.graphs.jit import kernel
+from knightboard.graphs.lean import inner, lean
 from knightboard.graphs.move_lists import Index, Weights, wide
 from knightboard.graphs.ports import START, Ports
 from knightboard.graphs.rng import State
@@ -42,7 +42,7 @@ def new_search(cycles: Cycles, random: State) -> Search:
     )
 
 
-@kernel
+@lean
 def anneal(
     graph: Ports,
     cycles: Cycles,
@@ -82,7 +82,7 @@ def anneal(
         undo(mate, cycles.old_mate, cycles.cuts)
 
 
-@kernel
+@lean
 def sweep(graph: Ports, cycles: Cycles, begin: int, end: int) -> int:
     """Merge cycles wherever two links lie side by side, at the ports from `begin` to `end`.
 
@@ -105,13 +105,13 @@ def sweep(graph: Ports, cycles: Cycles, begin: int, end: int) -> int:
                 if _beside(graph, freed & ~loose[freed >> 1], goal_site):
                     join(mate, old_mate, cuts, port, wide(taken))
                     join(mate, old_mate, cuts, freed, goal)
-                    measure(weight, cycles, HEAVY)
+                    measure(weight, cycles, wide(HEAVY))
                     merges += settle(weight, cycles, 0.0, 0.0)
                     break
     return merges
 
 
-@kernel
+@inner
 def _beside(graph: Ports, site: int, other: int) -> bool:
     """Whether two sites are neighbours, looked up in the shorter list."""
     first, to = graph.first, graph.to
@@ -123,7 +123,7 @@ def _beside(graph: Ports, site: int, other: int) -> bool:
     return found
 
 
-@kernel
+@inner
 def _choose_port(graph: Ports, cycles: Cycles, random: State, may_skip: bool) -> int:
     """A port at a hole, on a cycle, or near either."""
     first, to, loose, _ = graph
@@ -143,7 +143,7 @@ def _choose_port(graph: Ports, cycles: Cycles, random: State, may_skip: bool) ->
     return port ^ rng.below(random, 2)
 
 
-@kernel
+@inner
 def _rewire(
     graph: Ports, cycles: Cycles, search: Search, budget: int, may_skip: bool, affordable: float
 ) -> bool:
@@ -196,7 +196,7 @@ def _rewire(
     return True
 
 
-@kernel
+@inner
 def _leg(
     graph: Ports,
     cycles: Cycles,

@@ -28,6 +28,16 @@ class Comparison:
         """The problems, by the names that the runs use."""
         return self._runs.instances
 
+    @property
+    def regressions(self) -> list[str]:
+        """What got worse since the `baseline`, as sentences. It is empty if the runs pass."""
+        return self._runs.regressions
+
+    @property
+    def remarks(self) -> list[str]:
+        """What else changed since the `baseline`, such as slower times."""
+        return self._runs.remarks
+
     def to_dataframe(self) -> pd.DataFrame:
         """A row for each run, with its gap and a column for each of its `stats`."""
         import pandas as pd
@@ -52,7 +62,7 @@ class Comparison:
         return markdown_tables(self._runs)
 
     def to_latex(self) -> str:
-        """Every table of the report, in full, for the packages booktabs and longtable."""
+        """Every table in full. They need the packages booktabs, graphicx and longtable."""
         from knightboard.reports.tables import latex_tables
 
         return latex_tables(self._runs)

@@ -200,7 +200,8 @@ def _clock_explains(instance: Instance, winner: Row, loser: Row) -> bool:
     if limit is None or seconds_of(loser) < limit / 2:
         return False
     needed, reached = seconds_of(winner), loser.get("objective") if is_solved(loser) else None
-    for seconds, objective, _ in winner.get("trace") or ():
+    # Without an objective, a trace holds the cost of states that are not yet solutions.
+    for seconds, objective, _ in (instance.sign and winner.get("trace")) or ():
         if objective is not None and (reached is None or instance.beats(objective, reached)):
             needed = min(needed, seconds)
     return bool(limit < CLOCK_FACTOR * needed + CLOCK_SECONDS)

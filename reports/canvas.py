@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -68,6 +69,14 @@ def new_axes(x: str, y: str, styles: Styles) -> Axes:
     return axes
 
 
+def name_rows(axes: Axes, names: list[str]) -> None:
+    """Give the y axis a row for each name, from the top, and make room for them."""
+    axes.set_yticks(range(len(names)), names, parse_math=False)
+    axes.set_ylim(len(names) - 0.4, -0.6)
+    box, left = axes.get_position(), min(0.03 + 0.0125 * max(map(len, names)), 0.55)
+    axes.set_position((left, box.y0, box.x1 - left, box.height))
+
+
 def seconds_label(value: float) -> str:
     if value < 0.9995e-3:
         return f"{value * 1e6:g} µs"
@@ -97,4 +106,4 @@ def svg(axes: Axes) -> bytes:
     ):
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser's fonts draw the text
         figure.savefig(data, format="svg", metadata={"Date": None, "Creator": None})
-    return data.getvalue()
+    return re.sub(rb">\n\s*<", b"><", data.getvalue())

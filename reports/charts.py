@@ -18,16 +18,20 @@ from knightboard.reports.canvas import (
     Styles,
     label,
     logarithmic,
+    name_rows,
     new_axes,
     seconds_label,
     styles_of,
     svg,
 )
 from knightboard.reports.figures import shortened
+from knightboard.reports.tables import basis_names
 
 _MOST_POINTS = 200
 _MOST_SIZES = 40
 _MOST_TRACES = 2
+
+Lines = dict[str, dict[int, Score]]  # by solver and size
 
 
 class Chart(NamedTuple):
@@ -46,13 +50,19 @@ def charts(group: Group, scores: list[Score]) -> Iterator[Chart]:
             yield _cactus(group, styles, best=True)
         if len(scores) > 1:
             yield _profile(group, styles)
-    yield from _against_size(group, styles)
+    lines = _by_size(group, styles)
+    sizes = sorted({size for line in lines.values() for size in line})
+    if len(sizes) > 1:
+        yield _success(lines, sizes, styles, best=_only_quality_differs(scores))
+        yield _times(lines, sizes, styles)
+    elif any(x.solved < 1 and x.runs > 1 for x in scores):
+        yield _shares(scores, styles)
     if any(x.gap for x in scores):
         yield _gaps(group, styles)
     traced = [(instance, _traces(instance, styles)) for instance in group.instances]
-    traced.sort(key=lambda x: -sum(len(row["trace"]) for row in x[1].values()))
+    traced.sort(key=lambda x: -sum(map(_improves, x[1].values())))
     for instance, rows in traced[:_MOST_TRACES]:
-        if any(len(row["trace"]) > 1 for row in rows.values()):
+        if any(map(_improves, rows.values())):
             yield _progress(instance, rows, styles)
 
 
@@ -110,7 +120,7 @@ def _profile(group: Group, styles: Styles) -> Chart:
     return Chart("Performance profile", caption, svg(axes))
 
 
-def _by_size(group: Group, styles: Styles) -> dict[str, dict[int, Score]]:
+def _by_size(group: Group, styles: Styles) -> Lines:
     """Scores for each size. Very many sizes are pooled into bands, each at its middle size."""
     size = {x: kind_of(x.problem).size(x.problem) for x in group.instances}
     sizes = sorted(set(size.values()))
@@ -137,41 +147,54 @@ def _size_axes(y: str, styles: Styles, sizes: list[int]) -> Axes:
     return axes
 
 
-def _against_size(group: Group, styles: Styles) -> Iterator[Chart]:
-    lines = _by_size(group, styles)
-    sizes = sorted({size for line in lines.values() for size in line})
-    if len(sizes) < 2:
-        return
-    axes = _size_axes("solved", styles, sizes)
+def _only_quality_differs(scores: list[Score]) -> bool:
+    return all(x.solved == 1 for x in scores) and any(x.at_best < 1 for x in scores)
+
+
+def _success(lines: Lines, sizes: list[int], styles: Styles, *, best: bool) -> Chart:
+    axes = _size_axes("at the best objective" if best else "solved", styles, sizes)
     for at, (solver, line) in enumerate(lines.items()):
         # Ever smaller marks keep solvers visible where they coincide, as they often do at 100%.
         style = _but(styles[solver], markersize=8 - 5 * at / max(len(lines) - 1, 1))
-        axes.plot(list(line), [x.solved for x in line.values()], **style)
-        if all(x.runs >= 10 for x in line.values()):
+        axes.plot(list(line), [x.at_best if best else x.solved for x in line.values()], **style)
+        if not best and all(x.runs >= 10 for x in line.values()):
             low, high = zip(*(x.interval for x in line.values()), strict=True)
             axes.fill_between(list(line), low, high, color=style["color"], alpha=0.12, linewidth=0)
     axes.set_ylim(-0.04, 1.04)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     bands = " Bands are 95% Wilson intervals." if axes.collections else ""
-    yield Chart("Success against size", f"Instances of one size are pooled.{bands}", svg(axes))
+    caption = "Every run was solved, so this shows how many reached the best. " * best
+    caption += f"Instances of one size are pooled.{bands}"
+    return Chart("Success against size", caption, svg(axes))
 
+
+def _shares(scores: list[Score], styles: Styles) -> Chart:
+    axes, shown = new_axes("solved", "", {}), [x for x in scores if x.solver in styles]
+    for at, x in enumerate(shown):
+        axes.barh(at, x.solved, height=0.55, color=styles[x.solver]["color"])
+        axes.plot(x.interval, (at, at), "|-", color="#222222", linewidth=1, markersize=6)
+    axes.set_xlim(0, 1.01)
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    name_rows(axes, [shortened(label(x.solver), 32) for x in shown])
+    return Chart("Success", "The share of runs solved, with 95% Wilson intervals.", svg(axes))
+
+
+def _times(lines: Lines, sizes: list[int], styles: Styles) -> Chart:
     axes = _size_axes("median time", styles, sizes)
     times = {s: [max(x.median_seconds, 1e-6) for x in line.values()] for s, line in lines.items()}
     logarithmic(axes, "y", (x for line in times.values() for x in line), seconds_label)
     for solver, line in lines.items():
         x, y = np.array(list(line)), np.array(times[solver])
-        failing = np.array([own.solved < 0.5 for own in line.values()])
+        failing = np.array([own.solved <= 0.5 for own in line.values()])
         axes.plot(x, y, **styles[solver])
         hollow = _but(styles[solver], linestyle="none", markerfacecolor="white", markersize=5.5)
         axes.plot(x[failing], y[failing], **hollow)
-    caption = "Failed runs are included. A hollow mark means that most runs failed."
-    yield Chart("Time against size", caption, svg(axes))
+    caption = "Failed runs are included. A mark is hollow where half of the runs or more failed."
+    return Chart("Time against size", caption, svg(axes))
 
 
 def _gaps(group: Group, styles: Styles) -> Chart:
-    bases = {instance.basis for instance in group.instances} - {None}
-    basis = "the proved optimum" if bases == {"optimum"} else "the best bound, or else best found"
-    axes = new_axes(f"gap to {basis}", "", {})
+    axes = new_axes(f"gap to {basis_names(group)}", "", {})
     names, widest = [], 0.0
     for at, (solver, style) in enumerate(styles.items()):
         cells = group.solvers[solver]
@@ -191,10 +214,7 @@ def _gaps(group: Group, styles: Styles) -> Chart:
         axes.set_xlim(-0.03 * (widest or 1), 1.05 * (widest or 1))
         axes.xaxis.set_major_locator(MaxNLocator(5))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{100 * x:,g}%"))
-    axes.set_yticks(range(len(names)), names, parse_math=False)
-    axes.set_ylim(len(names) - 0.4, -0.6)
-    box, left = axes.get_position(), 0.03 + 0.0125 * max(map(len, names))
-    axes.set_position((left, box.y0, box.x1 - left, box.height))
+    name_rows(axes, names)
     caption = "A mark for each run, and a bar at the median. In brackets: runs with a gap, of all."
     return Chart("Gaps", caption, svg(axes))
 
@@ -210,6 +230,11 @@ def _traces(instance: Instance, styles: Styles) -> dict[str, Row]:
     return rows
 
 
+def _improves(row: Row) -> bool:
+    """Whether a run's objective or bound moved on from its first value."""
+    return any(len({point[at] for point in row["trace"]} - {None}) > 1 for at in (1, 2))
+
+
 def _progress(instance: Instance, rows: dict[str, Row], styles: Styles) -> Chart:
     axes = new_axes("time", "objective", {solver: styles[solver] for solver in rows})
     times: list[float] = []
@@ -223,6 +248,15 @@ def _progress(instance: Instance, rows: dict[str, Row], styles: Styles) -> Chart
         axes.plot(seconds, objective, markevery=[-1], **style)
         axes.plot(seconds, bound, **_but(style, linestyle="--", marker="", linewidth=1))
     logarithmic(axes, "x", times, seconds_label)
-    axes.yaxis.set_major_formatter(FuncFormatter(lambda y, _: f"{y:,g}"))
+    # First bounds are often far off, and would flatten everything else.
+    values = [point[1] for row in rows.values() for point in row["trace"]]
+    values += [instance.best, instance.bound, *(row["objective"] for row in rows.values())]
+    low, high = (end(x for x in values if x is not None) for end in (min, max))
+    if instance.sign > 0 and 0 < 20 * low < high:
+        logarithmic(axes, "y", (low, high), lambda y: f"{y:,.10g}")
+    else:
+        margin = 0.12 * (high - low) or 1
+        axes.set_ylim(max(low - margin, min(low, 0)), high + margin)
+        axes.yaxis.set_major_formatter(FuncFormatter(lambda y, _: f"{y:,.10g}"))
     caption = f"On {instance.name}, for each solver's first seed. Dashed lines are proved bounds."
     return Chart("Objective and bound over time", caption, svg(axes))

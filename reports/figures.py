@@ -10,12 +10,12 @@ NONE = "-"
 def number(value: float) -> str:
     if value == int(value):
         return f"{int(value):,}"
-    return f"{value:,.1f}" if abs(value) >= 10 else f"{value:.3g}"
+    return f"{value:,.2f}" if abs(value) >= 1 else f"{value:.3g}"
 
 
-def amount(value: float) -> str:
+def average(value: float) -> str:
     """A mean of counts."""
-    return f"{value:,.0f}" if value >= 1000 else number(value)
+    return f"{value:.2g}" if 0 < value < 0.1 else f"{value:,.1f}"
 
 
 def percent(share: float | None) -> str:

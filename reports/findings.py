@@ -6,9 +6,11 @@ from collections.abc import Iterator, Sequence
 from knightboard.experiments.cells import WRONG, Group
 from knightboard.experiments.measures import Score
 from knightboard.experiments.paired import Duel
+from knightboard.experiments.runs import Runs
 from knightboard.reports import figures
 from knightboard.reports.figures import percent, plural
-from knightboard.reports.tables import NO_RUNS
+from knightboard.reports.summary import printable
+from knightboard.reports.tables import NO_RUNS, basis_names, caveats
 
 _FAULTS = {
     "invalid": "gave an invalid answer",
@@ -20,14 +22,19 @@ _FAULTS = {
 _MOST_NAMES = 4
 
 
+def named(solver: str) -> str:
+    """A name between two NULs, which no printable name holds. The templates set it apart."""
+    return f"\0{figures.shortened(printable(solver), 80)}\0"
+
+
 def listing(names: Sequence[str]) -> str:
     if len(names) > _MOST_NAMES:
         names = [*names[: _MOST_NAMES - 1], f"{len(names) - _MOST_NAMES + 1:,} others"]
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
 
 
-def overview(groups: list[Group]) -> list[str]:
-    """The size of the comparison, then whether its answers can be trusted."""
+def overview(runs: Runs, groups: list[Group]) -> list[str]:
+    """The size of the comparison, then each reason for alarm."""
     cells = [cell for group in groups for cell in group.cells()]
     if not cells:
         return [NO_RUNS]
@@ -36,56 +43,57 @@ def overview(groups: list[Group]) -> list[str]:
         for row in cell.rows:
             if row["outcome"] != "ok":
                 faults[row["outcome"]][cell.solver] += 1
-    runs = plural(sum(len(cell.rows) for cell in cells), "run")
     solvers = plural(len({cell.solver for cell in cells}), "solver")
     instances = plural(len({cell.instance.name for cell in cells}), "instance")
-    sentences = [f"{runs} of {solvers} on {instances}."]
+    sentences = [f"{plural(len(runs.rows), 'run')} of {solvers} on {instances}."]
     if not any(faults[outcome] for outcome in WRONG):
         sentences[0] += " No solution failed the checker, and no claim contradicts another."
     for outcome, culprits in faults.items():
         if culprits:
-            names = listing([name for name, _ in culprits.most_common()])
+            names = listing([named(name) for name, _ in culprits.most_common()])
             sentences.append(f"In {plural(culprits.total(), 'run')}, {names} {_FAULTS[outcome]}.")
-    return sentences
+    return sentences + caveats(runs) + [f"Regression: {printable(x)}" for x in runs.regressions]
 
 
 def findings(group: Group, scores: list[Score], tests: list[Duel]) -> list[str]:
-    """`scores` are the group's standings, and `tests` its duels."""
+    """Paragraphs on the answers, the times and the tests, from a group's standings and duels."""
     whole = [x for x in scores if x.instances == len(group.instances)]
-    sentences = [*_solved(group, whole), *_quality(group, whole), *_speed(group, whole)]
+    sentences = [*_solved(group, whole), *_quality(group, whole)]
     if partial := [x for x in scores if x.instances < len(group.instances)]:
-        names = listing([f"{x.solver} ({x.instances:,})" for x in partial])
+        names = listing([f"{named(x.solver)} ({x.instances:,})" for x in partial])
         sentences.append(
             f"Not ranked here, having met only some of the {len(group.instances):,} "
             f"instances: {names}."
         )
-    if len(scores) > 1:
-        sentences += _evidence(group, scores, tests)
-    return sentences
+    speed, evidence = list(_speed(group, whole)), list(_evidence(group, scores, tests))
+    if speed and not tests:
+        speed.append("The runs are too few, or too alike, for a paired test.")
+    return [" ".join(paragraph) for paragraph in (sentences, speed, evidence) if paragraph]
 
 
 def _solved(group: Group, scores: list[Score]) -> Iterator[str]:
     verb = "solved" if group.job == "solve" else "finished the count in"
-    if full := [x.solver for x in scores if x.solved == 1]:
+    if full := [named(x.solver) for x in scores if x.solved == 1]:
         who = "Every solver" if len(full) == len(group.solvers) > 1 else listing(full)
         yield f"{who} {verb} every run."
     rest = [x for x in scores if 0 < x.solved < 1]
     if len(rest) > _MOST_NAMES:
         yield (
-            f"{len(rest):,} solvers {verb} between {percent(rest[-1].solved)} ({rest[-1].solver}) "
-            f"and {percent(rest[0].solved)} ({rest[0].solver}) of their runs."
+            f"{len(rest):,} solvers {verb} between "
+            f"{percent(rest[-1].solved)} ({named(rest[-1].solver)}) and "
+            f"{percent(rest[0].solved)} ({named(rest[0].solver)}) of their runs."
         )
     elif rest:
-        first = f"{rest[0].solver} {verb} {percent(rest[0].solved)} of its runs"
-        yield listing([first, *(f"{x.solver} {percent(x.solved)}" for x in rest[1:])]) + "."
-    if none := [x.solver for x in scores if x.solved == 0]:
+        first = f"{named(rest[0].solver)} {verb} {percent(rest[0].solved)} of its runs"
+        yield listing([first, *(f"{named(x.solver)} {percent(x.solved)}" for x in rest[1:])]) + "."
+    if none := [named(x.solver) for x in scores if x.solved == 0]:
         yield f"{listing(none)} {verb} no run."
     impossible = sum(
         any(row.get("status") == "infeasible" for cell in x.cells.values() for row in cell.solved())
         for x in group.instances
     )
     if impossible:
-        yield f"Proved to have no solution: {plural(impossible, 'instance')}."
+        yield f"For {plural(impossible, 'instance')}, it is proved that there is no solution."
 
 
 def _quality(group: Group, scores: list[Score]) -> Iterator[str]:
@@ -102,15 +110,13 @@ def _quality(group: Group, scores: list[Score]) -> Iterator[str]:
         )
     yield f"The optimum is proved on {where}." if proved else "No optimum was proved."
     target = "the optimum" if proved == len(bases) else "the best objective found"
-    if always := [x.solver for x in scores if x.at_best == 1]:
+    if always := [named(x.solver) for x in scores if x.at_best == 1]:
         yield f"{listing(always)} always reached {target}."
     behind = sorted((x for x in scores if x.gap and x.at_best < x.solved), key=lambda x: x.gap or 0)
     if behind:
-        basis = "the optimum" if proved == len(bases) else "the optimum, best bound or best found"
-        if len(set(bases)) == 1 and not proved:
-            basis = "the best bound" if bases[0] == "bound" else "the best found"
-        gaps = listing([f"{percent(x.gap)} for {x.solver}" for x in behind])
-        yield f"The mean gap to {basis}, over the runs with a solution, is {gaps}."
+        basis = basis_names(group)
+        gaps = listing([f"{percent(x.gap)} for {named(x.solver)}" for x in behind])
+        yield f"The mean gap of solutions to {basis} is {gaps}."
 
 
 def _speed(group: Group, scores: list[Score]) -> Iterator[str]:
@@ -122,38 +128,39 @@ def _speed(group: Group, scores: list[Score]) -> Iterator[str]:
         first, last = equals[0], equals[-1]
         who = "always reached the best" if group.has_objective else "never failed"
         yield (
-            f"Among the solvers that {who}, the median time runs from "
-            f"{figures.time(first.median_seconds)} ({first.solver}) to "
-            f"{figures.time(last.median_seconds)} ({last.solver})."
+            f"Among the solvers that {who}, the median time ranges from "
+            f"{figures.time(first.median_seconds)} ({named(first.solver)}) to "
+            f"{figures.time(last.median_seconds)} ({named(last.solver)})."
         )
     elif all(x.par2_best is not None for x in scores) and any(x.at_best for x in scores):
         first, second = sorted(scores, key=lambda x: x.par2_best or 0)[:2]
         yield (
             f"The lowest PAR-2 time{' to the best objective' * group.has_objective} is "
-            f"{figures.time(first.par2_best)} ({first.solver}), then "
-            f"{figures.time(second.par2_best)} ({second.solver})."
+            f"{figures.time(first.par2_best)} ({named(first.solver)}), then "
+            f"{figures.time(second.par2_best)} ({named(second.solver)})."
         )
 
 
 def _evidence(group: Group, scores: list[Score], tests: list[Duel]) -> Iterator[str]:
     """For each measure, the solver that the tests put ahead of the most others."""
     clear = [test for test in tests if test.significant]
-    if not tests:
-        yield "There are too few differing runs for a paired test; add seeds or instances."
-    elif not clear:
+    if tests and not clear:
         yield "No difference between two solvers is significant after Holm's correction."
     claims = {
-        "solved": "solves significantly more than",
+        "solved": "succeeds significantly more often than",
         "objective": "has the better answer significantly more often than",
         "time": f"is first to {'the best objective' if group.has_objective else 'an answer'} "
         "significantly more often than",
     }
     for measure, claim in claims.items():
         beaten = {
-            x.solver: [t.loser for t in clear if (t.measure, t.winner) == (measure, x.solver)]
+            x.solver: [
+                named(t.loser) for t in clear if (t.measure, t.winner) == (measure, x.solver)
+            ]
             for x in scores
         }
         leader = max(beaten, key=lambda solver: len(beaten[solver]))
         if losers := beaten[leader]:
             everyone = len(losers) == len(scores) - 1 > 1
-            yield f"{leader} {claim} {'every other solver' if everyone else listing(losers)}."
+            others = "every other solver" if everyone else listing(losers)
+            yield f"{named(leader)} {claim} {others}."

@@ -1,5 +1,6 @@
 """Boards, results and comparisons as Jupyter shows them."""
 
+import io
 from typing import Any
 
 from knightboard.experiments.runs import Runs
@@ -15,13 +16,17 @@ _LARGEST_SVG = 60_000
 
 
 def small_picture(item: Drawable) -> str:
-    """The address of a picture. A bitmap has a bounded size, however long the solution."""
+    """The address of a picture. A bitmap of few colours stays small, however long the route."""
     solution = item.solution if isinstance(item, Result) else None
     if solution is None or len(solution) <= 200:
         drawing = picture(item, "svg")
         if len(drawing) <= _LARGEST_SVG:
             return data_address(drawing)
-    return data_address(picture(item, "png"))
+    from PIL import Image
+
+    bitmap, data = Image.open(io.BytesIO(picture(item, "png"))).convert("RGB"), io.BytesIO()
+    bitmap.quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(data, "png")
+    return data_address(data.getvalue())
 
 
 def _show(**parts: Any) -> str:
@@ -48,4 +53,4 @@ def comparison_html(runs: Runs) -> str:
     from knightboard.reports.tables import brief_tables
 
     groups = groups_of(runs)
-    return _show(lines=overview(groups), tables=brief_tables(groups, _MOST_ROWS))
+    return _show(lines=overview(runs, groups), tables=brief_tables(groups, _MOST_ROWS))

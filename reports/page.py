@@ -34,7 +34,8 @@ def write_report(runs: Runs, path: FilePath) -> None:
     page = render(
         "report.html",
         title=runs.about.get("title") or "Solver comparison",
-        overview=overview(groups),
+        overview=overview(runs, groups),
+        remarks=runs.remarks,
         faults=tables.fault_table(groups, _MOST_ROWS),
         sections=[_section(group) for group in groups],
         setting=dict(_setting(runs)),
@@ -68,7 +69,9 @@ def _board(instance: Instance) -> Picture:
     assert row is not None
     verdict = kind.check(problem, row["solution"])
     if not verdict:
-        return Picture(instance.name, f"The stored solution is not valid: {verdict.reason}.", "")
+        return Picture(
+            instance.name, f"Not drawn. As stored, it fails the checker: {verdict.reason}.", ""
+        )
     result = Result(
         problem=problem,
         solver=figures.shortened(ascii_text(row["solver"]), 40),
@@ -89,6 +92,8 @@ def _setting(runs: Runs) -> Iterator[tuple[str, str]]:
     if limits:
         words = [f"{limit:g} s" for limit in sorted(x for x in limits if x is not None)]
         yield "Time limit", ", ".join(words + ["none"] * (None in limits))
+        if threads := {row.get("threads") or 0 for row in runs.rows} - {0}:
+            yield "Threads", ", ".join(map(str, sorted(threads))) + " for each run"
         yield "Seeds", f"{len({row['seed'] for row in runs.rows}):,}"
     for key in ("versions", "hardware"):
         if runs.about.get(key):

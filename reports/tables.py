@@ -14,6 +14,8 @@ from knightboard.reports.tabular import Table, as_latex, as_markdown, as_text
 MANY_SEEDS = 10  # from here on, shares and search costs say more than single runs
 TERMINAL_ROWS = 200
 FAULTS = tuple(outcome for outcome in OUTCOMES if outcome != "ok")
+_ENDINGS = ("optimal", "feasible", "infeasible", "complete", "incomplete", "unknown", *FAULTS)
+_BASES = {"optimum": "proved optimum", "bound": "best bound", "best found": "best found"}
 NO_RUNS = "There are no runs."
 
 _GAP_MARKS = {"optimum": "", "bound": " (b)", "best found": " (f)", None: ""}
@@ -25,7 +27,16 @@ _GAP_NOTES = {
 
 def terminal_table(runs: Runs) -> str:
     """The results as ASCII text of at most 120 columns. A row with a fault starts with "!"."""
-    return "\n\n".join(map(as_text, brief_tables(groups_of(runs), TERMINAL_ROWS))) or NO_RUNS
+    tables = map(as_text, brief_tables(groups_of(runs), TERMINAL_ROWS))
+    return "\n\n".join([*tables, *caveats(runs)]) or NO_RUNS
+
+
+def caveats(runs: Runs) -> list[str]:
+    """What a reader of any of the tables must know."""
+    missing = runs.about.get("missing")
+    if not isinstance(missing, int):
+        return []
+    return [f"The comparison is unfinished: it lacks {plural(missing, 'planned run')}."]
 
 
 def markdown_tables(runs: Runs) -> str:
@@ -33,7 +44,7 @@ def markdown_tables(runs: Runs) -> str:
 
 
 def latex_tables(runs: Runs) -> str:
-    return "% Needs \\usepackage{booktabs,longtable}\n" + _export(runs, as_latex)
+    return "% Needs \\usepackage{booktabs,graphicx,longtable}\n" + _export(runs, as_latex)
 
 
 def _export(runs: Runs, write: Callable[[Table], str]) -> str:
@@ -41,7 +52,10 @@ def _export(runs: Runs, write: Callable[[Table], str]) -> str:
     for group in groups:
         tables += [solver_table(group, standings(group)), result_table(group), cost_table(group)]
         tables.append(duel_table(group, duels(group)))
-    return "\n".join(write(x) + "\n" for x in [*tables, fault_table(groups)] if x.rows)
+    tables.append(fault_table(groups))
+    for table in tables:  # each may be copied alone into a paper
+        table.notes += caveats(runs)
+    return "\n".join(write(table) + "\n" for table in tables if table.rows)
 
 
 def brief_tables(groups: list[Group], most: int) -> list[Table]:
@@ -69,7 +83,7 @@ def _first_cells(group: Group, most: int | None, table: Table) -> list[Cell]:
 
 
 def _endings(endings: Counter[str]) -> str:
-    words = {(x.upper() if x in FAULTS else x): count for x, count in endings.most_common()}
+    words = {(x.upper() if x in FAULTS else x): count for x in _ENDINGS if (count := endings[x])}
     if len(words) == 1:
         return next(iter(words))
     return ", ".join(f"{count:,} {word}" for word, count in words.items())
@@ -127,7 +141,7 @@ def _count(cell: Cell) -> str:
 
 def _work(cell: Cell) -> str:
     costs = search_cost(cell.rows).items()
-    return next((f"{figures.amount(cost.mean)} {key}" for key, cost in costs), NONE)
+    return next((f"{cost.mean:,.0f} {key}" for key, cost in costs), NONE)
 
 
 def cost_table(group: Group, most: int | None = None) -> Table:
@@ -145,9 +159,9 @@ def cost_table(group: Group, most: int | None = None) -> Table:
         row.append(percent(count / len(cell.rows)))
         for cost in map(costs.get, keys):
             missing = f" ({count - cost.missing:,} runs)" if cost and cost.missing else ""
-            row.append(figures.amount(cost.mean) + missing if cost else NONE)
+            row.append(figures.average(cost.mean) + missing if cost else NONE)
         table.add(row)
-    table.notes.append("Means for each run.")
+    table.notes.append("The mean work of one run.")
     if any(cost.missing for *_, costs in parts for cost in costs.values()):
         table.notes[-1] += " Where only some runs reported a figure, their number follows it."
     return table
@@ -161,7 +175,7 @@ def solver_table(group: Group, scores: list[Score]) -> Table:
     table = Table(f"{group.name}: solvers", header + ["PAR-2 to best"] * has_objective, 1)
     for x in scores:
         row = [x.solver, f"{x.instances:,}", f"{x.runs:,}"]
-        row += [percent(x.solved), figures.interval(x.interval)]
+        row += [percent(x.solved), figures.interval(x.interval) if x.runs > 1 else NONE]
         row += [percent(x.at_best), percent(x.proved), percent(x.gap)] * has_objective
         row += [figures.time(x.median_seconds), figures.time(x.par2)]
         table.add(row + [figures.time(x.par2_best)] * has_objective, flagged=_has_fault(x))
@@ -176,14 +190,19 @@ def solver_table(group: Group, scores: list[Score]) -> Table:
         table.notes.append("Without a time limit, a solver with such runs has no PAR-2.")
     if has_objective:
         bases = Counter(instance.basis for instance in group.instances if instance.basis)
-        names = {"optimum": "proved optimum", "bound": "best bound", "best found": "best found"}
-        places = [f"the {names[x]} on {plural(count, 'instance')}" for x, count in bases.items()]
+        places = [f"the {_BASES[x]} on {plural(count, 'instance')}" for x, count in bases.items()]
         table.notes.append(f"The gap is of the runs with a solution, to {' and '.join(places)}.")
     if any(x.instances < len(group.instances) for x in scores):
         table.notes.append(
             "Solvers that met different instances cannot be compared by these means."
         )
     return table
+
+
+def basis_names(group: Group) -> str:
+    """What the gaps of a group are measured from."""
+    used = {instance.basis for instance in group.instances}
+    return "the " + " or ".join(name for basis, name in _BASES.items() if basis in used)
 
 
 def measure_name(group: Group, measure: str) -> str:

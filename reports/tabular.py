@@ -99,7 +99,7 @@ _LATEX = str.maketrans(
         '"': r"\texttt{\char34}",
     }
 )
-_LONGEST_FLOAT = 40
+_LONGEST_FLOAT, _LONGEST_LINE = 40, 60
 
 
 def _latex(text: str) -> str:
@@ -107,17 +107,26 @@ def _latex(text: str) -> str:
 
 
 def as_latex(table: Table) -> str:
-    """A booktabs table; a `longtable` if it would not fit on a page."""
-    columns = "l" * table.words + "r" * (len(table.header) - table.words)
+    """A booktabs table, shrunk if it is too wide; a `longtable` if it would not fit on a page."""
+    longest = [max(map(len, column)) for column in zip(table.header, *table.rows, strict=True)]
+    columns = "".join(
+        "r" if column >= table.words else "l" if length <= _LONGEST_LINE else r"p{0.3\linewidth}"
+        for column, length in enumerate(longest)
+    )
     head, *body = (" & ".join(map(_latex, x)) + r" \\" for x in (table.header, *table.shown()))
     caption = rf"\caption{{{_latex(' '.join([table.title + '.', *table.notes]))}}}"
     top = [r"\toprule", head, r"\midrule"]
     if len(body) > _LONGEST_FLOAT:
-        opening = [r"{\footnotesize", rf"\begin{{longtable}}{{{columns}}}", caption + r" \\"]
+        opening = [
+            r"{\scriptsize\setlength{\tabcolsep}{3pt}",
+            rf"\begin{{longtable}}{{{columns}}}",
+            caption + r" \\",
+        ]
         opening += [*top, r"\endfirsthead", *top, r"\endhead"]
         closing = [r"\end{longtable}}"]
     else:
         opening = [r"\begin{table}[htbp]", r"\centering\footnotesize", caption]
+        opening += [r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"]
         opening += [rf"\begin{{tabular}}{{{columns}}}", *top]
-        closing = [r"\end{tabular}", r"\end{table}"]
+        closing = [r"\end{tabular}}", r"\end{table}"]
     return "\n".join([*opening, *body, r"\bottomrule", *closing])

@@ -1,0 +1,188 @@
+import math
+import random
+import statistics
+
+import pytest
+from scipy import stats
+
+import knightboard as kb
+from knightboard.experiments import curves
+from knightboard.experiments.cells import groups_of
+from knightboard.experiments.inference import chance_of_losses, holm, sign_test, wilson
+from knightboard.experiments.measures import score, search_cost, standings, weighted_median
+from knightboard.experiments.paired import duels
+from knightboard.experiments.runs import Runs
+
+QUEENS = kb.Queens(8)
+PATH = kb.ShortestPath(kb.Board.empty(8))
+LONGEST = kb.LongestPath(kb.Board.empty(8))
+
+
+def run(solver, status="feasible", **changes):
+    row = {"instance": "x", "solver": solver, "seed": 0, "status": status, "outcome": "ok"}
+    return row | {"objective": None, "bound": None, "seconds": 1.0, "time_limit": 10} | changes
+
+
+def group(problem, rows):
+    (only,) = groups_of(Runs({row["instance"]: problem for row in rows}, rows))
+    return only
+
+
+@pytest.mark.parametrize("runs", [1, 2, 7, 40, 10_000])
+def test_intervals_and_tests_equal_scipys(runs):
+    for wins in {0, 1, runs // 3, runs // 2, runs}:
+        test = stats.binomtest(wins, runs)
+        assert wilson(wins / runs, runs) == pytest.approx(test.proportion_ci(method="wilson"))
+        assert sign_test(wins, runs - wins) == pytest.approx(test.pvalue)
+        less = stats.binomtest(wins, runs, alternative="less").pvalue
+        assert chance_of_losses(wins, runs - wins) == pytest.approx(less)
+
+
+def test_holm_steps_down_and_never_reorders():
+    assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
+    assert holm([0.9, 0.6]) == [1, 1]
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 10, 49, 1000])
+def test_equal_weights_give_the_usual_median(count):
+    values = random.Random(count).sample(range(10**6), count)
+    assert weighted_median((x, 1 / count) for x in values) == statistics.median(values)
+
+
+def test_failed_runs_stay_in_the_times():
+    rows = [
+        run("a", seconds=1.0),
+        run("a", "unknown", seconds=3.0),
+        run("a", "unknown", seconds=None, outcome="timeout"),
+        run("a", "infeasible", seconds=5.0, outcome="contradicted"),
+    ]
+    (own,) = standings(group(QUEENS, rows))
+    assert (own.solved, own.median_seconds, own.par2) == (0.25, 4.0, (1 + 3 * 20) / 4)
+
+
+def test_a_failure_without_a_limit_has_no_par2():
+    rows = [run("a", time_limit=None), run("b", "unknown", time_limit=None)]
+    assert [x.par2 for x in standings(group(QUEENS, rows))] == [1.0, None]
+
+
+def test_each_instance_weighs_the_same():
+    rows = [run("a", seed=seed) for seed in range(99)] + [run("a", "unknown", instance="y")]
+    (own,) = standings(group(QUEENS, rows))
+    assert own.solved == 0.5
+    assert own.interval == pytest.approx(wilson(0.5, 4 / (1 / 99 + 1)))
+
+
+@pytest.mark.parametrize(
+    ("problem", "claim", "objective", "basis", "gap"),
+    [
+        (PATH, run("a", "optimal", objective=20), 25, "optimum", 0.25),
+        (PATH, run("a", "unknown", bound=25), 25, "optimum", 0),
+        (PATH, run("a", objective=22, bound=10), 25, "bound", 1.5),
+        (PATH, run("a", objective=20, bound=0), 25, "best found", 0.25),
+        (PATH, run("a", "optimal", objective=0), 25, "optimum", math.inf),
+        (PATH, run("a", "optimal", objective=30, outcome="contradicted"), 25, "best found", 0),
+        (LONGEST, run("a", "optimal", objective=50), 40, "optimum", 0.2),
+        (LONGEST, run("a", objective=45, bound=80), 40, "bound", 0.5),
+        (LONGEST, run("a", objective=10**12, bound=10**12 + 1), 0, "bound", 1),
+    ],
+)
+def test_the_gap_names_its_basis(problem, claim, objective, basis, gap):
+    ours = run("b", objective=objective)
+    (instance,) = group(problem, [claim, ours]).instances
+    assert (instance.basis, instance.gap(ours)) == (basis, gap)
+
+
+def test_a_quick_poor_answer_is_solved_but_not_at_best():
+    rows = [run("exact", "optimal", objective=20), run("greedy", objective=30, seconds=0.01)]
+    exact, greedy = standings(group(PATH, rows))
+    assert (exact.solver, exact.proved, exact.par2_best) == ("exact", 1, 1)
+    assert (greedy.solved, greedy.at_best, greedy.par2, greedy.par2_best) == (1, 0, 0.01, 20)
+
+
+def test_counts_form_their_own_group():
+    count = {"instance": "x", "solver": "a", "seed": 0, "outcome": "ok", "seconds": 1, "count": 9}
+    rows = [run("a"), count | {"complete": False}, count | {"complete": True, "unique": True}]
+    groups = groups_of(Runs({"x": QUEENS}, rows))
+    assert [(x.name, score(x.cells()).solved) for x in groups] == [
+        ("queens", 1),
+        ("queens, count", 0),
+        ("queens, count up to symmetry", 1),
+    ]
+
+
+def test_search_cost_counts_the_runs_that_reported_none():
+    reports = [{"steps": 2}, {"steps": 4, "other": 1}, {"steps": "many"}, {"steps": math.nan}, {}]
+    assert search_cost([run("a", stats=x) for x in reports]) == {"steps": (3, 3)}
+
+
+def test_seeds_are_paired():
+    rows = [run("a", "feasible" if s < 12 else "unknown", seed=s) for s in range(20)]
+    rows += [run("b", "feasible" if s in (0, 1, 19) else "unknown", seed=s) for s in range(20)]
+    solved, time = duels(group(QUEENS, rows))
+    assert (solved.winner, solved.unit, solved.pairs) == ("a", "runs", 20)
+    assert (solved.wins, solved.losses, time.wins, time.losses) == (10, 1, 10, 1)
+    assert solved.adjusted == pytest.approx(2 * stats.binomtest(1, 11).pvalue)
+
+
+def test_one_run_for_all_seeds_is_one_pair():
+    def tests(instances):
+        rows = [run("fixed", instance=f"{at}") for at in range(instances)]
+        rows += [
+            run("random", "unknown", instance=f"{at}", seed=seed)
+            for at in range(instances)
+            for seed in range(100)
+        ]
+        return [(x.unit, x.pairs, x.p) for x in duels(group(QUEENS, rows))]
+
+    assert tests(1) == []
+    assert tests(7) == [("instances", 7, pytest.approx(2 / 2**7))] * 2
+
+
+def test_many_instances_are_the_unit_however_many_seeds():
+    rows = [
+        run(solver, instance=f"{at}", seed=seed, seconds=seconds)
+        for at in range(12)
+        for solver, seconds in (("slow", 2), ("quick", 1), ("twin", 1.01))
+        for seed in range(5)
+    ]
+    found = {(x.winner, x.loser, x.unit, x.pairs) for x in duels(group(QUEENS, rows))}
+    assert found == {("quick", "slow", "instances", 12), ("twin", "slow", "instances", 12)}
+
+
+def test_a_longer_route_wins_and_a_failure_loses():
+    rows = [run("long", seed=s, objective=50) for s in range(8)]
+    rows += [run("short", seed=s, objective=40) for s in range(4)]
+    rows += [run("short", "unknown", seed=s, outcome="timeout") for s in range(4, 8)]
+    test = next(x for x in duels(group(LONGEST, rows)) if x.measure == "objective")
+    assert (test.winner, test.wins, test.losses) == ("long", 8, 0)
+
+
+def test_equal_solvers_are_seldom_told_apart():
+    draw, alarms = random.Random(0), 0
+    for _ in range(200):
+        rows = [
+            run(solver, draw.choice(["feasible", "unknown"]), seed=seed, seconds=draw.random())
+            for solver in "abcd"
+            for seed in range(30)
+        ]
+        alarms += any(x.significant for x in duels(group(QUEENS, rows)))
+    assert alarms <= 10
+
+
+def test_curves():
+    rows = [run("fixed", seconds=2.0), run("fixed", "unknown", instance="y")]
+    rows += [run("random", seconds=1.0), run("random", seed=1, seconds=8.0)]
+    rows += [
+        run("random", instance="y", seconds=3.0),
+        run("random", "unknown", instance="y", seed=1),
+    ]
+
+    def points(curve):
+        lines = curve(group(QUEENS, rows), best=False)
+        return {solver: list(zip(*line, strict=True)) for solver, line in lines.items()}
+
+    assert points(curves.cactus) == {"fixed": [(2, 1)], "random": [(1, 0.5), (3, 1), (8, 1.5)]}
+    assert points(curves.profile) == {
+        "fixed": [(1, 0.25), (2, 0.5)],
+        "random": [(1, 0.25), (1, 0.5), (4, 0.75)],
+    }

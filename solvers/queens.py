@@ -69,7 +69,7 @@ SOLVERS = (
     ),
     Solver(
         "backtracking",
-        "complete search on bitmasks; counts on every core and lists in order",
+        "complete search on bitmasks, in lexicographic order when it lists",
         solve="solvers.queens_exact:backtracking",
         count="search.queens.backtracking:count",
         solutions="search.queens.backtracking:solutions",

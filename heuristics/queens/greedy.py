@@ -74,7 +74,7 @@ def start(
     return Start(empty_rows, int(tally[_TRIED]))
 
 
-@kernel
+@kernel(_nrt=False)
 def _clear(position: Position, taken: np.ndarray, first: int, end: int) -> None:
     """Lift the free pieces of some rows, and mark the lines of the placed ones in `taken`."""
     n, columns = len(position.columns), position.columns
@@ -87,7 +87,7 @@ def _clear(position: Position, taken: np.ndarray, first: int, end: int) -> None:
             columns[row] = NOWHERE
 
 
-@kernel
+@kernel(_nrt=False)
 def _shuffle(
     pool: np.ndarray, taken: np.ndarray, tally: np.ndarray, first: int, end: int, state: np.ndarray
 ) -> None:
@@ -102,7 +102,7 @@ def _shuffle(
     tally[_SPARE] = spare
 
 
-@kernel
+@kernel(_nrt=False)
 def _fill(
     position: Position,
     rows: np.ndarray,
@@ -144,17 +144,17 @@ def _fill(
     return empty_rows
 
 
-@kernel
+@kernel(_nrt=False)
 def _unpack(taken: np.ndarray, lines: np.ndarray, first: int, end: int) -> None:
     for line in range(first, end):
         lines[uint64(line)] = _get(taken, line)
 
 
-@kernel
+@kernel(_nrt=False)
 def _get(bits: np.ndarray, index: int) -> int:
     return bits[uint64(index) >> uint64(6)] >> (uint64(index) & uint64(63)) & uint64(1)
 
 
-@kernel
+@kernel(_nrt=False)
 def _set(bits: np.ndarray, index: int) -> None:
     bits[uint64(index) >> uint64(6)] |= uint64(1) << (uint64(index) & uint64(63))

@@ -14,7 +14,7 @@ SIZE = 12
 PAUSED, SOLVED, STUCK = range(3)
 
 
-@kernel
+@kernel(_nrt=False)
 def record(tally: np.ndarray, log: np.ndarray, change: int) -> bool:
     """Count a step that changed the cost by `change`. True if that filled the log.
 

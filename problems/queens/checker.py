@@ -13,7 +13,7 @@ from knightboard.problems.values import as_integer, brief
 
 # Up to this many rows a list is quicker to judge than an array.
 _LONGEST_LIST = 200
-_CHUNK = 1 << 20
+_CHUNK = 1 << 15
 
 # Two squares share a line if `column + slope * row` is the same for both.
 _LINES = ((0, "along a column"), (-1, "along a diagonal"), (1, "along a diagonal"))

@@ -51,7 +51,10 @@ class QueensView(View[Queens]):
         _draw_board(axes, problem)
         if solution is not None:
             columns = np.asarray(solution)
-            rows = np.arange(0, len(columns), max(len(columns) // _MAX_DOTS, 1))
+            stride = max(problem.n // _MAX_DOTS, 1)
+            if stride > 1:
+                axes.set_xlabel(f"One row in {stride:,} is drawn.", fontsize=8)
+            rows = np.arange(0, len(columns), stride)
             rows = rows[~np.isin(rows, [row for row, _ in problem.placed])]
             _draw_pieces(axes, problem, rows, columns[rows], INK)
         legend: list[Any] = []

@@ -22,7 +22,7 @@ WIDEST_COMPILED = 64
 _BATCH = 512
 # With a larger share of open squares than this, the sweep's speed beats forward checking's cuts.
 _ROOMY = 0.65
-# Below this many free rows a count is over before it could be shared out.
+# From this many free rows a count is shared out, and from two more it is cut finer.
 _WORTH_SPLITTING = 14
 
 
@@ -78,8 +78,9 @@ def _engine(problem: Queens, compiled: bool) -> Callable[..., Search]:
     return load("search.queens.forward:Forward") if is_compiled else Uncompiled
 
 
-def _split(problem: Queens, allowed: list[int]) -> list[list[int]]:
-    is_long = problem.n - len(problem.placed) >= _WORTH_SPLITTING and problem.n <= WIDEST_COMPILED
+def _split(problem: Queens, allowed: list[int], again: bool = False) -> list[list[int]]:
+    free = problem.n - len(problem.placed) - 2 * leaps(problem)  # Leaps save about two rows' work.
+    is_long = free >= _WORTH_SPLITTING + 2 * again and problem.n <= WIDEST_COMPILED
     return masks.split(allowed) if is_long else [allowed]
 
 
@@ -96,7 +97,7 @@ def _all(problem: Queens, compiled: bool) -> list[Part]:
     return [
         Part(partial(engine, board, leaps(problem)), weight)
         for case, weight in cases
-        for board in _split(problem, case)
+        for board in _split(problem, case, again=True)
     ]
 
 

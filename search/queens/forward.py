@@ -69,7 +69,7 @@ class Forward:
         )
 
 
-@kernel
+@kernel(_nrt=False)
 def _advance(
     masks: np.ndarray,
     levels: np.ndarray,
@@ -119,17 +119,17 @@ def _advance(
     return depth < 0
 
 
-@kernel
+@kernel(_nrt=False)
 def _bit(index: int) -> int:
     return uint64(1) << uint64(index)
 
 
-@kernel
+@kernel(_nrt=False)
 def _image(n: int, row: int, column: int, turn: int) -> tuple[int, int]:
     return (column, n - 1 - row) if turn == 90 else (n - 1 - row, n - 1 - column)
 
 
-@kernel
+@kernel(_nrt=False)
 def _can_turn(
     masks: np.ndarray, level: np.ndarray, columns: np.ndarray, row: int, turn: int
 ) -> bool:
@@ -140,7 +140,7 @@ def _can_turn(
     return columns[image_row] == image_column
 
 
-@kernel
+@kernel(_nrt=False)
 def _place(
     masks: np.ndarray, levels: np.ndarray, depth: int, row: int, column: int, leaps: bool
 ) -> None:
@@ -158,7 +158,7 @@ def _place(
     levels[depth + 1, _OPEN_COLUMNS] = levels[depth, _OPEN_COLUMNS] & ~piece
 
 
-@kernel
+@kernel(_nrt=False)
 def _choose(masks: np.ndarray, level: np.ndarray, ordered: bool) -> None:
     """Set the row that this level fills and the columns to try there: none if the board is dead.
 
@@ -190,7 +190,7 @@ def _choose(masks: np.ndarray, level: np.ndarray, ordered: bool) -> None:
     level[_ROW], level[_UNTRIED] = best, untried
 
 
-@kernel
+@kernel(_nrt=False)
 def _size(mask: int) -> int:
     """The number of set bits. LLVM knows this loop and emits one instruction."""
     size = 0

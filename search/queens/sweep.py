@@ -57,7 +57,7 @@ class Sweep:
         )
 
 
-@kernel
+@kernel(_nrt=False)
 def _advance(
     allowed: np.ndarray,
     due: np.ndarray,
@@ -86,7 +86,7 @@ def _advance(
     return expanded < _SLICE
 
 
-@kernel
+@kernel(_nrt=False)
 def _next_row(heights: np.ndarray) -> int:
     """The deepest row with a full batch, or else the first with any board, or else -1."""
     first = -1
@@ -98,7 +98,7 @@ def _next_row(heights: np.ndarray) -> int:
     return first
 
 
-@kernel
+@kernel(_nrt=False)
 def _expand(
     boards: np.ndarray,
     below: np.ndarray,
@@ -134,7 +134,7 @@ def _expand(
     heights[row + 1] = end // width
 
 
-@kernel
+@kernel(_nrt=False)
 def _write(
     stack: np.ndarray, at: int, untried: int, taken: int, left: int, right: int, leapt: int
 ) -> None:

@@ -1,0 +1,101 @@
+"""Backtracking beside the textbook counter, and `min-conflicts` on millions of pieces."""
+
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from harness import Figure, report, seconds, shuffle_seconds
+from yardstick import QUEENS, textbook_seconds
+
+import knightboard as kb
+from knightboard.problems.budget import available_cores
+
+AMAZES_16 = 202_900  # OEIS A051223
+
+# A new program's own peak. `ru_maxrss` would not do: a child inherits its parent's.
+PEAK = """
+import pathlib, re, knightboard as kb
+assert kb.solve(kb.Queens(10**7), "min-conflicts").status == "feasible"
+print(re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1])
+"""
+
+
+def count(piece: str, expected: int, threads: int = 1) -> None:
+    result = kb.count(kb.Queens(16, piece=piece), "backtracking", threads=threads)
+    if (result.count, result.complete) != (expected, True):
+        raise RuntimeError(f"backtracking counted {result.count} for 16 {piece}s, not {expected}")
+
+
+def counting() -> Iterator[Figure]:
+    textbook = textbook_seconds(16)
+    amazes = seconds(partial(count, "amaze", AMAZES_16), 21)
+    yield Figure(
+        "Count 16-amazes, one thread",
+        amazes / textbook,
+        "of the textbook counter's time on 16-queens",
+        must=0.03,
+        aim=0.01,
+        higher=False,
+        detail=f"{amazes:.3f} s against {textbook:.2f} s",
+    )
+    # One and two threads take turns, so that a slow spell of the machine falls on both.
+    rounds = [
+        [seconds(partial(count, "queen", QUEENS[16], threads), 1, warm=False) for threads in (1, 2)]
+        for _ in range(5)
+    ]
+    one, two = map(statistics.median, zip(*rounds, strict=True))
+    yield Figure(
+        "Count 16-queens by backtracking, one thread",
+        textbook / one,
+        "x the textbook counter's speed",
+        must=2,
+        detail=f"{one:.2f} s against {textbook:.2f} s",
+    )
+    if available_cores() >= 2:
+        yield Figure(
+            "Count 16-queens by backtracking, two threads",
+            one / two,
+            "x one thread's speed",
+            must=1.8,
+            detail=f"{two:.2f} s against {one:.2f} s",
+        )
+
+
+def repairing(piece: str, must: float, aim: float | None = None) -> Figure:
+    """The whole call of `solve`, with its check, as the median over seeds."""
+    problem, calls, own = kb.Queens(10**6, piece=piece), [], []
+    for seed in range(22):
+        start = time.perf_counter()
+        result = kb.solve(problem, "min-conflicts", seed=seed)
+        calls.append(time.perf_counter() - start)
+        own.append(result.seconds)
+        if result.status != "feasible":
+            raise RuntimeError(f"min-conflicts gave up on a million {piece}s with seed {seed}")
+    call, solver = statistics.median(calls[1:]), statistics.median(own[1:])
+    return Figure(
+        f"A million {piece}s by min-conflicts, checked",
+        call / shuffle_seconds(),
+        "shuffles",
+        must=must,
+        aim=aim,
+        higher=False,
+        detail=f"{call:.3f} s, of which {solver:.3f} s solving; a shuffle {shuffle_seconds():.3f} s",
+    )
+
+
+def figures() -> Iterator[Figure]:
+    yield from counting()
+    yield repairing("queen", must=5, aim=2.5)
+    yield repairing("amaze", must=10)
+    if Path("/proc/self/status").exists():
+        child = subprocess.run([sys.executable, "-c", PEAK], check=True, capture_output=True)
+        job = "Ten million queens by min-conflicts, peak memory of the process"
+        yield Figure(job, int(child.stdout) * 1024 / 1e6, "MB", must=500, higher=False)
+
+
+if __name__ == "__main__":
+    raise SystemExit(report(figures()))

@@ -65,8 +65,8 @@ def counting() -> Iterator[Figure]:
         )
 
 
-def repairing(piece: str, must: float, aim: float | None = None) -> Figure:
-    """The whole call of `solve`, with its check, as the median over seeds."""
+def repairing(piece: str, must: float, aim: float | None = None) -> Iterator[Figure]:
+    """Medians over seeds: the solver's own time, and the whole call with its check."""
     problem, calls, own = kb.Queens(10**6, piece=piece), [], []
     for seed in range(22):
         start = time.perf_counter()
@@ -75,22 +75,23 @@ def repairing(piece: str, must: float, aim: float | None = None) -> Figure:
         own.append(result.seconds)
         if result.status != "feasible":
             raise RuntimeError(f"min-conflicts gave up on a million {piece}s with seed {seed}")
-    call, solver = statistics.median(calls[1:]), statistics.median(own[1:])
-    return Figure(
-        f"A million {piece}s by min-conflicts, checked",
-        call / shuffle_seconds(),
-        "shuffles",
-        must=must,
-        aim=aim,
-        higher=False,
-        detail=f"{call:.3f} s, of which {solver:.3f} s solving; a shuffle {shuffle_seconds():.3f} s",
-    )
+    for job, times, target in (("", own, aim), (", with the check", calls, None)):
+        median = statistics.median(times[1:])
+        yield Figure(
+            f"A million {piece}s by min-conflicts{job}",
+            median / shuffle_seconds(),
+            "shuffles",
+            must=must,
+            aim=target,
+            higher=False,
+            detail=f"{median:.3f} s against {shuffle_seconds():.3f} s",
+        )
 
 
 def figures() -> Iterator[Figure]:
     yield from counting()
-    yield repairing("queen", must=5, aim=2.5)
-    yield repairing("amaze", must=10)
+    yield from repairing("queen", must=5, aim=2.5)
+    yield from repairing("amaze", must=10)
     if Path("/proc/self/status").exists():
         child = subprocess.run([sys.executable, "-c", PEAK], check=True, capture_output=True)
         job = "Ten million queens by min-conflicts, peak memory of the process"

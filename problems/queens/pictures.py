@@ -47,7 +47,7 @@ def body_lines(text: str, source: str) -> list[Line]:
     if "#" in text and (row := _HASHED_ROW.search(text)):
         line = Line(source, text.count("\n", 0, row.start()) + 1, row[0])
         raise line.error("# starts a comment; write x for a blocked square")
-    lines = content_lines(text, source)
+    lines = [line for line in content_lines(text, source) if not line.text.startswith("```")]
     for _ in range(3):
         if len(lines) > 1 and _is_title(lines[0].text[:1000]):
             del lines[0]

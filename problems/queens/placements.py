@@ -12,6 +12,7 @@ from knightboard.problems.packed import Packed
 from knightboard.problems.queens.pictures import HEADER, body_lines, is_drawn, read_picture
 from knightboard.problems.routes.formats import read_route
 from knightboard.problems.squares import Square
+from knightboard.problems.values import brief
 
 _CHUNK = 100_000
 _LABEL = re.compile(r"\s*[^\W\d_]{3}[^\W\d]*( [^\W\d]+)*\s*[:=]")
@@ -80,7 +81,7 @@ def _listed(lines: list[Line], n: int) -> Any:
         return _squares(lines, n)
     rows = [_numbers(line) for line in lines]
     if len(rows) > 1 and all(len(row) == 2 for row in rows) and 2 * len(rows) != n:
-        return _squares(lines, n)
+        return [tuple(row) for row in rows]
     if len(rows) > 1 and n > 1 and all(len(row) == n for row in rows):
         raise lines[1].error("a second placement starts here; check one at a time")
     if any(isinstance(row, np.ndarray) for row in rows):
@@ -89,6 +90,9 @@ def _listed(lines: list[Line], n: int) -> Any:
 
 
 def _squares(lines: list[Line], n: int) -> list[Square]:
+    for line in lines[1:]:
+        if word := re.search(r"[^\W\d_]{3,}", line.text):  # It would pass for a title below.
+            raise line.error(f"{brief(word[0])} is not a square; write (1, 2), 1 2 or b3")
     numbered = {line.number: line.text for line in lines}
     text = "\n".join(numbered.get(number, "") for number in range(1, lines[-1].number + 1))
     return read_route(text, n, lines[0].source)
@@ -102,4 +106,11 @@ def _numbers(line: Line) -> list[int] | np.ndarray:
     cells = line.cells()
     while cells and not cells[0]:  # A spreadsheet's empty first columns.
         cells.pop(0)
-    return [line.integer(cell) for cell in cells]
+    return [_integer(line, cell) for cell in cells]
+
+
+def _integer(line: Line, cell: str) -> int:
+    """A whole number, also as `numpy.savetxt` writes one: 3.000000000000000000e+00."""
+    if re.fullmatch(r"[0-9](\.[0-9]{1,20})?[eE]\+?0?[0-9]", cell) and float(cell).is_integer():
+        return int(float(cell))
+    return line.integer(cell)

@@ -34,6 +34,8 @@ def load(tmp_path, text, name="queens", **settings):
         "1.0\t3.0\t0.0\t2.0",
         "My 4 queens\n\n# found by hand\n1 3 0 2  # columns",
         "columns: 1 3 0 2",
+        "1.000000000000000000e+00\n3.0e+00\n0.0e+00\n2E+00",
+        "```text\n1 3 0 2\n```",
         "(0,1) (1,3) (2,0) (3,2)",
         "0 1\n1 3\n2 0\n3 2",
         "row,col\n0,1\n1,3\n2,0\n3,2",
@@ -58,6 +60,7 @@ def test_ways_to_write_a_placement(text):
     [
         ("", "holds no placement"),
         ("1 3 O 2", "line 1: expected a whole number, not 'O'"),
+        ("row,col\nNaN,1\n1,3\n2,0\n3,2", "line 2: 'NaN' is not a square"),
         ("1,3,,2", "line 1: expected a whole number"),
         ("1 3 0 2\n2 0 3 1", "line 2: a second placement"),
         (PICTURE.replace("Q", "O", 1), "line 1"),

@@ -20,7 +20,7 @@ from knightboard.solvers.queens_proofs import obstacle
 _SHORT_SEARCH = 5000
 _LARGEST_UNCOMPILED_REPAIR = 2000
 _MOST_FREE_ROWS_UNCOMPILED = 11
-# A few seconds. CP-SAT is slower on most boards, but sees counting arguments that a search misses.
+# A few seconds. CP-SAT is slower on most boards, but it learns from its dead ends.
 _LONG_SEARCH = 40_000_000
 # Below this, the sweep is done in milliseconds and compiles sooner.
 _SMALLEST_JOIN = 14
@@ -46,6 +46,8 @@ def _stages(problem: Queens) -> Iterator[Callable[[Queens, Run], Answer]]:
         yield partial(backtracking.solve, compiled=False, nodes=_SHORT_SEARCH)
     if n <= _LARGEST_UNCOMPILED_REPAIR:
         yield uncompiled.min_conflicts
+    if not is_plain(problem) and n <= MAX_BACKTRACKING:
+        yield load("search.queens.matching:refute")
     if is_narrow:
         yield partial(backtracking.solve, nodes=_LONG_SEARCH)
     yield partial(queens_local.min_conflicts, restarts=30 if can_model else 100)

@@ -34,9 +34,9 @@ class Position(NamedTuple):
 
 
 def empty(n: int, leaps: bool, placed: Sequence[Square], blocked: Sequence[Square]) -> Position:
-    """A position that holds only the placed pieces, which `lines` does not count yet."""
+    """A position with the placed pieces. A start must set the other columns and count the lines."""
     position = Position(
-        np.full(n, NOWHERE, np.int32),
+        np.empty(n, np.int32),
         np.zeros(5 * n, np.int16),
         np.zeros(n, np.bool_),
         np.array([row * n + column for row, column in blocked], np.int64),

@@ -21,7 +21,6 @@ from knightboard.problems.queens.placements import read_placement, write_placeme
 from knightboard.problems.queens.problem import Queens, pieces
 from knightboard.problems.results import Verdict
 from knightboard.problems.squares import as_square, parse_size
-from knightboard.problems.stored import parse_json
 from knightboard.problems.values import brief
 
 _ALMOST_A_SIZE = re.compile(r"[+-]?[0-9][0-9.,_]*(e[+-]?[0-9]+)?", re.IGNORECASE)
@@ -93,11 +92,10 @@ def _from_size(instance: str, piece: str) -> Queens | None:
 
 
 def _from_file(path: str, piece: str) -> Queens:
-    """The problem in a `.param` file, a picture of the board, or a stored problem or result."""
+    """The problem in a `.param` file or a picture of the board."""
     text, source = read_text(path), source_name(path)
     if text.lstrip().startswith("{"):
-        stored = parse_json(text, source)
-        return Queens.from_dict(stored.get("problem", stored))
+        raise InputError(f"{source}: a stored problem needs the key `kind` and a name in .json")
     if is_param(text):
         return read_param(text, source, piece)
     lines = body_lines(text, source)

@@ -75,7 +75,7 @@ def test_exit_codes(cli, words, code, message):
     assert ran.code == code and message in ran.out + ran.err
 
 
-@pytest.mark.parametrize(("n", "name"), [(10, "board.gif"), (3000, "board.png"), (3, "board.svg")])
+@pytest.mark.parametrize(("n", "name"), [(4, "board.gif"), (3000, "board.png"), (3, "board.svg")])
 def test_pictures(cli, n, name):
     cli("queens", n, "--place", "0,1", "--block", "0,0", "--plot", name)
     assert Path(name).stat().st_size > 2000

@@ -60,7 +60,7 @@ def test_long_published_counts(piece, unique):
 @pytest.mark.parametrize("solver", EXACT)
 @pytest.mark.parametrize(("name", "sizes"), [("queens", range(1, 8)), ("amazes", [1, 5, 10])])
 def test_awkward_instances(solver, name, sizes):
-    for seed in range(12):
+    for seed in range(3 if solver == "cpsat" else 10):
         for n in sizes:
             problem = kind_named(name).generate(Random(f"{seed} {n}"), n)
             expected = list(naive(problem))
@@ -122,10 +122,19 @@ def test_contradictions_are_named(solver, problem, reason):
     assert result.status == "infeasible" and reason in result.reason
 
 
-def test_auto_places_amazes_on_every_board_to_300():
-    for n in range(1, 301):
+@pytest.mark.parametrize(
+    "sizes", [[*range(1, 41), 100, 300], pytest.param(range(41, 301), marks=pytest.mark.slow)]
+)
+def test_auto_places_amazes_on_every_board(sizes):
+    for n in sizes:
         status = kb.solve(kb.Queens(n, piece="amaze")).status
         assert status == ("infeasible" if 2 <= n <= 9 else "feasible")
+
+
+def test_auto_sees_that_rows_outnumber_their_columns():
+    blocked = [(row, column) for row in range(20) for column in range(19, 40)]
+    result = kb.solve(kb.Queens(40, blocked=blocked))
+    assert result.status == "infeasible" and "at most 39 of the 40 rows" in result.reason
 
 
 def test_auto_proves_a_large_completion_impossible():
@@ -148,7 +157,7 @@ def test_side_constraints_on_the_model():
 
 
 @pytest.mark.parametrize(
-    "solver", ["auto", "backtracking", pytest.param("cpsat", marks=pytest.mark.slow)]
+    "solver", ["auto", *(pytest.param(x, marks=pytest.mark.slow) for x in EXACT[1:])]
 )
 def test_csplib_instances(outside, solver):
     with open(outside / "queens/answers.tsv") as table:

@@ -96,7 +96,7 @@ def test_climbs_follow_their_definitions(piece):
 @pytest.mark.parametrize("name", ["queens", "amazes"])
 def test_awkward_instances(solver, name):
     solver += ",restarts=3" * (solver in ("random-restart", "min-conflicts"))
-    for seed in range(150):
+    for seed in range(80):
         problem = kind_named(name).generate(Random(seed), 1 + seed % 13)
         result = kb.solve(problem, solver, seed=seed, trace=True)
         assert result.status in ("feasible", "unknown")

@@ -94,7 +94,6 @@ def test_written_placements_are_read(n):
         "A small puzzle\nLETTING N=4\ninit = [[0;1]]\nblocks=[[4 1] [2 2]]  # two",
         ". Q . .\n. x . .\n. . . .\nx . . .",
         "A small puzzle\n.q..\n.X..\n....\nX...",
-        CONSTRAINED.to_json(),
     ],
 )
 def test_ways_to_write_an_instance(tmp_path, text):
@@ -105,6 +104,7 @@ def test_ways_to_write_an_instance(tmp_path, text):
     ("text", "message"),
     [
         ("", "is empty"),
+        (CONSTRAINED.to_json(), "a name in .json"),
         ("letting init = [[0, 1]]", "gives no size"),
         ("leting init = [[0, 1]]\nletting n = 4", "line 1: expected `letting`"),
         ("letting n = 4\nletting n = 5", "line 2: n is given twice"),

@@ -9,9 +9,9 @@ from typing import Any
 
 from knightboard._comparison import Comparison
 from knightboard.experiments.cluster import Cluster
-from knightboard.experiments.comparing import Watcher, run_suite
+from knightboard.experiments.comparing import Watcher, require_storable, run_suite
 from knightboard.experiments.journal import CSV, REPORT, Journal
-from knightboard.experiments.plan import Runner
+from knightboard.experiments.plan import Runner, plan
 from knightboard.experiments.runs import Runs
 from knightboard.experiments.store import read_runs
 from knightboard.experiments.suite import Conditions, Suite, entrants
@@ -115,12 +115,15 @@ def conduct(
 ) -> Runs:
     """Run a suite, judge it against its baseline, and fill its folder."""
     earlier = _baseline(baseline, out, fail_slower)
+    if out is not None:
+        require_storable(suite)
     with ExitStack() as stack:
         runner: Runner = stack.enter_context(Workers(jobs))
         if scheduler is not None:
             runner = stack.enter_context(Cluster(stack.enter_context(connected(scheduler))))
+        pairings = plan(suite, runner)
         journal = None if out is None else stack.enter_context(Journal(out))
-        runs = run_suite(suite, runner, journal, fresh, watcher)
+        runs = run_suite(suite, pairings, runner, journal, fresh, watcher)
         if earlier:
             judge = load("experiments.baseline:regressions")
             runs.regressions, runs.remarks = judge(runs, earlier, fail_slower)

@@ -1,8 +1,10 @@
 """Running one task in this process, and turning every way that it can end into a row."""
 
+import contextlib
 import json
 import os
 import random
+import sys
 from typing import Any
 
 import numpy as np
@@ -100,20 +102,28 @@ def _answered(task: Task, result: Result) -> Row:
     row = empty_row(task, result.solver, "ok", None, result.seconds)
     for key in ("status", "objective", "bound", "solution", "reason", "stats"):
         row[key] = plain(getattr(result, key))
+    if not _is_storable([row["bound"], row["stats"]]):
+        raise SolverError(
+            f"{result.solver} gave a bound or stats with a number beyond a float's range"
+        )
     if result.trace:
         step = -(-len(result.trace) // MAX_TRACE_POINTS)
         row["trace"] = plain([*result.trace[:-1:step], result.trace[-1]])
     return row
 
 
+def _is_storable(value: Any) -> bool:
+    if isinstance(value, list | dict):
+        return all(map(_is_storable, value.values() if isinstance(value, dict) else value))
+    return not isinstance(value, int | float) or abs(value) <= sys.float_info.max
+
+
 def _rejected(task: Task, label: str, answer: Answer, message: str, seconds: float) -> Row:
     """The row of a claim that does not hold. It keeps the solution, for its author to study."""
     row = empty_row(task, label, "invalid", message, seconds)
-    try:
+    with contextlib.suppress(RecursionError, TypeError, ValueError):
         text = json.dumps(plain(answer.solution), allow_nan=False)
         row["solution"] = json.loads(text) if len(text) <= MAX_REJECTED_CHARACTERS else None
-    except (RecursionError, TypeError, ValueError):
-        pass
     verdict = (
         None
         if answer.solution is None

@@ -7,7 +7,7 @@ from typing import Any
 from knightboard.experiments.contradictions import mark_contradictions
 from knightboard.experiments.journal import Journal, RunKey
 from knightboard.experiments.machine import versions
-from knightboard.experiments.plan import Pairing, Runner, plan
+from knightboard.experiments.plan import Pairing, Runner
 from knightboard.experiments.runs import Row, Runs
 from knightboard.experiments.store import merged_about
 from knightboard.experiments.suite import Suite
@@ -29,9 +29,13 @@ class Watcher:
 
 
 def run_suite(
-    suite: Suite, runner: Runner, journal: Journal | None, fresh: bool, watcher: Watcher
+    suite: Suite,
+    pairings: list[Pairing],
+    runner: Runner,
+    journal: Journal | None,
+    fresh: bool,
+    watcher: Watcher,
 ) -> Runs:
-    pairings = plan(suite, runner)
     done: dict[RunKey, Row | None] = {(x.key, seed): None for x in pairings for seed in x.seeds}
     about: dict[str, Any] = {"title": suite.title} if suite.title else {}
     for machine in runner.machines:
@@ -70,10 +74,13 @@ def _missing(pairings: list[Pairing], done: dict[RunKey, Row | None]) -> Iterato
         yield from (pairing.task(x) for x in pairing.seeds if done[pairing.key, x] is None)
 
 
-def _stored(suite: Suite) -> list[dict[str, Any]]:
+def require_storable(suite: Suite) -> None:
     for instance in suite.instances.values():
         if instance.problem.kind not in KINDS:
             raise InputError(f"{instance.name} is code, which cannot be stored; leave out `out`")
+
+
+def _stored(suite: Suite) -> list[dict[str, Any]]:
     return [
         {"name": x.name, "solvers": list(x.solvers), "problem": x.problem.to_dict()}
         for x in suite.instances.values()

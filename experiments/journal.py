@@ -55,6 +55,10 @@ class Journal:
                 )
             for name in (MANIFEST, RUNS, CSV, REPORT):
                 require_writable(self.folder / name)
+            for name in (MANIFEST, RUNS, EARLIER, CSV, REPORT):
+                stem, suffix = os.path.splitext(name)
+                for draft in self.folder.glob(f".{stem}.{'[0-9a-f]' * 8}{suffix}"):
+                    draft.unlink()  # a kill left it
             self._files = files.pop_all()
         return self
 

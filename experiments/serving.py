@@ -136,6 +136,7 @@ def _load(pickled: bytes) -> Any:
         if os.path.isdir(solver.folder):  # on another machine it may not be
             os.chdir(solver.folder)
         solver.folder = os.getcwd()
+        sys.dont_write_bytecode = True  # cached bytecode can outlive a quick edit of its source
         solver.load()
     return solver
 

@@ -140,7 +140,7 @@ class Worker:
         for pid in [self._process.pid, *(process.pid for process in self._family)]:
             with contextlib.suppress(psutil.Error):
                 held += psutil.Process(pid).memory_info().rss
-        if self.task.memory_limit is None:
+        if self.task.memory_limit is None or held > machine_megabytes * MEGABYTE:
             return held > machine_megabytes * MEGABYTE
         allowed = self.task.memory_limit + (0 if running else OFF_CLOCK_MEGABYTES)
         return held - (self.reading.base_bytes if self.reading else 0) > allowed * MEGABYTE

@@ -4,6 +4,7 @@ A solver that hangs, outgrows its memory or kills its process costs that one run
 solver never shares a process with another solver, so tasks run fastest grouped by solver.
 """
 
+import re
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -27,9 +28,10 @@ from knightboard.solvers.own import own_solver
 __all__ = ["Task", "Workers"]
 
 MAX_JOBS = 1024
-MACHINE_SHARE = 0.8  # of all memory: where a run with no limit of its own is stopped
+MACHINE_SHARE = 0.8  # of all memory: where a run is stopped, whatever its own limit
 
 _TICK_SECONDS = 0.02
+_SHUTDOWN_SECONDS = 0.25
 _SPARE_WORKERS = 3
 
 
@@ -107,6 +109,9 @@ class Workers:
             return []
         if row["outcome"] == "timeout" and worker.reading is None:
             self._unloadable[worker.parcel.pickled] = row["message"]
+        if row["outcome"] == "crashed" and re.search("by SIG(KILL|TERM|HUP|INT)", row["message"]):
+            # Someone may be ending the whole job, children first. That is no fault to store.
+            time.sleep(_SHUTDOWN_SECONDS)
         self._idle.append(self._busy.pop(worker.pipe))
         return [(worker.task, row)]
 

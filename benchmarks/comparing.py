@@ -1,0 +1,65 @@
+"""What a comparison costs beyond its solvers' time, and what a second job gains."""
+
+import tempfile
+import time
+from collections.abc import Iterator
+
+from harness import Figure, report
+
+import knightboard as kb
+from knightboard.problems.budget import available_cores
+
+SHORT = "steepest"
+LONG_RUNS, LONG_STEPS = 4, 40_000_000
+
+
+def overhead(runs: int) -> tuple[float, float]:
+    """Milliseconds a run beyond the solver's time, and the seconds of the whole call.
+
+    The call starts its worker, stores every run, and writes the CSV file and the report.
+    """
+    with tempfile.TemporaryDirectory() as folder:
+        start = time.perf_counter()
+        rows = kb.compare(kb.Queens(8), SHORT, seeds=runs, out=folder).runs
+        whole = time.perf_counter() - start
+    assert len(rows) == runs and all(row["outcome"] == "ok" for row in rows)
+    return 1000 * (whole - sum(row["seconds"] for row in rows)) / runs, whole
+
+
+def long_run(problem: kb.Queens, seed: int) -> None:
+    """A fixed amount of work, so that no time limit can make two jobs look better than they are."""
+    state = seed
+    for _ in range(LONG_STEPS):
+        state = (state * 5 + 1) % 251
+
+
+def long_seconds(jobs: int) -> float:
+    start = time.perf_counter()
+    rows = kb.compare(kb.Queens(8), long_run, seeds=LONG_RUNS, jobs=jobs, time_limit=100).runs
+    assert [row["outcome"] for row in rows] == ["ok"] * LONG_RUNS
+    return time.perf_counter() - start
+
+
+def short_figures() -> Iterator[Figure]:
+    overhead(10)  # compiles the solver, and imports what draws the report
+    unit = "ms a run beyond the solver's time"
+    few, whole = overhead(10_000)
+    yield Figure("Compare 10,000 runs of 8-queens", few, unit, 1, None, False, f"{whole:.1f} s")
+    many, whole = overhead(100_000)
+    yield Figure("Compare 100,000 runs", many, unit, round(few, 3), None, False, f"{whole:.1f} s")
+
+
+def long_figures() -> Iterator[Figure]:
+    if available_cores() > 1:
+        one, two = long_seconds(1), long_seconds(2)
+        detail = f"{one:.1f} s and {two:.1f} s"
+        yield Figure("Compare long runs on two jobs", one / two, "x one job", 1.7, detail=detail)
+
+
+def figures() -> Iterator[Figure]:
+    yield from short_figures()
+    yield from long_figures()
+
+
+if __name__ == "__main__":
+    raise SystemExit(report(figures()))

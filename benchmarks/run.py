@@ -28,9 +28,8 @@ def main(names: list[str]) -> int:
     packages = ", ".join(
         f"{name} {version(name)}" for name in ("numpy", "numba", "ortools", "scipy")
     )
-    print(
-        f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, {packages}"
-    )
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    print(packages)
     failed = []
     for name in names or NAMES:
         print(f"\n== {name}", flush=True)

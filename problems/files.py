@@ -82,6 +82,8 @@ def tidy(text: str) -> str:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if not text.isascii():
         text = text.replace("\ufeff", "").replace("\u200b", "").replace("\xa0", " ")
+    if text[:4] == "sep=" and text[5:6] == "\n":  # Excel's note of its separator
+        text = text[5:]
     return text.removesuffix("\x1a")
 
 

@@ -7,6 +7,13 @@ from knightboard.problems.errors import InputError
 from knightboard.problems.values import brief
 
 _SEPARATOR = re.compile(r" *[,;\t] *| +")
+_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*")  # a spreadsheet's #REF! is a broken cell
+_NOT_A_TITLE = re.compile(
+    r"""(?<![\w-])\d+[ \t,;"']+\d+(?![\w-])  # two numbers in a row
+      | [,;\t]"?-?\d+"?\s*([,;\t]|$)  # a cell that is a number
+      | ^\W*(nan|inf|infinity|null|none)\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _INTEGER = re.compile(r"[+-]?[0-9]{1,18}(\.0*)?")
 
 
@@ -42,7 +49,7 @@ def is_blank(text: str) -> bool:
 
 def content_lines(text: str, source: str) -> list[Line]:
     """The lines that hold something, without `#` comments."""
-    lines = (Line(source, i, raw.partition("#")[0]) for i, raw in enumerate(text.split("\n"), 1))
+    lines = (Line(source, i, _COMMENT.sub("", raw)) for i, raw in enumerate(text.split("\n"), 1))
     return [line for line in lines if not is_blank(line.text)]
 
 
@@ -60,4 +67,4 @@ def without_title(lines: list[Line]) -> list[Line]:
 
 def _is_title(text: str) -> bool:
     words = re.match(r"\W*[^\W\d_]{3}", text) or re.match(r"\W*[^\W\d_]+\W+[^\W\d_]{3}", text)
-    return bool(words) and not re.search(r"(?<![\w-])\d+[ \t,;\"']+\d+(?![\w-])", text)
+    return bool(words) and not _NOT_A_TITLE.search(text)

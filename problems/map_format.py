@@ -76,6 +76,8 @@ def _resembles_row(line: Line, known: str, width: int | None) -> bool:
         return True
     if len(cells) > 1 and any(len(cell) > 1 for cell in cells):
         return False  # words
+    if len(cells) == 1 and re.fullmatch("[A-Z][a-z]{3,}", cells[0]):
+        return False  # one word with a capital, as nobody types a row
     if width is None or len(packed) == width:
         return True
     familiar = sum(char in known or char == "#" for char in packed)

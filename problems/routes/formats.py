@@ -38,8 +38,9 @@ def read_route(text: str, rows: int, source: str) -> list[Square]:
         if (order := _header(line)) is not None and without_title(lines[: at + 1]) == [line]:
             column_first, lines = order, lines[at + 1 :]
             break
-    if not any(_LABEL.match(line.text) and re.search(r":.*\d", line.text) for line in lines[:1]):
-        lines = without_title(lines)
+    else:
+        is_labelled = lines and _LABEL.match(lines[0].text) and re.search(r":.*\d", lines[0].text)
+        lines = lines if is_labelled else without_title(lines)
     route = [square for line in lines for square in _squares(line, rows, column_first)]
     if not route:
         raise InputError(f"{source}: holds no squares; write a route such as (0,0) (1,2)")

@@ -22,6 +22,7 @@ SAVED = {
     "tabs": joined("\t").encode(),
     "semicolons": joined(";").encode(),
     "spreadsheet": ("My map,,,,\n,,,,\n" + joined(",", '"') + "\n,,,,\n").encode(),
+    "excel's separator line": ("sep=;\n" + joined(";")).encode(),
     "blank lines": ("\n\n" + PLAIN.replace("\n", "  \n\n")).encode(),
     "comments": ("# a map\n# well\n" + PLAIN.replace("\n", " # first row\n#\n", 1)).encode(),
     "title": ("Level 1\n" + PLAIN).encode(),

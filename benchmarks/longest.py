@@ -18,7 +18,7 @@ import knightboard as kb
 from knightboard.graphs.grid import forget_grids
 from knightboard.problems.terrain_maps import terrain_map
 
-CPSAT_SECONDS = 60
+CPSAT_SECONDS = 7  # a run that is cut off counts as this long, which understates the ratio
 SEEDS = range(5)
 
 
@@ -50,7 +50,9 @@ def proof_seconds(problem: kb.LongestPath, known: int | None) -> tuple[float, fl
     baseline = kb.solve(problem, "cpsat", threads=2, time_limit=CPSAT_SECONDS)
     if baseline.solution is not None and not baseline.objective <= best <= baseline.bound:
         raise SystemExit(f"cpsat contradicts {best} on {problem}")
-    return statistics.median(result.seconds for result in results), baseline.seconds
+    return statistics.median(result.seconds for result in results), (
+        baseline.seconds if baseline.status == "optimal" else CPSAT_SECONDS
+    )
 
 
 def small_maps(folder: Path | None) -> Figure:
@@ -61,7 +63,10 @@ def small_maps(folder: Path | None) -> Figure:
         "x faster than cpsat on two workers",
         must=50,
         aim=300,
-        detail=", ".join(f"{own * 1000:.1f} ms against {other:.1f} s" for own, other in times),
+        detail=", ".join(
+            f"{own * 1000:.1f} ms against {'over ' * (other >= CPSAT_SECONDS)}{other:.1f} s"
+            for own, other in times
+        ),
     )
 
 

@@ -112,10 +112,11 @@ class Frontier:
                 done.add(branch)
                 yield branch
 
-    def choose(self) -> Branch | None:
+    def choose(self, *, split: bool) -> Branch | None:
         """The branch to search next, with its bounds worked out; None once all are closed.
 
-        Branches with higher bounds get more of the work, but none starves.
+        Branches with higher bounds get more of the work, but none starves. With `split`, one that
+        resists the search is divided by where its free ends lie.
         """
         while self._open:
             self.check_clock()
@@ -126,7 +127,7 @@ class Frontier:
             elif not branch.has_degree_bound:
                 branch.has_degree_bound = True
                 self.limit(branch, degree_bound(branch.graph, self.check_clock))
-            elif not branch.has_split and branch.work > 30 * branch.graph.size:
+            elif split and not branch.has_split and branch.work > 30 * branch.graph.size:
                 branch.has_split = True
                 self._split(branch)
             else:

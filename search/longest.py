@@ -44,7 +44,7 @@ def solve(problem: LongestPath, run: Run) -> Answer:
 def exhaust(frontier: Frontier, effort: float = math.inf) -> None:
     """Search all cases in turns, until none is open or `effort` nodes have been looked at."""
     searches: dict[Branch, _Search] = {}
-    while effort > 0 and (branch := frontier.choose()):
+    while effort > 0 and (branch := frontier.choose(split=False)):
         graph = branch.graph
         if branch not in searches:
             searches[branch] = _new_search(branch)

@@ -38,7 +38,7 @@ class _Patcher:
         """Go on until the gap is closed, or `patience` units of work have not narrowed it."""
         frontier, idle = self._frontier, 0
         gap = frontier.bound - frontier.value
-        while idle < patience and (branch := frontier.choose()):
+        while idle < patience and (branch := frontier.choose(split=True)):
             if branch in self._mergers:
                 idle += self._step(branch, self._mergers[branch])
             else:

@@ -3,6 +3,7 @@
 from knightboard.solvers.entry import Option, Solver
 
 _MEMORY = Option("memory", int, 1024, "MiB for the positions that it remembers", least=1)
+_PRUNE = Option("prune", bool, True, "leave out moves that no shortest win needs")
 WEIGHTS = (
     Option("foundation", float, 1, "the weight of each card not on the foundations"),
     Option("hidden", float, 4, "the penalty for each face-down card"),
@@ -41,16 +42,18 @@ SOLVERS = (
     ),
     Solver(
         "bfs",
-        "breadth-first search without pruning: the fewest moves, for small endgames",
+        "breadth-first search: the fewest moves, on endgames of a few cards",
         solve="solvers.klondike_searches:bfs",
-        exact=True,
+        exact=False,  # it proves what it finds, but a long endgame outgrows its memory
         searches=True,
+        options=(_PRUNE,),
     ),
     Solver(
         "dfs",
-        "depth-first search without pruning",
+        "plain depth-first search",
         solve="solvers.klondike_searches:dfs",
         exact=False,
         searches=True,
+        options=(_PRUNE,),
     ),
 )

@@ -43,9 +43,9 @@ def bestfirst(problem: Klondike, run: Run, **weights: float) -> Answer:
     return search("bestfirst", space, run)
 
 
-def bfs(problem: Klondike, run: Run) -> Answer:
-    return search("bfs", state_space(Game(problem), pruned=False), run)
+def bfs(problem: Klondike, run: Run, *, prune: bool) -> Answer:
+    return search("bfs", state_space(Game(problem), pruned=prune), run)
 
 
-def dfs(problem: Klondike, run: Run) -> Answer:
-    return search("dfs", state_space(Game(problem), pruned=False), run)
+def dfs(problem: Klondike, run: Run, *, prune: bool) -> Answer:
+    return search("dfs", state_space(Game(problem), pruned=prune), run)

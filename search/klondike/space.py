@@ -20,7 +20,7 @@ def state_space(game: Game, *, pruned: bool) -> Space:
         start=game.start,
         successors=partial(useful_moves if pruned else every_move, game),
         is_goal=is_won,
-        floor=moves_left(game, game.start) if pruned else 0,
+        floor=moves_left(game, game.start) if pruned else cards_left(game.start),
         text=partial(text, game),
         spell=lambda steps: " ".join(steps).split(),
         no_goal=NO_WIN,

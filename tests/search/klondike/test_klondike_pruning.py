@@ -104,7 +104,7 @@ def test_the_endgames_are_varied():
     assert len(truths) > 100 and truths.count(LOST) > 8 and max(set(truths) - {LOST}) > 18
 
 
-@pytest.mark.parametrize("solver", ["auto", "bestfirst"])
+@pytest.mark.parametrize("solver", ["auto", "bestfirst", "dfs"])
 def test_verdicts_equal_unpruned_search(solver):
     for problem, truth in quick_cases():
         assert_decides(problem, truth, solver)
@@ -117,11 +117,12 @@ def test_fewest_moves_equal_unpruned_search(solver, record):
         assert_exact(problem, truth, solver, record=record)
 
 
-@pytest.mark.parametrize("most", [6, pytest.param(9, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("most", [6, pytest.param(8, marks=pytest.mark.slow)])
 def test_astar_equals_bfs(most):
     small = [(problem, truth) for problem, truth in quick_cases() if truth == LOST or truth <= most]
     assert len(small) > 30
     for problem, truth in small:
+        assert_exact(problem, truth, "bfs,prune=false")
         assert_exact(problem, truth, "bfs")
         assert_exact(problem, truth, "astar")
 

@@ -110,3 +110,9 @@ def test_the_sliding_tile_example_runs(root, capsys):
     runpy.run_path(str(root / "examples" / "sliding_tiles.py"), run_name="__main__")
     printed = capsys.readouterr().out
     assert "astar: 20 moves, optimal" in printed and "bfs: 20 moves, optimal" in printed
+
+
+def test_a_comparison_runs_it_in_worker_processes():
+    rows = kb.compare([PROBLEM], ["astar", "bfs"], seeds=[0]).to_dataframe()
+    found = {row.solver: (row.outcome, row.status, row.objective) for row in rows.itertuples()}
+    assert found == {"astar": ("ok", "optimal", 7), "bfs": ("ok", "feasible", 7)}

@@ -11,7 +11,6 @@ from harness import ROOT, Figure, report, seconds
 from simpleai.search import SearchProblem, astar
 
 import knightboard as kb
-from knightboard.reports.search_graph import write_graph
 
 TILES = runpy.run_path(str(ROOT / "examples" / "sliding_tiles.py"))
 PUZZLES = 10
@@ -64,7 +63,7 @@ def writing(name: str, problem: kb.Problem, solver: str, max_nodes: int) -> Figu
     plain = kb.solve(problem, solver, max_nodes=max_nodes, exhaust=True)
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(folder, f"graph.{suffix}") for suffix in ("html", "json", "graphml")]
-        times = {x.suffix: seconds(lambda x=x: write_graph(x, result), 3, False) for x in paths}
+        times = {x.suffix: seconds(lambda x=x: kb.write_graph(x, result), 3, False) for x in paths}
     detail = ", ".join(f"{suffix} {taken:.2f} s" for suffix, taken in times.items())
     return Figure(
         f"Writing the graph of {name}, {len(result.graph):,} states, slowest format",
@@ -79,7 +78,7 @@ def writing(name: str, problem: kb.Problem, solver: str, max_nodes: int) -> Figu
 def figures() -> Iterator[Figure]:
     yield against_simpleai()
     yield writing("a route", kb.ShortestPath(kb.Board.empty(142, 142)), "bfs", 20_000)
-    yield writing("Klondike", kb.Klondike.from_number(1), "bestfirst", 12_000)
+    yield writing("Klondike", kb.Klondike.from_number(1), "bestfirst", 20_000)
 
 
 if __name__ == "__main__":

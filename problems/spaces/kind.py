@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from random import Random
+from textwrap import shorten
 from typing import Any
 
 from knightboard.problems.errors import InputError
@@ -12,7 +13,6 @@ from knightboard.problems.results import Verdict
 from knightboard.problems.spaces.checker import check_moves
 from knightboard.problems.spaces.problem import StateSpace, Step
 from knightboard.problems.stored import parse_json, plain
-from knightboard.problems.values import brief
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class SpaceKind(Kind[StateSpace]):
         return list(solution)
 
     def describe(self, problem: StateSpace) -> str:
-        return f"{problem.name} from {brief(problem.start)}"
+        return f"{problem.name} from {shorten(repr(problem.start), 60, placeholder=' ...')}"
 
     def size(self, problem: StateSpace) -> int:
         """Only a generated space has a size that is known without a search."""

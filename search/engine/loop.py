@@ -12,7 +12,8 @@ from knightboard.problems.values import brief
 from knightboard.search.engine.space import Space
 from knightboard.search.engine.tree import NONE, Tree
 
-MAX_RECORDED = 1_000_000  # nodes, with three steps counted as one; about 1.5 kB each
+MAX_RECORDED = 1_000_000  # nodes, with three steps counted as one; about 1.2 kB each
+_SECONDS_TO_FREE = 1e-7  # a node; freeing millions would otherwise overrun the time limit
 
 
 class _Stopped(Exception):
@@ -115,9 +116,9 @@ class Search(ABC):
         return True
 
     def _require_room(self) -> None:
-        if self.run.budget.expired():
-            raise _Stopped("the time limit")
         nodes = len(self.tree.number)
+        if self.run.budget.remaining() <= nodes * _SECONDS_TO_FREE:
+            raise _Stopped("the time limit")
         is_full = nodes >= self.space.capacity or (
             self.recording and nodes + self.generated // 3 >= MAX_RECORDED
         )

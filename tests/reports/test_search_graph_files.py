@@ -4,7 +4,6 @@ import networkx as nx
 import pytest
 
 import knightboard as kb
-from knightboard.reports.search_graph import write_graph
 
 AWKWARD = "<a href=\"x\">&amp; 'é' \\ ♠\nsecond line"
 
@@ -33,7 +32,7 @@ def test_a_file_holds_every_state_and_edge_with_its_attributes(suffix, tmp_path)
     route = kb.solve(kb.ShortestPath(kb.Board.empty(6, 6)), "bestfirst", record=True)
     alone = kb.solve(kb.ShortestPath(kb.Board.empty(2, 2)), "bfs", record=True)
     for result in (route, alone, awkward_result()):
-        write_graph(tmp_path / f"graph.{suffix}", result)
+        kb.write_graph(tmp_path / f"graph.{suffix}", result)
         read = READERS[suffix](tmp_path / f"graph.{suffix}")
         expected = nx.convert_node_labels_to_integers(result.graph)
         assert dict(read.nodes(data=True)) == dict(expected.nodes(data=True))
@@ -43,7 +42,7 @@ def test_a_file_holds_every_state_and_edge_with_its_attributes(suffix, tmp_path)
 
 @pytest.mark.parametrize("suffix", READERS)
 def test_characters_that_a_format_cannot_hold_do_not_spoil_the_file(suffix, tmp_path):
-    write_graph(tmp_path / f"graph.{suffix}", awkward_result("\x1b[1m\ud800"))
+    kb.write_graph(tmp_path / f"graph.{suffix}", awkward_result("\x1b[1m\ud800"))
     assert "[1m" in READERS[suffix](tmp_path / f"graph.{suffix}").nodes[0]["text"]
 
 
@@ -69,5 +68,5 @@ def test_a_bad_file_name_is_refused(cli, name, message):
 
 def test_a_result_without_a_graph_is_refused(tmp_path):
     with pytest.raises(kb.InputError, match="record=True"):
-        write_graph(tmp_path / "g.html", kb.solve(kb.ShortestPath(kb.Board.empty(4, 4))))
+        kb.write_graph(tmp_path / "g.html", kb.solve(kb.ShortestPath(kb.Board.empty(4, 4))))
     assert not list(tmp_path.iterdir())

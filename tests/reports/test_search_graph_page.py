@@ -4,7 +4,6 @@ from itertools import pairwise
 import pytest
 
 import knightboard as kb
-from knightboard.reports.search_graph import write_graph
 
 OFFLINE = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
 PLACE = """(state) => {
@@ -36,7 +35,7 @@ def show(browser, tmp_path):
     page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
 
     def open_page(result):
-        write_graph(path, result)
+        kb.write_graph(path, result)
         page.goto(path.as_uri())
         return settled(page)
 

@@ -88,6 +88,13 @@ def test_a_teleport_defeats_the_argument_from_colour():
     assert kb.solve(kb.Tour(board, closed=True)).status == "feasible"
 
 
+def test_patching_answers_where_a_short_search_does_not():
+    found = kb.solve(kb.Tour(kb.Board.empty(50), closed=True, piece="giraffe"))
+    refuted = kb.solve(kb.Tour(kb.Board.empty(9), piece="zebra"))
+    assert (found.status, refuted.status) == ("feasible", "infeasible")
+    assert found.stats["method"] == refuted.stats["method"] == "patching"
+
+
 def test_small_problems_load_neither_numba_nor_ortools():
     script = """if True:
         import sys, knightboard as kb

@@ -1,6 +1,7 @@
 """Runs sorted for judging: a cell is one solver on one instance, a group is one kind of job."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -15,7 +16,7 @@ Basis = Literal["optimum", "bound", "best found"]
 
 
 def is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and value - value == 0
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e300
 
 
 def same(a: float, b: float) -> bool:
@@ -131,16 +132,18 @@ class Instance:
 
 @dataclass
 class Group:
-    """The instances of one kind and job. Only within a group are solvers held against others."""
+    """The instances of one kind, piece and job. Solvers are compared only within a group."""
 
     kind: str
     job: Job
+    piece: str = ""  # named only where one comparison has several for this kind
     instances: list[Instance] = field(default_factory=list)
     solvers: dict[str, list[Cell]] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
-        return self.kind if self.job == "solve" else f"{self.kind}, {self.job}"
+        name = f"{self.kind} ({self.piece})" if self.piece else self.kind
+        return name if self.job == "solve" else f"{name}, {self.job}"
 
     @property
     def has_objective(self) -> bool:
@@ -150,16 +153,26 @@ class Group:
         return [cell for instance in self.instances for cell in instance.cells.values()]
 
 
+def _pieces(runs: Runs) -> dict[str, str]:
+    """Each instance's piece, if its kind comes with several: another piece is another puzzle."""
+    families = {
+        name: (problem.kind, str(getattr(problem, "piece", "")))
+        for name, problem in runs.instances.items()
+    }
+    pieces = Counter(kind for kind, _ in set(families.values()))
+    return {name: piece * (pieces[kind] > 1) for name, (kind, piece) in families.items()}
+
+
 def groups_of(runs: Runs) -> list[Group]:
     """Every run in its cell. Groups, instances and solvers keep the order of the rows."""
-    groups: dict[tuple[str, Job], Group] = {}
+    pieces = _pieces(runs)
+    groups: dict[tuple[str, Job, str], Group] = {}
     instances: dict[tuple[str, Job], Instance] = {}
     for row in runs.rows:
         name, solver, job = row["instance"], row["solver"], job_of(row)
         problem = runs.instances[name]
-        if (problem.kind, job) not in groups:
-            groups[problem.kind, job] = Group(problem.kind, job)
-        group = groups[problem.kind, job]
+        key = problem.kind, job, pieces[name]
+        group = groups.get(key) or groups.setdefault(key, Group(*key))
         if (name, job) not in instances:
             sense = kind_of(problem).sense if job == "solve" else None
             instances[name, job] = Instance(name, problem, {"min": 1, "max": -1, None: 0}[sense])

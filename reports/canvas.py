@@ -5,7 +5,7 @@ import math
 import re
 import warnings
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -30,12 +30,22 @@ _GREY = "#5b6470"
 Styles = dict[str, dict[str, Any]]
 
 
+class Chart(NamedTuple):
+    title: str
+    caption: str
+    svg: bytes
+
+
 def styles_of(solvers: Sequence[str]) -> Styles:
     """How each of the first `MOST_SOLVERS` is drawn."""
     return {
         solver: {"color": colour, "marker": marker, "markersize": 4, "linewidth": 1.5}
         for solver, colour, marker in zip(solvers, _COLOURS, _MARKERS, strict=False)
     }
+
+
+def varied(style: dict[str, Any], **changes: Any) -> dict[str, Any]:
+    return style | changes
 
 
 def label(name: str) -> str:

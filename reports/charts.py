@@ -2,19 +2,18 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator, PercentFormatter
 
 from knightboard.experiments import curves
-from knightboard.experiments.cells import Cell, Group, Instance, seconds_of
-from knightboard.experiments.measures import Score, score
+from knightboard.experiments.cells import Group, Instance, seconds_of
+from knightboard.experiments.measures import Score
 from knightboard.experiments.runs import Row
-from knightboard.problems.kinds import kind_of
 from knightboard.reports.canvas import (
     MOST_SOLVERS,
+    Chart,
     Styles,
     label,
     logarithmic,
@@ -23,21 +22,14 @@ from knightboard.reports.canvas import (
     seconds_label,
     styles_of,
     svg,
+    varied,
 )
 from knightboard.reports.figures import shortened
 from knightboard.reports.tables import basis_names
+from knightboard.reports.trends import trends
 
 _MOST_POINTS = 200
-_MOST_SIZES = 40
 _MOST_TRACES = 2
-
-Lines = dict[str, dict[int, Score]]  # by solver and size
-
-
-class Chart(NamedTuple):
-    title: str
-    caption: str
-    svg: bytes
 
 
 def charts(group: Group, scores: list[Score]) -> Iterator[Chart]:
@@ -50,13 +42,7 @@ def charts(group: Group, scores: list[Score]) -> Iterator[Chart]:
             yield _cactus(group, styles, best=True)
         if len(scores) > 1:
             yield _profile(group, styles)
-    lines = _by_size(group, styles)
-    sizes = sorted({size for line in lines.values() for size in line})
-    if len(sizes) > 1:
-        yield _success(lines, sizes, styles, best=_only_quality_differs(scores))
-        yield _times(lines, sizes, styles)
-    elif any(x.solved < 1 and x.runs > 1 for x in scores):
-        yield _shares(scores, styles)
+    yield from trends(group, scores, styles)
     if any(x.gap for x in scores):
         yield _gaps(group, styles)
     traced = [(instance, _traces(instance, styles)) for instance in group.instances]
@@ -66,10 +52,6 @@ def charts(group: Group, scores: list[Score]) -> Iterator[Chart]:
             yield _progress(instance, rows, styles)
 
 
-def _but(style: dict[str, Any], **changes: Any) -> dict[str, Any]:
-    return style | changes
-
-
 def _thinned(count: int) -> np.ndarray:
     """Evenly spread indices, with the first and the last."""
     return np.unique(np.linspace(0, count - 1, min(count, _MOST_POINTS)).round().astype(int))
@@ -77,7 +59,9 @@ def _thinned(count: int) -> np.ndarray:
 
 def _steps(axes: Axes, lines: dict[str, curves.Curve], styles: Styles) -> None:
     """Draw rising curves from zero to the right edge, with a mark at the last rise."""
-    for solver, style in styles.items():
+    for at, (solver, style) in enumerate(styles.items()):
+        # Ever thinner lines keep solvers visible where they coincide.
+        style = varied(style, linewidth=2.6 - 1.6 * at / max(len(styles) - 1, 2), markersize=5)
         x, y = (values[_thinned(len(values))] for values in lines[solver])
         if len(x):
             x, y = np.r_[x[0], x, axes.get_xlim()[1]], np.r_[0, y, y[-1]]
@@ -104,7 +88,12 @@ def _cactus(group: Group, styles: Styles, *, best: bool) -> Chart:
         caption += " Only runs that ended with the best objective found count here."
     elif count > 1 and any(len(cell.rows) > 1 for cell in group.cells()):
         caption += " Each seed counts as a part of its instance."
-    return Chart("Cactus plot" + ", best answers" * best, caption, svg(axes))
+    return Chart("Cactus plot" + ", best answers" * best, caption + _unmet(group), svg(axes))
+
+
+def _unmet(group: Group) -> str:
+    partial = any(len(cells) < len(group.instances) for cells in group.solvers.values())
+    return " An instance that a solver did not meet counts as unsolved." * partial
 
 
 def _profile(group: Group, styles: Styles) -> Chart:
@@ -117,80 +106,7 @@ def _profile(group: Group, styles: Styles) -> Chart:
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     goal = "reached the best objective" if group.has_objective else "were solved"
     caption = f"The share of runs that {goal} within each multiple of the quickest time."
-    return Chart("Performance profile", caption, svg(axes))
-
-
-def _by_size(group: Group, styles: Styles) -> Lines:
-    """Scores for each size. Very many sizes are pooled into bands, each at its middle size."""
-    size = {x: kind_of(x.problem).size(x.problem) for x in group.instances}
-    sizes = sorted(set(size.values()))
-    bands = np.array_split(sizes, min(len(sizes), _MOST_SIZES))
-    middle = {int(x): int(band[len(band) // 2]) for band in bands for x in band}
-    scores = {}
-    for solver in styles if len(sizes) > 1 else ():
-        cells: dict[int, list[Cell]] = {}
-        for cell in group.solvers[solver]:
-            cells.setdefault(middle[size[cell.instance]], []).append(cell)
-        scores[solver] = {x: score(cells[x]) for x in sorted(cells)}
-    return scores
-
-
-def _size_axes(y: str, styles: Styles, sizes: list[int]) -> Axes:
-    axes = new_axes("size of the instance", y, styles)
-    if sizes[0] > 0 and sizes[-1] >= 4 * sizes[0]:
-        logarithmic(axes, "x", sizes, lambda x: f"{x:,.0f}")
-        span = math.log(sizes[-1] / sizes[0])
-        if min(np.diff(np.log(sizes))) > span / 12:
-            axes.set_xticks(sizes)
-    else:
-        axes.xaxis.set_major_locator(MaxNLocator(8, integer=True))
-    return axes
-
-
-def _only_quality_differs(scores: list[Score]) -> bool:
-    return all(x.solved == 1 for x in scores) and any(x.at_best < 1 for x in scores)
-
-
-def _success(lines: Lines, sizes: list[int], styles: Styles, *, best: bool) -> Chart:
-    axes = _size_axes("at the best objective" if best else "solved", styles, sizes)
-    for at, (solver, line) in enumerate(lines.items()):
-        # Ever smaller marks keep solvers visible where they coincide, as they often do at 100%.
-        style = _but(styles[solver], markersize=8 - 5 * at / max(len(lines) - 1, 1))
-        axes.plot(list(line), [x.at_best if best else x.solved for x in line.values()], **style)
-        if not best and all(x.runs >= 10 for x in line.values()):
-            low, high = zip(*(x.interval for x in line.values()), strict=True)
-            axes.fill_between(list(line), low, high, color=style["color"], alpha=0.12, linewidth=0)
-    axes.set_ylim(-0.04, 1.04)
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    bands = " Bands are 95% Wilson intervals." if axes.collections else ""
-    caption = "Every run was solved, so this shows how many reached the best. " * best
-    caption += f"Instances of one size are pooled.{bands}"
-    return Chart("Success against size", caption, svg(axes))
-
-
-def _shares(scores: list[Score], styles: Styles) -> Chart:
-    axes, shown = new_axes("solved", "", {}), [x for x in scores if x.solver in styles]
-    for at, x in enumerate(shown):
-        axes.barh(at, x.solved, height=0.55, color=styles[x.solver]["color"])
-        axes.plot(x.interval, (at, at), "|-", color="#222222", linewidth=1, markersize=6)
-    axes.set_xlim(0, 1.01)
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
-    name_rows(axes, [shortened(label(x.solver), 32) for x in shown])
-    return Chart("Success", "The share of runs solved, with 95% Wilson intervals.", svg(axes))
-
-
-def _times(lines: Lines, sizes: list[int], styles: Styles) -> Chart:
-    axes = _size_axes("median time", styles, sizes)
-    times = {s: [max(x.median_seconds, 1e-6) for x in line.values()] for s, line in lines.items()}
-    logarithmic(axes, "y", (x for line in times.values() for x in line), seconds_label)
-    for solver, line in lines.items():
-        x, y = np.array(list(line)), np.array(times[solver])
-        failing = np.array([own.solved <= 0.5 for own in line.values()])
-        axes.plot(x, y, **styles[solver])
-        hollow = _but(styles[solver], linestyle="none", markerfacecolor="white", markersize=5.5)
-        axes.plot(x[failing], y[failing], **hollow)
-    caption = "Failed runs are included. A mark is hollow where half of the runs or more failed."
-    return Chart("Time against size", caption, svg(axes))
+    return Chart("Performance profile", caption + _unmet(group), svg(axes))
 
 
 def _gaps(group: Group, styles: Styles) -> Chart:
@@ -203,7 +119,7 @@ def _gaps(group: Group, styles: Styles) -> Chart:
         names.append(f"{shortened(label(solver), 24)} ({len(gaps):,}/{len(every):,})")
         if len(gaps):
             shown, widest = np.unique(gaps[_thinned(len(gaps))]), max(widest, gaps[-1])
-            dots = _but(style, linestyle="none", alpha=0.6, markersize=5)
+            dots = varied(style, linestyle="none", alpha=0.6, markersize=5)
             axes.plot(shown, np.full(len(shown), at), **dots)
             axes.plot(np.median(gaps), at, "|", color="#222222", markersize=14, markeredgewidth=1.5)
     if widest > 3:
@@ -244,9 +160,9 @@ def _progress(instance: Instance, rows: dict[str, Row], styles: Styles) -> Chart
         seconds, objective, bound = np.array(points, dtype=float).T
         seconds = np.maximum(seconds, 1e-6)
         times += [seconds[0], seconds[-1]]
-        style = _but(styles[solver], drawstyle="steps-post")
+        style = varied(styles[solver], drawstyle="steps-post")
         axes.plot(seconds, objective, markevery=[-1], **style)
-        axes.plot(seconds, bound, **_but(style, linestyle="--", marker="", linewidth=1))
+        axes.plot(seconds, bound, **varied(style, linestyle="--", marker="", linewidth=1))
     logarithmic(axes, "x", times, seconds_label)
     # First bounds are often far off, and would flatten everything else.
     values = [point[1] for row in rows.values() for point in row["trace"]]
@@ -256,6 +172,7 @@ def _progress(instance: Instance, rows: dict[str, Row], styles: Styles) -> Chart
         logarithmic(axes, "y", (low, high), lambda y: f"{y:,.10g}")
     else:
         margin = 0.12 * (high - low) or 1
+        axes.yaxis.set_major_locator(MaxNLocator(6, integer=low == int(low) and high == int(high)))
         axes.set_ylim(max(low - margin, min(low, 0)), high + margin)
         axes.yaxis.set_major_formatter(FuncFormatter(lambda y, _: f"{y:,.10g}"))
     caption = f"On {instance.name}, for each solver's first seed. Dashed lines are proved bounds."

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from knightboard.experiments.cells import WRONG, Group
-from knightboard.experiments.measures import Score
+from knightboard.experiments.cells import WRONG, Group, is_solved
+from knightboard.experiments.measures import Score, search_cost
 from knightboard.experiments.paired import Duel
 from knightboard.experiments.runs import Runs
 from knightboard.reports import figures
 from knightboard.reports.figures import percent, plural
 from knightboard.reports.summary import printable
-from knightboard.reports.tables import NO_RUNS, basis_names, caveats
+from knightboard.reports.tables import NO_RUNS, basis_names, caveats, has_many_seeds
 
 _FAULTS = {
     "invalid": "gave an invalid answer",
@@ -60,15 +60,13 @@ def findings(group: Group, scores: list[Score], tests: list[Duel]) -> list[str]:
     whole = [x for x in scores if x.instances == len(group.instances)]
     sentences = [*_solved(group, whole), *_quality(group, whole)]
     if partial := [x for x in scores if x.instances < len(group.instances)]:
-        names = listing([f"{named(x.solver)} ({x.instances:,})" for x in partial])
-        sentences.append(
-            f"Not ranked here, having met only some of the {len(group.instances):,} "
-            f"instances: {names}."
-        )
+        met = [f"{named(x.solver)} ({x.instances:,} of {len(group.instances):,})" for x in partial]
+        sentences.append(f"Left out here, for meeting only some instances: {listing(met)}.")
     speed, evidence = list(_speed(group, whole)), list(_evidence(group, scores, tests))
     if speed and not tests:
         speed.append("The runs are too few, or too alike, for a paired test.")
-    return [" ".join(paragraph) for paragraph in (sentences, speed, evidence) if paragraph]
+    paragraphs = sentences, list(_effort(group)), speed, evidence
+    return [" ".join(paragraph) for paragraph in paragraphs if paragraph]
 
 
 def _solved(group: Group, scores: list[Score]) -> Iterator[str]:
@@ -115,8 +113,28 @@ def _quality(group: Group, scores: list[Score]) -> Iterator[str]:
     behind = sorted((x for x in scores if x.gap and x.at_best < x.solved), key=lambda x: x.gap or 0)
     if behind:
         basis = basis_names(group)
-        gaps = listing([f"{percent(x.gap)} for {named(x.solver)}" for x in behind])
-        yield f"The mean gap of solutions to {basis} is {gaps}."
+        gaps = listing(
+            [
+                f"{percent(x.gap)} for {named(x.solver)}" + " (where it found one)" * (x.solved < 1)
+                for x in behind
+            ]
+        )
+        yield f"The mean gap of a solution to {basis} is {gaps}."
+
+
+def _effort(group: Group) -> Iterator[str]:
+    """The cost of a success and of a failure, where one instance was tried many times."""
+    cells = group.cells() if len(group.instances) == 1 and has_many_seeds(group) else []
+    for cell in [x for x in cells if 0 < len(x.solved()) < len(x.rows)][:_MOST_NAMES]:
+        won, lost = (
+            search_cost([x for x in cell.rows if is_solved(x) == y]) for y in (True, False)
+        )
+        key = next((x for x in won if x in lost and not won[x].missing + lost[x].missing), None)
+        if key:
+            yield (
+                f"{named(cell.solver)} averages {figures.average(won[key].mean)} {key} when it "
+                f"succeeds and {figures.average(lost[key].mean)} when it fails."
+            )
 
 
 def _speed(group: Group, scores: list[Score]) -> Iterator[str]:
@@ -163,4 +181,5 @@ def _evidence(group: Group, scores: list[Score], tests: list[Duel]) -> Iterator[
         if losers := beaten[leader]:
             everyone = len(losers) == len(scores) - 1 > 1
             others = "every other solver" if everyone else listing(losers)
-            yield f"{named(leader)} {claim} {others}."
+            equals = [named(x) for x in beaten if set(beaten[x]) == set(losers)]
+            yield f"{'Each of ' * (len(equals) > 1)}{listing(equals)} {claim} {others}."

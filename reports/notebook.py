@@ -25,7 +25,7 @@ def small_picture(item: Drawable) -> str:
     from PIL import Image
 
     bitmap, data = Image.open(io.BytesIO(picture(item, "png"))).convert("RGB"), io.BytesIO()
-    bitmap.quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(data, "png")
+    bitmap.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(data, "png")
     return data_address(data.getvalue())
 
 

@@ -110,6 +110,12 @@ def test_counts_form_their_own_group():
     ]
 
 
+def test_another_piece_is_another_group():
+    problems = {"x": QUEENS, "y": kb.Queens(12, piece="amaze"), "z": PATH}
+    groups = groups_of(Runs(problems, [run("a", "unknown", instance=name) for name in problems]))
+    assert [x.name for x in groups] == ["queens (queen)", "queens (amaze)", "path"]
+
+
 def test_search_cost_counts_the_runs_that_reported_none():
     reports = [{"steps": 2}, {"steps": 4, "other": 1}, {"steps": "many"}, {"steps": math.nan}, {}]
     assert search_cost([run("a", stats=x) for x in reports]) == {"steps": (3, 3)}

@@ -192,7 +192,7 @@ def test_the_page_has_every_part_and_needs_nothing_else(tmp_path):
     assert "In 1 run, liar made a claim that another run refutes." in page.text
     assert "no claim contradicts" not in page.text
     assert "The optimum is proved on 1 of the 2 instances" in page.text
-    assert "having met only some of the 2 instances: liar (1)" in page.text
+    assert "for meeting only some instances: liar (1 of 2)" in page.text
     assert "numpy 9.9" in page.text
 
 
@@ -204,6 +204,13 @@ def test_findings_rest_on_tests_and_an_edited_solution_is_not_drawn(tmp_path):
     assert "restart succeeds significantly more often than climb." in page.text
     assert "fails the checker" in page.text
     assert "8" not in dict(page.images)
+
+
+def test_findings_give_search_costs_only_if_every_run_reported_them(tmp_path):
+    runs, sentence = climbs(), "climb averages 4.5 steps when it succeeds and 3.0 when it fails."
+    assert "averages" not in page_of(runs, tmp_path).text
+    runs.rows = [row for row in runs.rows if row["outcome"] == "ok"]
+    assert sentence in page_of(runs, tmp_path).text
 
 
 def test_names_stay_text_in_the_page_its_charts_and_a_notebook(tmp_path):
@@ -223,10 +230,11 @@ def test_names_stay_text_in_the_page_its_charts_and_a_notebook(tmp_path):
         [run("x", "a", "unknown", seconds=0.0, time_limit=None)],
         [run("x", "a", "infeasible", seconds=0.0), run("x", "b", "unknown", bound=3)],
         [run("x", "a", "optimal", objective=0), run("x", "b", objective=3)],
+        [run(name, "a", objective=2) for name in "xyz"],
     ],
 )
 def test_thin_comparisons_have_every_form(rows, tmp_path):
-    runs = Runs({"x": path(4)}, rows)
+    runs = Runs(dict.fromkeys("xyz", path(4)), rows)
     comparison = Comparison(runs)
     texts = [str(comparison), comparison.to_markdown(), comparison.to_latex()]
     for text in [*texts, page_of(runs, tmp_path).text]:

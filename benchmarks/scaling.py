@@ -39,7 +39,7 @@ def amazes(n: int) -> Work:
 
 def klondike(nodes: int) -> Work:
     return lambda: kb.solve(
-        kb.Klondike.from_number(5), "astar,estimate=foundation", max_nodes=nodes
+        kb.Klondike.from_number(54), "astar,estimate=foundation", max_nodes=nodes
     )
 
 

@@ -37,7 +37,7 @@ HARD = {
     ),
     "queens": lambda: (kb.Queens(n) for n in (3_000_000, 3000, 200, 60, 31)),
     "amazes": lambda: (kb.Queens(n, piece="amaze") for n in (3_000_000, 3000, 200, 60, 31)),
-    "klondike": lambda: (kind_named("klondike").load(number) for number in ("5",)),
+    "klondike": lambda: (kind_named("klondike").load(number) for number in ("54",)),
 }
 
 

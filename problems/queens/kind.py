@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from random import Random
 from typing import Any
@@ -73,10 +73,10 @@ class QueensKind(Kind[Queens]):
 
     def generate(self, random: Random, size: int, **settings: Any) -> Queens:
         piece = Queens(1, piece=settings.get("piece", self._piece)).piece
-        # Squares that the user names must lie on the board, however small the size asked for.
-        named = [*settings.get("placed", ()), *settings.get("blocked", ())]
-        n = max([size, *(_least_board(square) for square in named)])
-        return _constrained(awkward_instance(random, n, piece), settings)
+        # Squares that the user names replace the random ones, and must lie on the board.
+        given = _named_squares(settings)
+        n = max([size, *(_least_board(square) for named in given.values() for square in named)])
+        return replace(awkward_instance(random, n, piece), **given)
 
     def shrink(self, problem: Queens) -> Iterator[Queens]:
         return simpler_instances(problem)
@@ -108,14 +108,26 @@ def _from_file(path: str, piece: str) -> Queens:
 
 def _constrained(problem: Queens, settings: dict[str, Any]) -> Queens:
     """The problem with the squares of the settings added to its own."""
-    extra = Queens(
-        problem.n, placed=settings.get("placed", ()), blocked=settings.get("blocked", ())
-    )
+    extra = Queens(problem.n, **_named_squares(settings))
     if not extra.placed and not extra.blocked:
         return problem
     return replace(
         problem, placed=problem.placed + extra.placed, blocked=problem.blocked + extra.blocked
     )
+
+
+def _named_squares(settings: dict[str, Any]) -> dict[str, Any]:
+    """The settings `placed` and `blocked` that were given. "none" stands for no squares."""
+    given = {name: value for name, value in settings.items() if name in ("placed", "blocked")}
+    for name, value in given.items():
+        items = value if isinstance(value, list | tuple) else [value]
+        if all(isinstance(item, str) and item.lower() == "none" for item in items):
+            given[name] = ()
+        elif isinstance(value, str) or not isinstance(value, Iterable):
+            raise InputError(f"{name} must be a list of squares, or none, not {brief(value)}")
+        else:
+            given[name] = list(value)
+    return given
 
 
 def _least_board(square: Any) -> int:

@@ -56,7 +56,14 @@ def test_generator_is_seeded_and_varied(name):
 
 def test_generator_makes_room_for_squares_that_are_asked_for():
     problem = kind_named("queens").generate(Random(0), 2, placed=["5,1"])
-    assert problem.n == 6 and (5, 1) in problem.placed
+    assert problem.n == 6 and problem.placed == ((5, 1),)
+
+
+@pytest.mark.parametrize("none", [[], ["none"], "None"])
+def test_generator_can_keep_to_empty_boards(none):
+    for seed in range(20):
+        problem = kind_named("queens").generate(Random(seed), 6, placed=none, blocked=none)
+        assert problem == kb.Queens(6)
 
 
 def test_shrinking_is_strict():

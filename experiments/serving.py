@@ -1,8 +1,4 @@
-"""The inside of a worker process: it takes tasks from a pipe, one at a time.
-
-The limits are enforced from outside, since a solver can stall every thread in here. For that
-the worker tells its parent whenever the solver's clock stops or starts.
-"""
+"""The inside of a worker process: it takes tasks from a pipe, one at a time."""
 
 import contextlib
 import importlib
@@ -14,90 +10,24 @@ import sys
 import threading
 from collections.abc import Callable
 from multiprocessing.connection import Connection
-from typing import Any, NamedTuple
-
-import psutil
+from typing import Any
 
 from knightboard.experiments.attempt import attempt
+from knightboard.experiments.meter import Dial, Meter
 from knightboard.experiments.runs import Row
-from knightboard.experiments.task import MEGABYTE, Task, empty_row, outgrew
+from knightboard.experiments.task import Task, empty_row, outgrew
 from knightboard.problems.budget import Budget, Run
-from knightboard.problems.clock import off_clock, thread_clock
+from knightboard.problems.clock import off_clock
 from knightboard.problems.errors import InputError
 from knightboard.solvers.own_base import OwnSolver
 from knightboard.solvers.own_function import describe
 from knightboard.solvers.own_process import end_tree, tether
 
 
-class Reading(NamedTuple):
-    """The solver's clock, at a moment when it stops or starts."""
-
-    seconds: float
-    running: bool
-    base_bytes: int  # memory that is not the solver's: what was there before, and imports
-
-
-class Meter:
-    """Follows the solver's clock and memory through one run after another."""
-
-    def __init__(self, send: Callable[[Any], None]) -> None:
-        self._send, self._process = send, psutil.Process()
-        self._task: Task | None = None
-        self._depth = 0
-        clock = thread_clock()
-        self._pause, self._resume = clock.pause, clock.resume
-        vars(clock).update(pause=self.pause, resume=self.resume)
-
-    def begin(self, task: Task, budget: Budget) -> None:
-        self._task, self._budget = task, budget
-        self._base = self._held = 0
-        self.exceeded = False
-        self._started()
-
-    def end(self) -> None:
-        if self._task and self._task.memory_limit is not None:
-            self._weigh(self._task.memory_limit)
-        self._task = None
-
-    def pause(self) -> None:
-        self._pause()
-        self._depth += 1
-        if self._depth == 1 and self._task:
-            if self._task.memory_limit is not None:
-                self._weigh(self._task.memory_limit)
-            self._send(Reading(self._budget.elapsed(), False, self._base))
-
-    def resume(self) -> None:
-        self._depth = max(self._depth - 1, 0)
-        if self._depth == 0 and self._task:
-            self._started()
-        self._resume()
-
-    def _started(self) -> None:
-        assert self._task is not None
-        if self._task.memory_limit is not None:
-            self._base += self._process.memory_info().rss - self._held
-            self._peak = _peak_bytes()
-        self._send(Reading(self._budget.elapsed(), True, self._base))
-
-    def _weigh(self, limit: float) -> None:
-        """Catch a peak so brief that the parent, which looks now and then, may have missed it."""
-        self._held, peak = self._process.memory_info().rss, _peak_bytes()
-        most = max(self._held, peak if peak > self._peak else 0)
-        self.exceeded |= most - self._base > limit * MEGABYTE
-
-
-def _peak_bytes() -> int:
-    if sys.platform == "win32":
-        return int(psutil.Process().memory_info().peak_wset)
-    import resource
-
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
-
-
-def serve(pipe: Connection, lifeline: Connection) -> None:
-    """Answer each request with readings and notices, and then a row."""
+def serve(pipe: Connection, lifeline: Connection, dial_path: str) -> None:
+    """Answer each request with a row, perhaps after some notices."""
+    dial = Dial(dial_path)
+    dial.unlink()
     _detach(lifeline)
     pid, sending = os.getpid(), threading.Lock()
 
@@ -107,7 +37,7 @@ def serve(pipe: Connection, lifeline: Connection) -> None:
                 pipe.send_bytes(pickle.dumps(message))
 
     sys.stderr = _Notices(send)
-    meter = Meter(send)
+    meter = Meter(dial)
     _import_off_the_clock()
     problem, solver, loaded = b"", b"", None
     with contextlib.suppress(EOFError, OSError):

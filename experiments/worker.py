@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 import psutil
 from loky.backend import get_context, resource_tracker
 
+from knightboard.experiments.meter import NOT_LOADED, Dial
 from knightboard.experiments.runs import Row
-from knightboard.experiments.serving import Reading, serve
+from knightboard.experiments.serving import serve
 from knightboard.experiments.task import MEGABYTE, Task, empty_row, outgrew, overran
 from knightboard.solvers.own_base import leeway
 from knightboard.solvers.own_process import descendants, end_group, end_tree, ending
@@ -41,11 +42,12 @@ class Worker:
         context = get_context("loky")
         self.pipe, far_pipe = context.Pipe()
         far_lifeline, self._lifeline = context.Pipe(duplex=False)
+        self._dial = Dial.create()
         environment = {f"{name}_NUM_THREADS": str(threads) for name in _THREAD_VARIABLES}
         environment |= {"VECLIB_MAXIMUM_THREADS": str(threads), "MPLBACKEND": "agg"}
         environment["PYTHONHASHSEED"] = "0"  # the order of a set must not vary between workers
         self._process = context.Process(
-            target=serve, args=(far_pipe, far_lifeline), env=environment
+            target=serve, args=(far_pipe, far_lifeline, self._dial.path), env=environment
         )
         with far_pipe, far_lifeline, _free_to_start():
             self._process.start()
@@ -58,7 +60,8 @@ class Worker:
 
     def begin(self, task: Task, problem: bytes, parcel: Parcel) -> None:
         self.task, self.parcel = task, parcel
-        self.reading: Reading | None = None  # None until the solver is loaded
+        self._reading = NOT_LOADED
+        self._dial.post(*NOT_LOADED)
         self._read_at = self._searched_at = time.monotonic()
         sent = (problem, parcel.pickled)
         news = [None if new == old else new for new, old in zip(sent, self._holds, strict=True)]
@@ -74,33 +77,35 @@ class Worker:
             message = pickle.loads(self.pipe.recv_bytes())
         except (EOFError, OSError, pickle.UnpicklingError):
             return self._died()
-        if isinstance(message, Reading):
-            self.reading, self._read_at = message, time.monotonic()
-        elif isinstance(message, str):
+        if isinstance(message, str):
             notify(message)
-        else:
-            if message["outcome"] == "memory":
-                self.end()  # it may never hand that memory back
-            row: Row = message
-            return row
-        return None
+            return None
+        row: Row = message
+        if row["outcome"] == "memory":
+            self.end()  # it may never hand that memory back
+        return row
+
+    @property
+    def loaded(self) -> bool:
+        """Whether the latest task got as far as calling its solver."""
+        return (self._reading if self._ended else self._dial.read()) != NOT_LOADED
 
     def enforce(self, machine_megabytes: float) -> Row | None:
         """Kill the process if it has broken a limit, and return the row that says so."""
-        task, label = self.task, self.parcel.label
-        # With a message unread, the last reading may be long out of date.
-        since = 0.0 if self.pipe.poll() else time.monotonic() - self._read_at
-        running = self.reading is not None and self.reading.running
-        seconds = self._seconds(since)
-        if since and not self.is_alive() and not self.pipe.poll():
+        alive, task, label = self.is_alive(), self.task, self.parcel.label
+        if self.pipe.poll():
+            return None
+        if not alive:  # and a process that it started holds the pipe open
             return self._died()
+        since, seconds = self._look()
+        running = self._reading.running
         if task.time_limit is not None and seconds > task.time_limit + self._grace(task.time_limit):
             row = overran(task, label, seconds)
         elif not running and since > self._patience():
-            doing = "loading" if self.reading is None else "importing or compiling"
+            doing = "importing or compiling" if self.loaded else "loading"
             message = f"{label} was still {doing} after {self._patience():g} s"
             row = empty_row(task, label, "timeout", message, seconds)
-        elif since and self._is_too_large(running, machine_megabytes):
+        elif self._is_too_large(machine_megabytes):
             row = outgrew(task, label, seconds)
         else:
             return None
@@ -116,24 +121,29 @@ class Worker:
             with contextlib.suppress(psutil.Error):
                 process.kill()
         self._process.join()
+        self._look()
+        self._dial.close()
         self.pipe.close()
         self._lifeline.close()
 
-    def _seconds(self, since: float) -> float:
-        if self.reading is None:
-            return 0.0
-        return self.reading.seconds + (since if self.reading.running else 0.0)
+    def _look(self) -> tuple[float, float]:
+        """How long the reading has stood, and the solver's time. Both err on the low side."""
+        now = time.monotonic()
+        if (reading := self._dial.read()) != self._reading:
+            self._reading, self._read_at = reading, now
+        since = now - self._read_at
+        return since, reading.seconds + (since if reading.running else 0.0)
 
     def _grace(self, time_limit: float) -> float:
         """A little more than the leeway, within which a solver can end without a new process."""
         return leeway(time_limit) + 0.25 if self.parcel.own else 2.0
 
     def _patience(self) -> float:
-        if self.task.time_limit is None and self.reading is not None:
+        if self.task.time_limit is None and self.loaded:
             return float("inf")
         return LOAD_SECONDS if self.parcel.own else COMPILE_SECONDS
 
-    def _is_too_large(self, running: bool, machine_megabytes: float) -> bool:
+    def _is_too_large(self, machine_megabytes: float) -> bool:
         if self.parcel.own and time.monotonic() - self._searched_at > _FAMILY_SECONDS:
             self._family, self._searched_at = descendants(self._process.pid), time.monotonic()
         held = 0
@@ -142,11 +152,12 @@ class Worker:
                 held += psutil.Process(pid).memory_info().rss
         if self.task.memory_limit is None or held > machine_megabytes * MEGABYTE:
             return held > machine_megabytes * MEGABYTE
-        allowed = self.task.memory_limit + (0 if running else OFF_CLOCK_MEGABYTES)
-        return held - (self.reading.base_bytes if self.reading else 0) > allowed * MEGABYTE
+        allowed = self.task.memory_limit + (0 if self._reading.running else OFF_CLOCK_MEGABYTES)
+        is_over = held - self._reading.base_bytes > allowed * MEGABYTE
+        return is_over and self._dial.read() == self._reading  # or an import may have begun since
 
     def _died(self) -> Row:
-        seconds = self._seconds(time.monotonic() - self._read_at)
+        _, seconds = self._look()
         patience = time.monotonic() + 1.0  # its pipe closes a moment before its exit code is known
         while self.is_alive() and time.monotonic() < patience:
             time.sleep(0.002)

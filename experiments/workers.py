@@ -107,7 +107,7 @@ class Workers:
     def _settle(self, worker: Worker, row: Row | None) -> list[tuple[Task, Row]]:
         if row is None:
             return []
-        if row["outcome"] == "timeout" and worker.reading is None:
+        if row["outcome"] == "timeout" and not worker.loaded:
             self._unloadable[worker.parcel.pickled] = row["message"]
         if row["outcome"] == "crashed" and re.search("by SIG(KILL|TERM|HUP|INT)", row["message"]):
             # Someone may be ending the whole job, children first. That is no fault to store.

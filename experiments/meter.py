@@ -1,0 +1,135 @@
+"""A solver's clock and memory, kept in its worker and read by the parent.
+
+The limits are enforced from outside, since a solver can stall every thread of its worker. So
+each time the clock stops or starts, the worker posts a reading in memory that both share.
+"""
+
+import contextlib
+import mmap
+import os
+import sys
+import tempfile
+from struct import Struct
+from typing import NamedTuple
+
+import psutil
+
+from knightboard.experiments.task import MEGABYTE, Task
+from knightboard.problems.budget import Budget
+from knightboard.problems.clock import thread_clock
+from knightboard.problems.errors import InputError
+
+
+class Reading(NamedTuple):
+    """The solver's clock, at the moment when it last stopped or started."""
+
+    serial: int  # 0 until the solver is loaded
+    seconds: float
+    running: bool
+    base_bytes: int  # memory that is not the solver's: what was there before, and imports
+
+
+NOT_LOADED = Reading(0, 0.0, False, 0)
+
+_LAYOUT = Struct("qd?q")
+
+
+class Dial:
+    """The latest reading, in a small file that both processes map."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        with open(path, "r+b") as file:
+            self._memory = mmap.mmap(file.fileno(), _LAYOUT.size)
+
+    @classmethod
+    def create(cls) -> "Dial":
+        try:
+            with tempfile.NamedTemporaryFile(prefix="knightboard-", delete=False) as file:
+                file.write(_LAYOUT.pack(*NOT_LOADED))
+            return cls(file.name)
+        except OSError as error:
+            raise InputError(
+                f"a worker needs a temporary file ({error.strerror}); make room, or set TMPDIR"
+            ) from None
+
+    def post(self, *reading: float) -> None:
+        self._memory[:] = _LAYOUT.pack(*reading)
+
+    def read(self) -> Reading:
+        while (seen := self._memory[:]) != self._memory[:]:  # caught while it was being posted
+            pass
+        return Reading(*_LAYOUT.unpack(seen))
+
+    def unlink(self) -> None:
+        """Remove the file's name, so that no kill can leave it behind. The mapping stays."""
+        with contextlib.suppress(OSError):
+            os.unlink(self.path)
+
+    def close(self) -> None:
+        self._memory.close()
+        self.unlink()
+
+
+class Meter:
+    """Follows the solver's clock and memory through one run after another."""
+
+    def __init__(self, dial: Dial) -> None:
+        self._dial, self._process = dial, psutil.Process()
+        self._task: Task | None = None
+        self._depth = self._serial = 0
+        clock = thread_clock()
+        self._pause, self._resume = clock.pause, clock.resume
+        vars(clock).update(pause=self.pause, resume=self.resume)
+
+    def begin(self, task: Task, budget: Budget) -> None:
+        self._task, self._budget = task, budget
+        self._base = self._held = 0
+        self.exceeded = False
+        self._started()
+
+    def end(self) -> None:
+        if self._task and self._task.memory_limit is not None:
+            self._weigh(self._task.memory_limit)
+        self._task = None
+
+    def pause(self) -> None:
+        self._pause()
+        self._depth += 1
+        if self._depth == 1 and self._task:
+            if self._task.memory_limit is not None:
+                self._weigh(self._task.memory_limit)
+            self._post(False)
+
+    def resume(self) -> None:
+        self._depth = max(self._depth - 1, 0)
+        if self._depth == 0 and self._task:
+            self._started()
+        self._resume()
+
+    def _started(self) -> None:
+        assert self._task is not None
+        if self._task.memory_limit is not None:
+            self._base += self._process.memory_info().rss - self._held
+            self._peak = _peak_bytes()
+        self._post(True)
+
+    def _post(self, running: bool) -> None:
+        self._serial += 1
+        if os.getpid() == self._process.pid:  # a solver's forked child must not speak for it
+            self._dial.post(self._serial, self._budget.elapsed(), running, self._base)
+
+    def _weigh(self, limit: float) -> None:
+        """Catch a peak so brief that the parent, which looks now and then, may have missed it."""
+        self._held, peak = self._process.memory_info().rss, _peak_bytes()
+        most = max(self._held, peak if peak > self._peak else 0)
+        self.exceeded |= most - self._base > limit * MEGABYTE
+
+
+def _peak_bytes() -> int:
+    if sys.platform == "win32":
+        return int(psutil.Process().memory_info().peak_wset)
+    import resource
+
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit

@@ -24,6 +24,7 @@ COMPILE_SECONDS = 900.0  # for one stop of a built-in solver's clock
 OFF_CLOCK_MEGABYTES = 2048  # what importing, compiling and checking may take beyond the limit
 
 _FAMILY_SECONDS = 0.1  # between searches for the processes that a solver has started
+_SEARCH_SHARE = 0.005  # of a core: a search reads every process, and must not slow the solvers
 _THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "NUMBA", "NUMEXPR", "RAYON")
 
 
@@ -53,6 +54,7 @@ class Worker:
             self._process.start()
         self._holds: tuple[bytes, bytes] = (b"", b"")
         self._family: list[psutil.Process] = []
+        self._watched = psutil.Process(self._process.pid)
         self._ended = False
 
     def is_alive(self) -> bool:
@@ -62,7 +64,8 @@ class Worker:
         self.task, self.parcel = task, parcel
         self._reading = NOT_LOADED
         self._dial.post(*NOT_LOADED)
-        self._read_at = self._searched_at = time.monotonic()
+        self._read_at = time.monotonic()
+        self._next_search = self._read_at + _FAMILY_SECONDS
         sent = (problem, parcel.pickled)
         news = [None if new == old else new for new, old in zip(sent, self._holds, strict=True)]
         self._holds = sent
@@ -144,12 +147,15 @@ class Worker:
         return LOAD_SECONDS if self.parcel.own else COMPILE_SECONDS
 
     def _is_too_large(self, machine_megabytes: float) -> bool:
-        if self.parcel.own and time.monotonic() - self._searched_at > _FAMILY_SECONDS:
-            self._family, self._searched_at = descendants(self._process.pid), time.monotonic()
+        if self.parcel.own and time.monotonic() > self._next_search:
+            start = time.thread_time()
+            self._family = descendants(self._process.pid)
+            rest = (time.thread_time() - start) / _SEARCH_SHARE
+            self._next_search = time.monotonic() + min(max(rest, _FAMILY_SECONDS), 1.0)
         held = 0
-        for pid in [self._process.pid, *(process.pid for process in self._family)]:
+        for process in [self._watched, *self._family]:
             with contextlib.suppress(psutil.Error):
-                held += psutil.Process(pid).memory_info().rss
+                held += process.memory_info().rss
         if self.task.memory_limit is None or held > machine_megabytes * MEGABYTE:
             return held > machine_megabytes * MEGABYTE
         allowed = self.task.memory_limit + (0 if self._reading.running else OFF_CLOCK_MEGABYTES)

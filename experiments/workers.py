@@ -30,7 +30,7 @@ __all__ = ["Task", "Workers"]
 MAX_JOBS = 1024
 MACHINE_SHARE = 0.8  # of all memory: where a run is stopped, whatever its own limit
 
-_TICK_SECONDS = 0.02
+_TICK_SECONDS = 0.04
 _SHUTDOWN_SECONDS = 0.25
 _SPARE_WORKERS = 3
 

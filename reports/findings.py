@@ -52,7 +52,9 @@ def overview(runs: Runs, groups: list[Group]) -> list[str]:
         if culprits:
             names = listing([named(name) for name, _ in culprits.most_common()])
             sentences.append(f"In {plural(culprits.total(), 'run')}, {names} {_FAULTS[outcome]}.")
-    return sentences + caveats(runs) + [f"Regression: {printable(x)}" for x in runs.regressions]
+    if runs.regressions:
+        sentences.append("The comparison fails against its baseline.")
+    return sentences + caveats(runs)
 
 
 def findings(group: Group, scores: list[Score], tests: list[Duel]) -> list[str]:
@@ -142,6 +144,7 @@ def _speed(group: Group, scores: list[Score]) -> Iterator[str]:
     if len(scores) < 2:
         return
     equals = sorted((x for x in scores if x.at_best == 1), key=lambda x: x.median_seconds)
+    leading = sorted(scores, key=lambda x: x.par2_best or 0)[:2]
     if len(equals) > 1:
         first, last = equals[0], equals[-1]
         who = "always reached the best" if group.has_objective else "never failed"
@@ -150,8 +153,8 @@ def _speed(group: Group, scores: list[Score]) -> Iterator[str]:
             f"{figures.time(first.median_seconds)} ({named(first.solver)}) to "
             f"{figures.time(last.median_seconds)} ({named(last.solver)})."
         )
-    elif all(x.par2_best is not None for x in scores) and any(x.at_best for x in scores):
-        first, second = sorted(scores, key=lambda x: x.par2_best or 0)[:2]
+    elif all(x.par2_best is not None for x in scores) and all(x.at_best for x in leading):
+        first, second = leading
         yield (
             f"The lowest PAR-2 time{' to the best objective' * group.has_objective} is "
             f"{figures.time(first.par2_best)} ({named(first.solver)}), then "

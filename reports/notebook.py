@@ -9,7 +9,7 @@ from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Result
 from knightboard.reports.markup import data_address, render
 from knightboard.reports.plots import Drawable, picture
-from knightboard.reports.summary import result_lines
+from knightboard.reports.summary import printable, result_lines
 
 _MOST_ROWS = 60
 _LARGEST_SVG = 60_000
@@ -52,5 +52,5 @@ def comparison_html(runs: Runs) -> str:
     from knightboard.reports.findings import overview
     from knightboard.reports.tables import brief_tables
 
-    groups = groups_of(runs)
-    return _show(lines=overview(runs, groups), tables=brief_tables(groups, _MOST_ROWS))
+    groups, failures = groups_of(runs), [printable(x) for x in runs.regressions]
+    return _show(lines=overview(runs, groups) + failures, tables=brief_tables(groups, _MOST_ROWS))

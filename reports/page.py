@@ -35,6 +35,7 @@ def write_report(runs: Runs, path: FilePath) -> None:
         "report.html",
         title=runs.about.get("title") or "Solver comparison",
         overview=overview(runs, groups),
+        regressions=runs.regressions,
         remarks=runs.remarks,
         faults=tables.fault_table(groups, _MOST_ROWS),
         sections=[_section(group) for group in groups],

@@ -14,7 +14,7 @@ def _items(array: NDArray[Any]) -> list[Any]:
 
 
 class Packed(Sequence[Any]):
-    """A read-only list of numbers, or of squares. `numpy.asarray` takes it without a copy."""
+    """A read-only list of numbers, or of squares. `numpy.asarray` takes it at once."""
 
     def __init__(self, array: NDArray[Any]) -> None:
         self._array = array.view()
@@ -33,7 +33,8 @@ class Packed(Sequence[Any]):
             yield from _items(self._array[at : at + LONGEST_LIST])
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        return self._array.astype(dtype or self._array.dtype, copy=bool(copy))
+        wide = np.promote_types(self._array.dtype, np.int32)  # or row * columns would overflow
+        return self._array.astype(dtype or wide, copy=bool(copy))
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Packed):

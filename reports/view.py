@@ -28,6 +28,8 @@ VIEWS = {
 class View(ABC, Generic[P]):
     """A solution is None, or valid and tidied, unless a method says otherwise."""
 
+    max_frames = 64
+
     @abstractmethod
     def text(self, problem: P, solution: Any) -> str | None:
         """The board for a terminal, in ASCII; None if too large, or if the solution says it all."""
@@ -42,7 +44,8 @@ class View(ABC, Generic[P]):
 
     def frames(self, problem: P, solution: Any) -> list[Any]:
         """The partial solutions that `draw` is given, one for each frame of a GIF."""
-        return [solution]
+        stride = max(-(-len(solution) // self.max_frames), 1)
+        return [solution[:length] for length in range(1, len(solution), stride)] + [solution]
 
     def line(self, problem: P, solution: Any) -> str:
         """A solution as `--all` prints it."""

@@ -15,7 +15,6 @@ from knightboard.reports.view import View
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MAX_FRAMES = 200
 _SYMBOLS = str.maketrans({"C": "♣", "D": "♦", "H": "♥", "S": "♠", "T": "10"})
 # In the picture a row is 1 high, and piles are 1 apart.
 _TALON_ROW = 8
@@ -29,6 +28,8 @@ def _text(table: Table) -> str:
 
 
 class KlondikeView(View[Klondike]):
+    max_frames = 200  # a game is followed move by move
+
     def text(self, problem: Klondike, solution: Any) -> str:
         """The table before the first move; after the last it is always the same."""
         return _text(Table(problem))
@@ -63,10 +64,6 @@ class KlondikeView(View[Klondike]):
             table = Table(problem)
             note += " Blue: the move that takes a card home for good."
         _draw_table(axes, table, arrivals, rows, note)
-
-    def frames(self, problem: Klondike, solution: Any) -> list[Any]:
-        stride = max(-(-len(solution) // _MAX_FRAMES), 1)
-        return [solution[:length] for length in range(0, len(solution), stride)] + [solution]
 
 
 def _draw_table(axes: Axes, table: Table, arrivals: dict[str, int], rows: int, note: str) -> None:

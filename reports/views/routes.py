@@ -20,8 +20,6 @@ from knightboard.reports.view import View
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MAX_FRAMES = 60
-
 
 class RouteView(View[RouteProblem]):
     def text(self, problem: RouteProblem, solution: Any) -> str | None:
@@ -50,10 +48,6 @@ class RouteView(View[RouteProblem]):
             draw_route(axes, problem.board, solution)
             start, end = start or solution[0], end or solution[-1]
         draw_legend(axes, draw_ends(axes, start, end) + legend)
-
-    def frames(self, problem: RouteProblem, solution: Any) -> list[Any]:
-        stride = -(-len(solution) // _MAX_FRAMES)
-        return [solution[:length] for length in range(1, len(solution), stride)] + [solution]
 
 
 VIEW = RouteView()

@@ -13,8 +13,6 @@ from knightboard.reports.view import View
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MAX_FRAMES = 60
-
 
 class SpaceView(View[StateSpace]):
     def text(self, problem: StateSpace, solution: Any) -> str:
@@ -50,10 +48,6 @@ class SpaceView(View[StateSpace]):
                 bbox={"boxstyle": "round,pad=0.5", "facecolor": LIGHT, "edgecolor": "#b9b3a5"},
                 transform=axes.transAxes,
             )
-
-    def frames(self, problem: StateSpace, solution: Any) -> list[Any]:
-        stride = len(solution) // _MAX_FRAMES + 1
-        return [solution[:length] for length in range(1, len(solution), stride)] + [solution]
 
 
 VIEW = SpaceView()

@@ -27,7 +27,6 @@ from knightboard.reports.view import View
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MAX_FRAMES = 64
 _MAX_NUMBERED_SIDE = 12  # on a larger board, only the clues are written out
 _MAX_CLUED_SIDE = 32
 _CLUE, _CLOSING = "#b3261e", "#d7301f"
@@ -60,10 +59,6 @@ class TourView(View[Tour]):
                 legend += _draw_closing(axes, solution) if problem.closed else []
         _draw_numbers(axes, problem, solution)
         draw_legend(axes, draw_ends(axes, start, end) + legend)
-
-    def frames(self, problem: Tour, solution: Any) -> list[Any]:
-        stride = -(-len(solution) // _MAX_FRAMES)
-        return [solution[:length] for length in range(1, len(solution), stride)] + [solution]
 
 
 def _given(problem: Tour) -> dict[Any, int]:

@@ -90,6 +90,11 @@ def test_a_huge_solution_behaves_as_a_list():
     assert route == [(0, column) for column in range(100_001)]
 
 
+def test_a_huge_tour_is_safe_to_compute_with():
+    rows, columns = np.asarray(kb.solve(kb.Tour(kb.Board.empty(400))).solution).T
+    assert (rows * 400 + columns).max() == 400 * 400 - 1
+
+
 def test_time_off_the_clock_is_not_spent():
     budget = Budget(0.2)
     with off_clock():

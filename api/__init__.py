@@ -17,6 +17,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "Answer": "problems.results",
     "Board": "problems.board",
+    "Comparison": "_comparison",
     "Count": "problems.results",
     "InputError": "problems.errors",
     "Klondike": "problems.klondike.problem",
@@ -52,6 +53,7 @@ _HOMES = {
 if _typing.TYPE_CHECKING:
     from knightboard._compare import compare as compare
     from knightboard._compare import load_runs as load_runs
+    from knightboard._comparison import Comparison as Comparison
     from knightboard.graphs.field import distances as distances
     from knightboard.graphs.network import graph as graph
     from knightboard.graphs.network import route as route

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from ortools.sat.python import cp_model
 
@@ -17,6 +17,15 @@ from knightboard.problems.results import Answer, Result
 
 P = TypeVar("P", bound=Problem)
 
+# For models whose linear relaxation is the proof. By default CP-SAT adds the relaxation piecemeal,
+# and starts to branch long before it is solved.
+RELAXATION_FIRST = {
+    "add_lp_constraints_lazily": False,
+    "root_lp_iterations": 100_000,
+    "cp_model_probing_level": 0,
+    "symmetry_level": 0,
+}
+
 Value = Callable[[cp_model.IntVar], int]  # a variable's value in one solution
 
 
@@ -26,6 +35,8 @@ class Model(ABC, Generic[P]):
     A subclass builds itself in `_build`, and calls `budget.check()` as it goes, since CP-SAT's
     own time limit leaves out the building.
     """
+
+    _parameters: ClassVar[Mapping[str, Any]] = {}  # CP-SAT's, where the user gives no others
 
     def __init__(self, problem: P, budget: Budget | None = None) -> None:
         self.problem = problem

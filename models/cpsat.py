@@ -104,7 +104,7 @@ def _solver(run: Run, parameters: Mapping[str, Any], *, enumerate_all: bool) -> 
 
 def answer(model: Model[Any], run: Run, parameters: Mapping[str, Any]) -> Answer:
     """Solve a model within the run's budget. It claims only what CP-SAT has proved."""
-    solver = _solver(run, parameters, enumerate_all=False)
+    solver = _solver(run, {**model._parameters, **parameters}, enumerate_all=False)
     # Fixing the hinted variables solves another problem, and so does another objective.
     narrowed = solver.parameters.fix_variables_to_their_hinted_value
     sense = None if narrowed or model._objective_changed() else kind_of(model.problem).sense

@@ -5,6 +5,7 @@ from typing import Any
 
 from ortools.sat.python import cp_model
 
+from knightboard.models.base import RELAXATION_FIRST
 from knightboard.models.circuit import CircuitModel
 from knightboard.models.cpsat import answer
 from knightboard.problems.budget import Budget, Run
@@ -15,6 +16,8 @@ from knightboard.problems.squares import Square
 
 class PathModel(CircuitModel[ShortestPath]):
     """The cheapest route. A cheapest route repeats no node of the graph, so a circuit holds it."""
+
+    _parameters = RELAXATION_FIRST
 
     def _build(self, budget: Budget) -> None:
         self._add_arcs(self.problem, budget)
@@ -69,6 +72,17 @@ class LongestModel(CircuitModel[LongestPath]):
         if problem.teleport == "forced":
             self._force_crossings(problem.board.teleports)
         self.cp.maximize(self._total_weight())
+
+
+def prove_longest(problem: LongestPath, run: Run, route: Any, bound: int) -> Answer:
+    """Close the gap between a known route and a known bound."""
+    model = LongestModel(problem, run.budget)
+    model.hint(route)
+    # As a constraint, the bound would be one dense row that slows every simplex step. CP-SAT
+    # minimises the negated objective, and a range for it leaves the model's meaning as it was.
+    model.cp.proto.objective.domain.extend([-bound, 0])
+    model._own_objective = model._objective()
+    return answer(model, run, RELAXATION_FIRST | {"linearization_level": 2})
 
 
 def solve_path(problem: ShortestPath, run: Run, **parameters: Any) -> Answer:

@@ -79,6 +79,10 @@ class Kind(ABC, Generic[P]):
     def shrink(self, problem: P) -> Iterator[P]:
         """Strictly simpler variants of a problem, the boldest first."""
 
+    def holds(self, problem: Problem) -> bool:
+        """Whether a stored problem is one of this kind."""
+        return isinstance(problem, self.problem)
+
     def write_instance(self, problem: P) -> tuple[str, str] | None:
         """The suffix and text of the input file that `load` reads, if the kind has one."""
         return None

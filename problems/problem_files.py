@@ -23,7 +23,7 @@ def stored_problem(kind: Kind[Any], path: str, settings: Mapping[str, Any]) -> P
         problem = Problem.from_dict(data.get("problem", data))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    if not isinstance(problem, kind.problem):
+    if not kind.holds(problem):
         raise InputError(f"{path}: holds a problem of kind {problem.kind}; use that command")
     if settings:
         raise InputError(f"{path}: holds a whole problem; set {', '.join(settings)} in the file")

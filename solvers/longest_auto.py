@@ -15,16 +15,6 @@ _CPSAT = 2500
 
 _BACKTRACKING_EFFORT = 20_000_000  # about as long as CP-SAT takes to load
 
-# What is left is mostly a proof, and the full linear relaxation gives it. By default CP-SAT adds
-# that relaxation piecemeal and starts to branch long before it is solved.
-_PROVING = {
-    "linearization_level": 2,
-    "add_lp_constraints_lazily": False,
-    "root_lp_iterations": 100_000,
-    "cp_model_probing_level": 0,
-    "symmetry_level": 0,
-}
-
 
 def solve(problem: LongestPath, run: Run) -> Answer:
     squares = int((problem.board.costs > 0).sum())
@@ -47,14 +37,8 @@ def close_gap(problem: LongestPath, run: Run, known: Answer) -> Answer:
     """Hand CP-SAT a route and a bound. The answer is never worse than the known one in either."""
     value, bound = check(problem, known.solution).objective, known.bound
     assert value is not None and bound is not None
-    model = load("models.routes:LongestModel")(problem, run.budget)
-    model.hint(known.solution)
-    # As a constraint, the bound would be one dense row that slows every simplex step. CP-SAT
-    # minimises the negated objective, and a range for it leaves the model's meaning as it was.
-    model.cp.proto.objective.domain.extend([-int(bound), 0])
-    model._own_objective = model._objective()
     inner = replace(run, trace=None if run.trace is None else [])
-    found = load("models.cpsat:answer")(model, inner, _PROVING)
+    found = load("models.routes:prove_longest")(problem, inner, known.solution, int(bound))
     if run.trace is not None:
         for point in inner.trace or ():
             best = point._replace(

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from knightboard.problems.base import Problem
 from knightboard.problems.errors import InputError
 from knightboard.problems.files import read_text, source_name
 from knightboard.problems.kinds import Kind
@@ -45,6 +46,10 @@ class QueensKind(Kind[Queens]):
         counts = {"placed": len(problem.placed), "blocked": len(problem.blocked)}
         constraints = [f"{number:,} {name}" for name, number in counts.items() if number]
         return ", ".join([pieces(problem, problem.n), *constraints])
+
+    def holds(self, problem: Problem) -> bool:
+        """`queens` takes either piece, as its --piece does."""
+        return isinstance(problem, Queens) and self._piece in ("queen", problem.piece)
 
     def size(self, problem: Queens) -> int:
         return problem.n

@@ -45,6 +45,8 @@ def test_a_stored_result_serves_as_the_problem(cli, map1):
     cli("path", map1, "--minimize", "moves", "--end", "1,2", "--save", "result.json")
     assert json.loads(cli("path", "result.json", "--json").out)["objective"] == 1
     assert "kind path" in cli("longest", "result.json").err
+    cli("queens", 10, "--save", "queens.json")
+    assert "kind queens" in cli("amazes", "queens.json").err
 
 
 def test_check_enforces_only_the_ends_that_were_given(cli):

@@ -4,6 +4,7 @@ import difflib
 import functools
 import importlib
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any
@@ -47,6 +48,7 @@ def _dispatch(words: list[str]) -> int:
     if words and words[0] not in COMMANDS and not words[0].startswith("-"):
         _require_map(words[0])
         words = ["levels", *words]
+    _refuse_misreadings(words)
     app = typer.Typer(
         rich_markup_mode=None,  # rich would triple the time that --help takes
         pretty_exceptions_enable=False,
@@ -70,6 +72,15 @@ def _require_map(word: str) -> None:
         raise InputError(
             f"{word!r} is no command and no file; {near}choose from {', '.join(COMMANDS)}"
         )
+
+
+def _refuse_misreadings(words: list[str]) -> None:
+    """typer would take a negative size for a flag, and keep only the last of several solvers."""
+    if len(words) > 1 and re.fullmatch(r"-[0-9][0-9.x]*", words[1]):
+        raise InputError(f"a size or a deal's number must be at least 1, not {words[1]}")
+    solvers = [word for word in words if word.partition("=")[0] in ("--solver", "--algorithm")]
+    if len(solvers) > 1 and words[0] not in ("compare", "verify"):
+        raise InputError(f"{words[0]} takes one --solver; `knightboard compare` runs several")
 
 
 def _version(wanted: bool) -> None:

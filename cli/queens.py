@@ -55,6 +55,8 @@ def _answer(kind: str, instance: str, one_based: bool, flags: dict[str, Any]) ->
 
     if not one_based:
         return answer(kind, instance, flags)
+    if flags["placed"] or flags["blocked"]:
+        print("--place and --block count from 0, also with --one-based.", file=sys.stderr)
     if flags["json"] and flags["check"] is None:
         print("JSON always counts columns from 0, also with --one-based.", file=sys.stderr)
     return answer(

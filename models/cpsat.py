@@ -2,6 +2,7 @@
 
 import math
 import queue
+import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -95,8 +96,12 @@ def _solver(run: Run, parameters: Mapping[str, Any], *, enumerate_all: bool) -> 
     apply_parameters(settings, parameters)
     settings.max_time_in_seconds = min(settings.max_time_in_seconds, run.budget.remaining())
     settings.catch_sigint_signal = False  # it would pass Ctrl-C off as a time-out
+    if settings.log_search_progress:
+        settings.log_to_stdout = False  # that is for results
+        solver.log_callback = lambda line: print(line, file=sys.stderr)
     if enumerate_all:
         settings.enumerate_all_solutions = True
+        settings.keep_all_feasible_solutions_in_presolve = True
         settings.num_workers = 1  # several workers miscount, and still say OPTIMAL
         settings.clear_num_search_workers()
     return solver

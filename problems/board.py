@@ -1,5 +1,6 @@
 """The board: a rectangle of terrain."""
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, NoReturn, TypeVar
@@ -75,6 +76,8 @@ class Board:
         """Read the text of a map."""
         if not isinstance(text, str):
             raise InputError(f"expected the text of a map, not {brief(text)}; join rows with \\n")
+        if re.fullmatch(r"[\w./\\: -]*\w\.(txt|map|csv)", text):
+            raise InputError(f"{brief(text)} is the name of a file; use Board.load to read it")
         return cls._from_text(tidy(text), costs, "the map")
 
     @classmethod
@@ -97,6 +100,8 @@ class Board:
         letters = np.where(grid > 0, np.uint8(ord(PLAIN)), np.uint8(ord(ROCK)))
         if barriers is not None:
             mask = _numbers(barriers, "barriers")
+            if not np.isin(mask, (0, 1)).all():
+                raise InputError("barriers must be a mask of true and false, not a list of squares")
             if mask.shape != shape:
                 raise InputError(f"barriers has the shape {mask.shape}, but costs has {shape}")
             letters[mask != 0], grid[mask != 0] = ord(BARRIER), 0
@@ -229,11 +234,13 @@ def open_count(board: Board) -> int:
 
 def require_board(board: object) -> Board:
     if not isinstance(board, Board):
-        raise InputError(f"expected a Board, not {brief(board)}; use Board.load or Board.parse")
+        raise InputError(f"expected a Board, not {brief(board)}; use Board.load or Board.empty")
     return board
 
 
 def _numbers(values: ArrayLike, name: str) -> NDArray[Any]:
+    if np.any(getattr(values, "mask", False) if isinstance(values, np.ndarray) else False):
+        raise InputError(f"{name} has masked cells; fill them first, as with .filled(0)")
     try:
         array = np.asarray(values)
     except (TypeError, ValueError):

@@ -7,7 +7,7 @@ from typing import Any
 
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import Run
-from knightboard.problems.errors import SolverError
+from knightboard.problems.errors import InputError, SolverError
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import STATUSES, Answer, Result, Status, Verdict
 from knightboard.problems.values import as_integer, brief
@@ -19,6 +19,8 @@ def check(problem: Problem, solution: Any) -> Verdict:
     The verdict is truthy if the solution is valid. Its `objective` is the solution's value,
     and its `reason` names the first broken rule.
     """
+    if isinstance(solution, Result | Answer):
+        raise InputError("check takes a solution, not a whole result; pass result.solution")
     return kind_of(problem).check(problem, _listed(solution))
 
 

@@ -13,6 +13,7 @@ _SEPARATORS = " \t,;\"'"
 _DROP_SEPARATORS = str.maketrans("", "", _SEPARATORS)
 _UPPER = str.maketrans("abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
 _EMPTY_CELL = re.compile(r"[,;][ \"']*[,;]")
+_WORD = re.compile(r"[\s\"]*[A-Z][a-z]{3,}[\s\",;]*")  # with a capital, as nobody types a row
 _MAX_TITLE_LINES = 3
 
 
@@ -49,7 +50,13 @@ def _row_lines(lines: list[Line], known: str) -> list[Line]:
     lines = [ln for ln in lines if not _is_marked(ln) or _resembles_row(ln, known, width)]
     first = 0
     while first < min(len(lines) - 1, _MAX_TITLE_LINES):
-        if _resembles_row(lines[first], known, width) or not _packed(lines[first]).strip(known):
+        line = lines[first]
+        is_all_known, is_word = not _packed(line).strip(known), _WORD.fullmatch(line.text)
+        if is_all_known and is_word and len(_packed(line)) == width:
+            raise line.error(
+                "this may be a title or a row; put '# ' before a title, and a row in capitals"
+            )
+        if _resembles_row(line, known, width) or (is_all_known and not is_word):
             break
         first += 1
     return lines[first:]
@@ -72,16 +79,19 @@ def _without_trailing_comment(line: Line, known: str) -> Line:
 
 def _resembles_row(line: Line, known: str, width: int | None) -> bool:
     cells, packed = line.cells(), _packed(line)
-    if 3 * packed.count(".") >= len(packed):
+    as_typed = sum(char in known for char in line.text)
+    if 3 * packed.count(".") >= len(packed) or 3 * as_typed >= 2 * len(packed):
         return True
     if len(cells) > 1 and any(len(cell) > 1 for cell in cells):
         return False  # words
-    if len(cells) == 1 and re.fullmatch("[A-Z][a-z]{3,}", cells[0]):
-        return False  # one word with a capital, as nobody types a row
     if width is None or len(packed) == width:
         return True
+    if _WORD.fullmatch(line.text):
+        return False
     familiar = sum(char in known or char == "#" for char in packed)
-    return abs(len(packed) - width) == 1 and 2 * familiar > len(packed) > 2
+    return 3 * familiar >= 2 * len(packed) and (
+        not _is_marked(line) or abs(len(packed) - width) == 1
+    )
 
 
 def _rectangle(lines: list[Line], known: str) -> list[str]:

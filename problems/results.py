@@ -72,7 +72,7 @@ class Tally(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
-    """A checked answer."""
+    """A checked answer. It is truthy if it has a solution."""
 
     problem: Problem
     solver: str
@@ -86,6 +86,9 @@ class Result:
     stats: dict[str, Any]
     trace: list[TracePoint] | None = field(default=None, repr=False)
     graph: nx.DiGraph | None = field(default=None, repr=False, compare=False)
+
+    def __bool__(self) -> bool:
+        return self.solution is not None
 
     def to_dict(self) -> dict[str, Any]:
         """The stored form. It has `trace` only if one was kept, and never the graph."""

@@ -62,6 +62,8 @@ def built_in(kind: str, text: str) -> BuiltIn:
     label, rest = split_label(text)
     name, *settings = (part.strip() for part in _COMMA.split(rest))
     solvers = catalogue(kind)
+    if name.lower() not in solvers and re.search(r"[./\\]", name):
+        raise InputError(f"{brief(name)} is no solver yet; write FILE.py:function, or cmd:PROGRAM")
     if name.lower() not in solvers:
         near = "".join(f"did you mean {x}? " for x in difflib.get_close_matches(name, solvers, 1))
         raise InputError(

@@ -10,6 +10,7 @@ from knightboard.problems.errors import InputError, SolverError
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.lazy import load
 from knightboard.problems.results import Count, Tally
+from knightboard.problems.values import flag
 from knightboard.solvers.choice import BuiltIn, built_in, is_own
 
 
@@ -34,7 +35,7 @@ def count(
 def run_counter(
     problem: Problem, solver: str, run: Run, unique: bool, scheduler: Any = None
 ) -> Count:
-    chosen = _chosen(problem, solver)
+    chosen, unique = _chosen(problem, solver), flag(unique, "unique")
     function = chosen.function(problem, "count")
     cluster: AbstractContextManager[Any] = nullcontext()
     if scheduler is not None:
@@ -78,7 +79,7 @@ def solutions(
     If the time limit ends first, it raises `TimeoutError`, so that a part is never taken for
     the whole.
     """
-    chosen = _chosen(problem, solver)
+    chosen, unique = _chosen(problem, solver), flag(unique, "unique")
     function = chosen.function(problem, "solutions")
     run, kind = Run(seed, 1, Budget(time_limit)), kind_of(problem)
 

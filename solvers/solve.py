@@ -9,7 +9,7 @@ from knightboard.problems.judge import conclude
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.lazy import load
 from knightboard.problems.results import Answer, Result
-from knightboard.problems.values import brief
+from knightboard.problems.values import brief, flag
 from knightboard.solvers.catalogue import catalogue
 from knightboard.solvers.choice import SolverLike, built_in, is_own
 
@@ -39,7 +39,16 @@ def solve(
     """
     budget = Budget(time_limit, max_nodes, max_depth)
     return run_solver(
-        problem, solver, Run(seed, threads, budget, [] if trace else None, record, exhaust)
+        problem,
+        solver,
+        Run(
+            seed,
+            threads,
+            budget,
+            [] if trace else None,
+            flag(record, "record"),
+            flag(exhaust, "exhaust"),
+        ),
     )
 
 

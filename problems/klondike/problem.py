@@ -76,6 +76,8 @@ class Klondike(Problem):
 
         `draw` is 3 unless it is given here or stored in the file.
         """
+        if isinstance(path, int):
+            raise InputError(f"load reads a file; use Klondike.from_number({path}) for that deal")
         return cls._read(read_text(path), source_name(path), draw)
 
     @classmethod

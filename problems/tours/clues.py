@@ -34,7 +34,7 @@ def as_clues(value: object, board: Board) -> Clues:
     by_number: dict[int, Square] = {}
     by_square: dict[Square, int] = {}
     for place, given in _pairs(value, board):
-        square, number = open_square(board, place, "the clue at"), as_integer(given)
+        square, number = open_square(board, place, "a clue's square"), as_integer(given)
         if number is None or not 1 <= number <= size:
             raise InputError(
                 f"the clue {brief(given)} at {square} is out of range: "

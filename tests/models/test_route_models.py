@@ -91,3 +91,14 @@ def test_trace_and_export(tmp_path):
 def test_bad_parameters(option, message):
     with pytest.raises(kb.InputError, match=message):
         kb.solve(SMALL, f"cpsat,{option}")
+
+
+def test_no_parameter_makes_a_count_lose_solutions():
+    for option in ("keep_all_feasible_solutions_in_presolve=false", "num_workers=4"):
+        assert kb.count(kb.Queens(7), f"cpsat,{option}").count == 40
+
+
+def test_the_log_stays_off_standard_output(capfd):
+    kb.solve(SMALL, "cpsat,log_search_progress=true")
+    out, err = capfd.readouterr()
+    assert out == "" and "CP-SAT" in err

@@ -63,6 +63,8 @@ def test_from_array():
         ([[1], [1, 2]], {}, "rectangular"),
         ([1, 2], {}, "rectangular"),
         ([[1, 1]], {"barriers": [[True]]}, "shape"),
+        ([[1, 1]], {"barriers": [(0, 2)]}, "not a list of squares"),
+        (np.ma.masked_equal([[1, 9]], 9), {}, "masked"),
         ([[1, 0]], {"teleports": [(0, 0), (0, 1)]}, "on rock"),
         ([[1, 1]], {"teleports": [(0, 0), (0, 0)]}, "two different"),
     ],

@@ -110,3 +110,11 @@ def test_a_failed_write_keeps_the_old_file(tmp_path):
         draft.write_text("half")
         raise KeyboardInterrupt
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("kept.txt", "old")]
+
+
+def test_slips_of_the_pen_are_not_answered():
+    assert kb.solve(PATH) and not kb.solve(kb.Queens(3))
+    with pytest.raises(kb.InputError, match=r"result\.solution"):
+        kb.check(PATH, kb.solve(PATH))
+    with pytest.raises(kb.InputError, match="true or false"):
+        kb.count(kb.Queens(4), unique="no")

@@ -1,0 +1,206 @@
+"""Verification: running joined to reporting."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from knightboard.experiments import generating
+from knightboard.experiments.case_files import find_cases
+from knightboard.experiments.cases import Case, make_folder, require_folder
+from knightboard.experiments.crosschecking import CrossChecker
+from knightboard.experiments.suite import entrants
+from knightboard.experiments.verifying import Check, run_cases
+from knightboard.experiments.workers import Workers
+from knightboard.problems.base import Problem
+from knightboard.problems.budget import MAX_SEED
+from knightboard.problems.errors import InputError
+from knightboard.problems.files import FilePath, require_writable, write_text
+from knightboard.problems.kinds import KINDS, Kind, kind_named, require_settings
+from knightboard.problems.values import choice, flag, seconds, whole
+from knightboard.reports.crosscheck import failure_text, passed_text
+from knightboard.reports.verification import (
+    verification_csv,
+    verification_junit,
+    verification_text,
+)
+from knightboard.solvers.choice import SolverLike
+
+# The command line sets this to its progress bar.
+progress: ContextVar[Callable[[float, float], None]] = ContextVar(
+    "progress", default=lambda done, total: None
+)
+
+
+@dataclass(frozen=True)
+class Verification:
+    """What `verify` returns. It is truthy if every check passed, and prints as the command does."""
+
+    checks: list[Check] = field(repr=False)
+
+    @property
+    def failures(self) -> list[Check]:
+        """The checks that failed, and the stored claims that could not be confirmed."""
+        return [check for check in self.checks if check.fault]
+
+    def __bool__(self) -> bool:
+        return not self.failures
+
+    def __str__(self) -> str:
+        return verification_text(self.checks)
+
+    def __repr__(self) -> str:
+        return f"<Verification: checks={len(self.checks):,}, failures={len(self.failures):,}>"
+
+
+@dataclass(frozen=True)
+class CrossCheck:
+    """What `crosscheck` returns. It is truthy if nothing failed, and prints as the command does."""
+
+    passed: int  # instances, up to the first failure
+    problem: Problem | None = None  # the smallest one found that fails
+    fault: str | None = None
+    reason: str | None = None
+    path: Path | None = None  # of the saved case
+    _text: str = field(default="", repr=False)
+
+    def __bool__(self) -> bool:
+        return self.fault is None
+
+    def __str__(self) -> str:
+        return self._text
+
+
+def verify(
+    *paths: FilePath,
+    solvers: SolverLike | Iterable[SolverLike] | Mapping[str, SolverLike] | None = None,
+    exact: bool = False,
+    time_limit: float | None = 10,
+    jobs: int = 1,
+    junit: FilePath | None = None,
+    csv: FilePath | None = None,
+) -> Verification:
+    """Run solvers on stored cases, each in a worker process, and recheck stored results.
+
+    A path is a file, a folder, or the name of a shipped set such as "queens". With none, all the
+    shipped cases run. Without `solvers`, every built-in one that applies takes part.
+
+    An invalid answer, a false claim, a crash and an overrun always fail. With `exact`, and for a
+    built-in exact solver, so do giving up and a worse objective. `junit` and `csv` name files to
+    write the checks to.
+    """
+    exact, time_limit = flag(exact, "exact"), seconds(time_limit)
+    outputs = [(junit, verification_junit), (csv, verification_csv)]
+    _require_outputs([path for path, _ in outputs if path is not None], paths)
+    checks = run_cases(
+        find_cases(paths),
+        _listed(solvers),
+        exact=exact,
+        time_limit=time_limit,
+        jobs=jobs,
+        progress=progress.get(),
+    )
+    for path, as_text in outputs:
+        if path is not None:
+            write_text(path, as_text(checks))
+    return Verification(checks)
+
+
+def crosscheck(
+    kind: str,
+    solver: SolverLike,
+    *,
+    exact: bool = False,
+    instances: int = 1000,
+    max_size: int | None = None,
+    seed: int = 0,
+    time_limit: float | None = 10,
+    jobs: int = 1,
+    out: FilePath | None = None,
+    **settings: Any,
+) -> CrossCheck:
+    """Hold a solver against the exact baseline on generated instances, and shrink a failure.
+
+    What fails is as in `verify`. The instances keep to the default rules unless `settings`, such
+    as `barrier="both"`, ask for others. Their sizes rise to `max_size`.
+    With `out`, a failure is saved in that folder as a case.
+    """
+    name, family, settings, size = _family(kind, settings, max_size)
+    number = whole(instances, "instances", 1, generating.MAX_INSTANCES)
+    folder = None if out is None else require_folder(out)
+    terms: dict[str, Any] = {"exact": flag(exact, "exact"), "time_limit": seconds(time_limit)}
+    with Workers(jobs) as workers:
+        checker = CrossChecker(family, solver, settings, workers, seed=_seed(seed), **terms)
+        first = checker.search(number, size, progress.get())
+        if first is None:
+            return CrossCheck(checker.passed, _text=passed_text(checker, name, number))
+        failure = checker.smallest(first, number, size)
+    assert failure.fault is not None
+    path = None
+    if folder is not None and (case := failure.case(name)):
+        make_folder(folder)
+        case.save(path := folder / f"{case.name}.json")
+    text = failure_text(checker, first, failure, path)
+    return CrossCheck(checker.passed, failure.problem, *failure.fault, path, text)
+
+
+def generate(
+    kind: str,
+    *,
+    instances: int = 20,
+    max_size: int | None = None,
+    seed: int = 0,
+    time_limit: float | None = 10,
+    jobs: int = 1,
+    out: FilePath | None = None,
+    **settings: Any,
+) -> list[Case]:
+    """Seeded instances with their proved answers, as `crosscheck` makes them.
+
+    Each case has `problem`, `expected` and `source`. With `out`, each is written to that folder,
+    with its input file beside it. There are fewer than `instances` only if no more exist.
+    """
+    name, family, settings, size = _family(kind, settings, max_size)
+    number, seed = whole(instances, "instances", 1, generating.MAX_INSTANCES), _seed(seed)
+    folder, time_limit = None if out is None else require_folder(out), seconds(time_limit)
+    with Workers(jobs) as workers:
+        made = generating.instances(family, settings, seed=seed, number=number, max_size=size)
+        cases = generating.proved_cases(name, [*made], seed, workers, time_limit, progress.get())
+    if folder is not None:
+        generating.write_cases(cases, folder)
+    return cases
+
+
+def _seed(seed: object) -> int:
+    return whole(seed, "the seed", 0, MAX_SEED)
+
+
+def _family(
+    kind: str, settings: Mapping[str, Any], max_size: int | None
+) -> tuple[str, Kind[Any], dict[str, Any], int]:
+    name = choice(kind, "kind of problem", KINDS)
+    family = kind_named(name)
+    size = family.largest if max_size is None else max_size
+    size = whole(size, "the largest size", 1, generating.MAX_SIZE)
+    return name, family, require_settings(name, settings), size
+
+
+def _listed(solvers: Any) -> list[Any] | None:
+    if solvers is None:
+        return None
+    if not (listed := entrants(solvers)):
+        raise InputError("the list of solvers is empty; leave it out to run every built-in one")
+    return listed
+
+
+def _require_outputs(outputs: list[FilePath], inputs: Iterable[Any]) -> None:
+    taken = {os.path.realpath(x) for x in inputs if isinstance(x, str | os.PathLike)}
+    for path in outputs:
+        require_writable(path)
+        if os.path.realpath(path) in taken:
+            raise InputError(f"{path}: this command already uses that file; choose another")
+        taken.add(os.path.realpath(path))

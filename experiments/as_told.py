@@ -1,0 +1,36 @@
+"""A program that takes placeholders is told only part of a problem, and answers only for that."""
+
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from knightboard.problems.base import Problem
+from knightboard.problems.errors import InputError
+from knightboard.problems.kinds import Kind
+from knightboard.solvers.own_base import OwnSolver
+from knightboard.solvers.own_program import Program
+
+
+def as_told(
+    kind: Kind[Any], problem: Problem, solver: object, settings: Mapping[str, Any]
+) -> Problem | None:
+    """The problem that a solver's input states, under `settings`; None if it cannot be stated."""
+    if isinstance(solver, OwnSolver) and solver.refusal(problem):
+        return None
+    if not isinstance(solver, Program) or not solver.wanted & {"map", "n"}:
+        return problem
+    told = {k: v for k, v in kind.placeholders(problem).items() if k in solver.wanted}
+    given = dict(settings) | {key: value for key, value in told.items() if key in kind.settings}
+    stated: Problem
+    try:
+        if "map" in solver.wanted and (instance := kind.write_instance(problem)):
+            with tempfile.TemporaryDirectory(prefix="knightboard-") as folder:
+                file = Path(folder, f"instance{instance[0]}")
+                file.write_text(instance[1], encoding="utf-8")
+                stated = kind.load(str(file), **given)
+        else:
+            stated = kind.load(told["n"], **given)
+    except InputError:
+        return None
+    return stated

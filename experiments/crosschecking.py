@@ -1,0 +1,197 @@
+"""Differential testing: a solver against the exact baseline, and its failures made small."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice, takewhile
+from typing import Any
+
+from knightboard.experiments.as_told import as_told
+from knightboard.experiments.cases import Case
+from knightboard.experiments.expectation import (
+    WRONG_EXPECTATION,
+    Expected,
+    Fault,
+    fault_of,
+    gave_up,
+    proved_by,
+)
+from knightboard.experiments.generating import instances, references
+from knightboard.experiments.runs import Row
+from knightboard.experiments.workers import Task, Workers
+from knightboard.problems.base import Problem
+from knightboard.problems.errors import InputError
+from knightboard.problems.kinds import Kind
+from knightboard.solvers.choice import built_in, is_own
+from knightboard.solvers.own import own_solver
+
+BASELINE_SECONDS = 10.0  # the least that the baseline is given, however short the solver's limit
+SHRINK_RUNS = 4000
+SHRINK_SECONDS = 60.0  # of the solver's and the baseline's own time
+FURTHER_FAILURES = 8
+
+_BATCH = 32
+_LIMITS = ("timeout", "memory")
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The solver and the baseline on one instance."""
+
+    problem: Problem
+    seed: int
+    row: Row
+    baseline: Row
+    truth: Expected | None  # None if the baseline left the instance undecided
+    fault: Fault | None
+
+    def case(self, name: str) -> Case | None:
+        """The case that replays this failure; None if nothing is known to be true."""
+        assert self.fault is not None
+        truth, source = self.truth, f"Proved by {self.baseline['solver']}."
+        if self.fault.name == WRONG_EXPECTATION or (truth is None and self.baseline["solution"]):
+            row = self.row if truth else self.baseline
+            truth = Expected("feasible", solution=row["solution"])
+            source = f"The checker accepts a solution by {row['solver']}."
+        digest = hashlib.sha256(f"{self.problem.to_json()} {self.seed}".encode()).hexdigest()
+        label = f"{name}-{self.fault.name}-{digest[:6]}"
+        return truth and Case(label, self.problem, truth, source, self.fault.reason, self.seed)
+
+
+class CrossChecker:
+    def __init__(
+        self,
+        kind: Kind[Any],
+        solver: Any,
+        settings: Mapping[str, Any],
+        workers: Workers,
+        *,
+        exact: bool,
+        seed: int,
+        time_limit: float | None,
+    ) -> None:
+        self.kind, self.settings, self.workers = kind, settings, workers
+        self.exact, self.seed, self.time_limit = exact, seed, time_limit
+        self.built_in = None if is_own(solver) else built_in(kind.problem.kind, solver)
+        self.solver: Any = solver if self.built_in else own_solver(solver)
+        self.label: str = (self.built_in or self.solver).label
+        self.passed = self.gave_up = self.undecided = 0
+        self._refusal: str | None = None
+        self._runs, self._seconds = 0, 0.0
+
+    def search(
+        self, number: int, max_size: int, progress: Callable[[float, float], None]
+    ) -> Trial | None:
+        """The first failure among `number` instances, if any."""
+        for trial in self._trials(self._instances(self.seed, number, max_size), _BATCH):
+            if trial.fault:
+                return trial
+            self.passed += 1
+            self.gave_up += gave_up(trial.row)
+            self.undecided += trial.truth is None
+            progress(self.passed, number)
+        if not self.passed:
+            why = self._refusal or "its arguments cannot state them"
+            raise InputError(f"{self.label} takes none of the generated instances: {why}")
+        return None
+
+    def smallest(self, failure: Trial, number: int, max_size: int) -> Trial:
+        """Shrink a failure, and further ones with the same fault, since one may get stuck."""
+        assert failure.fault is not None
+        self._runs, self._seconds = 0, 0.0
+        signature, tried = failure.fault.signature(), {failure.problem}
+        best = self._shrunk(failure, signature, tried)
+        if failure.fault.name in _LIMITS:  # each further one would cost the whole limit
+            return best
+        further = self._instances(f"{self.seed} further", min(number, 2000), max_size)
+        for _ in range(FURTHER_FAILURES):
+            another = self._first_alike(further, signature, tried)
+            if another is None:
+                break
+            best = min(best, self._shrunk(another, signature, tried), key=self._bulk)
+        return best
+
+    def _bulk(self, trial: Trial) -> tuple[bool, int, int]:
+        """The size, and then how much is left to take away. A known truth counts for most."""
+        variants = sum(1 for _ in self.kind.shrink(trial.problem))
+        return trial.truth is None, self.kind.size(trial.problem), variants
+
+    def _shrunk(self, failure: Trial, signature: str, tried: set[Problem]) -> Trial:
+        while simpler := self._first_alike(self._variants(failure.problem), signature, tried):
+            failure = simpler
+        return failure
+
+    def _variants(self, problem: Problem) -> Iterator[Problem]:
+        """Simpler problems that keep what the settings asked for."""
+        kept = [key for key in self.settings if hasattr(problem, key)]
+        for variant in map(self._adapted, self.kind.shrink(problem)):
+            if variant and all(getattr(variant, x) == getattr(problem, x) for x in kept):
+                yield variant
+
+    def _first_alike(
+        self, problems: Iterator[Problem], signature: str, tried: set[Problem]
+    ) -> Trial | None:
+        def new() -> Iterator[Problem]:
+            for problem in problems:
+                if self._runs >= SHRINK_RUNS or self._seconds >= SHRINK_SECONDS:
+                    return
+                if problem not in tried:
+                    tried.add(problem)
+                    yield problem
+
+        # One at a time, so that the outcome does not depend on the number of jobs.
+        alike = (x for x in self._trials(new(), 1) if x.fault and x.fault.signature() == signature)
+        return next(alike, None)
+
+    def _instances(self, seed: int | str, number: int, max_size: int) -> Iterator[Problem]:
+        return instances(
+            self.kind,
+            self.settings,
+            seed=seed,
+            number=number,
+            max_size=max_size,
+            adapt=self._adapted,
+        )
+
+    def _adapted(self, problem: Problem) -> Problem | None:
+        if refusal := (self.built_in or self.solver).refusal(problem):
+            self._refusal = refusal
+            return None
+        return as_told(self.kind, problem, self.solver, self.settings)
+
+    def _trials(self, problems: Iterator[Problem], batch: int) -> Iterator[Trial]:
+        """Trials in the order of the problems, as far as the end of a batch with a hard fault."""
+        while chunk := list(islice(problems, batch)):
+            rows = self._rows(Task(x, self.solver, self.seed, self.time_limit) for x in chunk)
+            baselines = self._rows(map(self._baseline_task, chunk[: len(rows)]), every=True)
+            for problem, row, baseline in zip(chunk, rows, baselines, strict=False):
+                yield self._trial(problem, row, baseline)
+
+    def _baseline_task(self, problem: Problem) -> Task:
+        """A built-in solver is never its own baseline."""
+        names = references(problem, self.built_in.entry.name if self.built_in else None)
+        if not names:
+            raise InputError("no exact solver takes instances this large; lower the largest size")
+        limit = self.time_limit and max(self.time_limit, BASELINE_SECONDS)
+        return Task(problem, names[0], 0, limit)
+
+    def _rows(self, tasks: Iterable[Task], every: bool = False) -> list[Row]:
+        """Rows in the order of the tasks. After one that went wrong, no more are started."""
+        listed, rows = list(tasks), dict[int, Row]()
+
+        def may_start(task: Task) -> bool:
+            return every or all(row["outcome"] == "ok" for row in rows.values())
+
+        for task, row in self.workers.run(takewhile(may_start, listed)):
+            rows[id(task)] = row
+            self._seconds += row["seconds"]
+        return [rows[id(task)] for task in listed[: len(rows)]]
+
+    def _trial(self, problem: Problem, row: Row, baseline: Row) -> Trial:
+        if baseline["outcome"] not in ("ok", *_LIMITS):
+            raise RuntimeError(f"{baseline['message']}, on {problem.to_json()}")
+        self._runs += 1
+        sense, truth = self.kind.sense, proved_by(baseline, self.kind.sense)
+        known = truth or (Expected("feasible") if baseline["solution"] is not None else None)
+        fault = fault_of(row, known, sense, self.exact)
+        return Trial(problem, self.seed, row, baseline, truth, fault)

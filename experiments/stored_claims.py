@@ -1,0 +1,126 @@
+"""Rechecking a stored result: the checker judges its solution, and another solver its proof."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from knightboard.experiments.expectation import Expected, Fault, fault_of, proved_by
+from knightboard.experiments.runs import Row
+from knightboard.experiments.workers import Task, Workers
+from knightboard.problems.base import Problem
+from knightboard.problems.budget import Run
+from knightboard.problems.errors import InputError, SolverError
+from knightboard.problems.judge import beats, conclude
+from knightboard.problems.kinds import kind_of
+from knightboard.problems.results import STATUSES, Answer
+from knightboard.problems.values import brief, choice, flag, table, whole
+from knightboard.solvers.catalogue import able
+
+UNCONFIRMED = "unconfirmed"
+
+_SOLVED = ("status", "objective", "bound", "solution")
+_IGNORED = ("format", "seed", "reason", "seconds", "stats", "trace")
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What `--json` printed. Nothing in it is trusted."""
+
+    name: str
+    problem: Problem
+    row: Row
+
+
+@dataclass(frozen=True)
+class Ruling:
+    fault: Fault | None
+    grounds: str  # why a claim without a fault stands
+    truth: Expected | None = None  # all that is proved of the problem by now
+
+
+def read_claim(data: Mapping[str, Any], name: str) -> Claim:
+    if "valid" in data:
+        raise InputError("the output of --check holds no solution, so there is nothing to recheck")
+    if "count" in data:
+        table(data, "a count", ("problem", "solver", "count", "complete"), ("unique", *_IGNORED))
+        row: Row = {key: flag(data.get(key, False), key) for key in ("complete", "unique")}
+        row["count"] = whole(data["count"], "count")
+    else:
+        table(data, "a result", ("problem", "solver", *_SOLVED), _IGNORED)
+        row = {key: data[key] for key in _SOLVED}
+        row["status"] = choice(row["status"], "status", STATUSES)
+        for key in ("objective", "bound"):
+            if row[key] is not None and not (
+                type(row[key]) in (int, float) and abs(row[key]) < 1e30
+            ):
+                raise InputError(f"{key} must be a number or null, not {brief(row[key])}")
+    if not isinstance(data["solver"], str):
+        raise InputError(f"solver must be a name, not {brief(data['solver'])}")
+    row |= {"solver": data["solver"], "outcome": "ok", "reason": None}
+    return Claim(name, Problem.from_dict(data["problem"]), row)
+
+
+def recheck(claim: Claim, workers: Workers, time_limit: float | None) -> Ruling:
+    problem, row = claim.problem, claim.row
+    counts, sense = "count" in row, kind_of(problem).sense
+    if not counts:
+        if fault := _inconsistency(claim):
+            return Ruling(fault, "")
+        if row["status"] not in ("optimal", "infeasible") and row["bound"] is None:
+            if row["solution"] is None:
+                return Ruling(None, "it claims nothing")
+            return Ruling(None, "the checker accepts its solution", Expected("feasible"))
+    for solver in _witnesses(claim, "count" if counts else "solve"):
+        task = Task(problem, solver, 0, time_limit, count=counts, unique=row.get("unique", False))
+        [(_, again)] = workers.run([task])
+        if again["outcome"] == "ok" and (ruling := _ruling(row, again, sense)):
+            return ruling
+    within = "" if time_limit is None else f" within {time_limit:g} s; raise the time limit"
+    return Ruling(Fault(UNCONFIRMED, f"no solver proved or refuted its claim{within}"), "")
+
+
+def _inconsistency(claim: Claim) -> Fault | None:
+    row = claim.row
+    answer = Answer(row["solution"], status=row["status"], bound=row["bound"])
+    try:
+        checked = conclude(claim.problem, answer, row["solver"], Run())
+    except SolverError as error:
+        return Fault("invalid", str(error))
+    if checked.objective != row["objective"]:
+        stored, found = ("none" if x is None else x for x in (row["objective"], checked.objective))
+        return Fault("invalid", f"the stored objective is {stored}, but the checker finds {found}")
+    return None
+
+
+def _witnesses(claim: Claim, job: str) -> list[str]:
+    """The exact solvers. The one that made the claim is the weakest witness, and comes last."""
+    author = claim.row["solver"].partition(",")[0]
+    names = [x.name for x in able(claim.problem, job) if x.exact or x.name == author]
+    return sorted(names, key=lambda name: name == author)
+
+
+def _ruling(row: Row, again: Row, sense: str | None) -> Ruling | None:
+    """What a second run settles about the claim in `row`; None if it leaves it open."""
+    grounds = f"confirmed by {again['solver']}"
+    if "count" in row:
+        if not again["complete"]:
+            return None
+        counts = {"unique_count" if row["unique"] else "count": again["count"]}
+        counted = Expected("feasible" if again["count"] else "infeasible", **counts)
+        return Ruling(fault_of(row, counted, sense, exact=False), grounds, counted)
+    bound = row["objective"] if row["status"] == "optimal" else row["bound"]
+    if truth := proved_by(again, sense):
+        return Ruling(fault_of(row | {"bound": bound}, truth, sense, exact=False), grounds, truth)
+    if row["status"] == "infeasible":
+        if again["solution"] is None:
+            return None
+        return Ruling(fault_of(row, Expected("feasible"), sense, exact=False), "")
+    if bound is None:
+        return None
+    if again["objective"] is not None and beats(sense, again["objective"], bound):
+        found = f"{again['solver']} found a valid solution of {again['objective']:,}"
+        reason = f"{row['solver']} claimed the bound {bound:,}, but {found}"
+        return Ruling(Fault("false-bound", reason), "")
+    if again["bound"] is not None and not beats(sense, again["bound"], bound):
+        return Ruling(None, grounds, proved_by(row, sense))
+    return None

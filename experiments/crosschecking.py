@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 from typing import Any
 
 from knightboard.experiments.as_told import as_told
@@ -28,7 +28,8 @@ from knightboard.solvers.own import own_solver
 BASELINE_SECONDS = 10.0  # the least that the baseline is given, however short the solver's limit
 SHRINK_RUNS = 4000
 SHRINK_SECONDS = 60.0  # of the solver's and the baseline's own time
-FURTHER_FAILURES = 8
+FURTHER_FAILURES = 4
+FURTHER_INSTANCES = 500  # in each of two rounds
 
 _BATCH = 32
 _LIMITS = ("timeout", "memory")
@@ -55,7 +56,9 @@ class Trial:
             source = f"The checker accepts a solution by {row['solver']}."
         digest = hashlib.sha256(f"{self.problem.to_json()} {self.seed}".encode()).hexdigest()
         label = f"{name}-{self.fault.name}-{digest[:6]}"
-        return truth and Case(label, self.problem, truth, source, self.fault.reason, self.seed)
+        if truth is None:
+            return None
+        return Case(label, self.problem, truth, source, self.fault.reason, self.seed)
 
 
 class CrossChecker:
@@ -83,6 +86,7 @@ class CrossChecker:
         self, number: int, max_size: int, progress: Callable[[float, float], None]
     ) -> Trial | None:
         """The first failure among `number` instances, if any."""
+        self._require_loadable(max_size)
         for trial in self._trials(self._instances(self.seed, number, max_size), _BATCH):
             if trial.fault:
                 return trial
@@ -103,13 +107,25 @@ class CrossChecker:
         best = self._shrunk(failure, signature, tried)
         if failure.fault.name in _LIMITS:  # each further one would cost the whole limit
             return best
-        further = self._instances(f"{self.seed} further", min(number, 2000), max_size)
+        # A small instance that fails is worth most, so those get a round of their own.
+        further = chain.from_iterable(
+            self._instances(f"{self.seed} {size}", min(number, FURTHER_INSTANCES), size)
+            for size in (-(-max_size // 3), max_size)
+        )
         for _ in range(FURTHER_FAILURES):
             another = self._first_alike(further, signature, tried)
             if another is None:
                 break
             best = min(best, self._shrunk(another, signature, tried), key=self._bulk)
         return best
+
+    def _require_loadable(self, max_size: int) -> None:
+        """A solver that cannot be imported is bad input, and no instance's fault."""
+        if self.built_in is None:
+            for problem in self._instances(self.seed, 1, max_size):
+                [(_, row)] = self.workers.run([Task(problem, self.solver, probe=True)])
+                if row["outcome"] != "ok":
+                    raise InputError(row["message"])
 
     def _bulk(self, trial: Trial) -> tuple[bool, int, int]:
         """The size, and then how much is left to take away. A known truth counts for most."""

@@ -82,8 +82,8 @@ def _recheck(claim: Claim, workers: Workers, time_limit: float | None) -> tuple[
     job = "solve" if "count" not in row else "unique_count" if row["unique"] else "count"
     name, reason = ruling.fault or (None, ruling.grounds)
     verdict = {None: "passed", UNCONFIRMED: UNCONFIRMED}.get(name, "failed")
-    case = ruling.truth and Case(claim.name, claim.problem, ruling.truth, ruling.grounds)
-    expected = case and _expected(case, job)
+    case = Case(claim.name, claim.problem, ruling.truth, ruling.grounds) if ruling.truth else None
+    expected = _expected(case, job) if case else None
     return Check(STORED, claim.name, job, verdict, name, reason, expected, _answer(row)), case
 
 

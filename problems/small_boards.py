@@ -12,6 +12,7 @@ from knightboard.problems.terrain import BARRIER, PLAIN, ROCK, TELEPORT, letter_
 Relocate = Callable[[Square], Square | None]
 
 _MIXES = ("", "WL", "WLLL", "R", "B", "RB", "WLRB", "WLRB")
+_MILDER = {BARRIER: ROCK, "L": "W"}
 
 
 def awkward_board(random: Random, size: int, costs: Mapping[str, int] | None = None) -> Board:
@@ -65,8 +66,8 @@ def simpler_boards(board: Board) -> Iterator[tuple[Board, Relocate]]:
         if group:
             yield _relettered(stored, dict.fromkeys(group, PLAIN)), _stay
     for square in marked:
-        if letters[square] == BARRIER:
-            yield _relettered(stored, {square: ROCK}), _stay
+        if letters[square] in _MILDER and not isinstance(stored["costs"], list):
+            yield _relettered(stored, {square: _MILDER[letters[square]]}), _stay
     for teleport in board.teleports:
         for square in (s for s in letters if s < teleport and letters[s] == PLAIN):
             yield _relettered(stored, {teleport: PLAIN, square: TELEPORT}), _stay
@@ -101,5 +102,5 @@ def _relettered(stored: dict[str, Any], changes: dict[Square, str]) -> Board:
     for (row, column), letter in changes.items():
         rows[row][column] = letter
         if isinstance(costs, list):
-            costs[row][column] = int(letter != ROCK)
+            costs[row][column] = 1
     return Board.from_dict({"rows": ["".join(row) for row in rows], "costs": costs})

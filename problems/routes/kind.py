@@ -8,10 +8,12 @@ from typing import Any, TypeVar
 from knightboard.problems.board import Board
 from knightboard.problems.kinds import Kind
 from knightboard.problems.packed import as_sequence
+from knightboard.problems.pieces import as_piece
 from knightboard.problems.results import Verdict
 from knightboard.problems.routes.checker import check_route
 from knightboard.problems.routes.formats import read_route, write_route
 from knightboard.problems.routes.problem import LongestPath, ShortestPath, measure
+from knightboard.problems.routes.races import close_race
 from knightboard.problems.routes.walk import as_squares, square_at
 from knightboard.problems.small_boards import awkward_board, open_squares, simpler_boards
 from knightboard.problems.squares import Square, parse_size
@@ -94,7 +96,10 @@ class RouteKind(Kind[R]):
         ]
 
     def generate(self, random: Random, size: int, **settings: Any) -> R:
-        board = awkward_board(random, size, settings.pop("costs", None))
+        costs, piece = settings.pop("costs", None), as_piece(settings.get("piece", "knight"))
+        if random.random() < 0.3 and (race := close_race(random, size, piece, costs)):
+            return self.problem(race[0], **dict(zip(_ENDS, race[1:], strict=True)) | settings)
+        board = awkward_board(random, size, costs)
         squares = open_squares(board)
         ends = [_awkward_end(random, board, squares) for _ in _ENDS]
         if len(board.teleports) == 2 and random.random() < 0.4:

@@ -4,7 +4,7 @@ import os
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -194,12 +194,10 @@ def _expected(data: Any, problem: Problem) -> Expected:
     if expected.status == "optimal" and expected.objective is None:
         advice = "give its objective" if kind.sense else "this problem can only be feasible"
         raise InputError(f"expect has the status optimal; {advice}")
-    if solution is not None:
-        _require_witness(problem, expected)
-    return expected
+    return expected if solution is None else _witnessed(problem, expected)
 
 
-def _require_witness(problem: Problem, expected: Expected) -> None:
+def _witnessed(problem: Problem, expected: Expected) -> Expected:
     verdict = kind_of(problem).check(problem, expected.solution)
     if not verdict:
         raise InputError(f"the expected solution is not valid: {verdict.reason}")
@@ -209,3 +207,4 @@ def _require_witness(problem: Problem, expected: Expected) -> None:
         raise InputError(
             f"the expected solution has the objective {verdict.objective}, not {expected.objective}"
         )
+    return replace(expected, objective=verdict.objective)

@@ -34,6 +34,10 @@ class Case:
 
     def to_dict(self) -> dict[str, Any]:
         expect = {k: plain(v) for k, v in vars(self.expected).items() if v is not None}
+        if self.expected.status != "optimal":
+            expect.pop(
+                "objective", None
+            )  # in a file it is the optimum; the solution tells the rest
         optional = {"about": self.about, "seed": self.seed, "skip": list(self.skip)}
         return {
             "format": FORMAT,

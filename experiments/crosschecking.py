@@ -15,6 +15,7 @@ from knightboard.experiments.expectation import (
     fault_of,
     gave_up,
     proved_by,
+    shown_by,
 )
 from knightboard.experiments.generating import instances, references
 from knightboard.experiments.runs import Row
@@ -50,10 +51,9 @@ class Trial:
         """The case that replays this failure; None if nothing is known to be true."""
         assert self.fault is not None
         truth, source = self.truth, f"Proved by {self.baseline['solver']}."
-        if self.fault.name == WRONG_EXPECTATION or (truth is None and self.baseline["solution"]):
-            row = self.row if truth else self.baseline
-            truth = Expected("feasible", solution=row["solution"])
-            source = f"The checker accepts a solution by {row['solver']}."
+        if truth is None or self.fault.name == WRONG_EXPECTATION:
+            row = self.baseline if truth is None else self.row
+            truth, source = shown_by(row), f"The checker accepts a solution by {row['solver']}."
         digest = hashlib.sha256(f"{self.problem.to_json()} {self.seed}".encode()).hexdigest()
         label = f"{name}-{self.fault.name}-{digest[:6]}"
         if truth is None:
@@ -187,7 +187,7 @@ class CrossChecker:
         """A built-in solver is never its own baseline."""
         names = references(problem, self.built_in.entry.name if self.built_in else None)
         if not names:
-            raise InputError("no exact solver takes instances this large; lower the largest size")
+            raise InputError("no other solver takes instances this large; lower the largest size")
         limit = self.time_limit and max(self.time_limit, BASELINE_SECONDS)
         return Task(problem, names[0], 0, limit)
 
@@ -208,6 +208,5 @@ class CrossChecker:
             raise RuntimeError(f"{baseline['message']}, on {problem.to_json()}")
         self._runs += 1
         sense, truth = self.kind.sense, proved_by(baseline, self.kind.sense)
-        known = truth or (Expected("feasible") if baseline["solution"] is not None else None)
-        fault = fault_of(row, known, sense, self.exact)
+        fault = fault_of(row, truth or shown_by(baseline), sense, self.exact)
         return Trial(problem, self.seed, row, baseline, truth, fault)

@@ -15,7 +15,7 @@ _PARTICULARS = re.compile(r"'[^']*'|\([^)]*\)|\S*\d\S*|\b[ATJQK][CDHS]\b\S*|s\b"
 
 @dataclass(frozen=True)
 class Expected:
-    """`feasible` says that a solution exists, and `optimal` that `objective` is the best."""
+    """`feasible` says that a solution exists, and `optimal` that none beats `objective`."""
 
     status: str
     objective: float | None = None
@@ -26,6 +26,8 @@ class Expected:
     def __str__(self) -> str:
         if self.status == "optimal":
             return f"the optimum is {self.objective:,}"
+        if self.objective is not None:
+            return f"a solution of {self.objective:,} exists"
         return "no solution exists" if self.status == "infeasible" else "a solution exists"
 
 
@@ -47,6 +49,13 @@ def proved_by(row: Row, sense: str | None) -> Expected | None:
     if row["status"] == "feasible" and sense is not None:
         return None
     return Expected(row["status"], row["objective"], solution=row["solution"])
+
+
+def shown_by(row: Row) -> Expected | None:
+    """What a run's solution shows, whoever found it."""
+    if row["outcome"] != "ok" or row["solution"] is None:
+        return None
+    return Expected("feasible", row["objective"], solution=row["solution"])
 
 
 def fault_of(row: Row, expected: Expected | None, sense: str | None, exact: bool) -> Fault | None:
@@ -88,7 +97,7 @@ def _false_claim(row: Row, expected: Expected, sense: str | None) -> Fault | Non
         return Fault(WRONG_EXPECTATION, f"{found}, so it is not true that {expected}")
     if best is None:
         return None
-    if objective is not None and beats(sense, objective, best):
+    if expected.status == "optimal" and objective is not None and beats(sense, objective, best):
         found = f"{solver} found a valid solution of {objective:,}"
         return Fault(WRONG_EXPECTATION, f"{found}, so it is not true that {expected}")
     if row["bound"] is None or not beats(sense, best, row["bound"]):

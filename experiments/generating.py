@@ -60,10 +60,14 @@ def instances(
 
 
 def references(problem: Problem, besides: str | None = None) -> list[str]:
-    """The exact solvers that can vouch for an answer: the baseline first, and `auto` last."""
+    """The solvers that can vouch for an answer: the baseline, exact ones, and then the rest.
+
+    `auto` is made of other solvers, so it is the least independent of the exact ones.
+    """
     baseline = kind_of(problem).baseline
-    names = [x.name for x in able(problem) if x.exact and x.name != besides]
-    return sorted(names, key=lambda name: (name != baseline, name == "auto"))
+    others = [solver for solver in able(problem) if solver.name != besides]
+    others.sort(key=lambda x: (x.name != baseline, not x.exact, x.exact and x.name == "auto"))
+    return [solver.name for solver in others]
 
 
 def proved_cases(
@@ -75,7 +79,7 @@ def proved_cases(
     progress: Callable[[float, float], None],
 ) -> list[Case]:
     """A case for each problem. The baseline proves it, and a second solver must not refute it."""
-    pairs = [[Task(x, solver, 0, time_limit) for solver in _two_solvers(x)] for x in problems]
+    pairs = [[Task(x, solver, 0, time_limit) for solver in references(x)[:2]] for x in problems]
     tasks, rows = [task for pair in pairs for task in pair], {}
     for task, row in workers.run(tasks):
         rows[id(task)] = row
@@ -98,11 +102,6 @@ def proved_cases(
         label = f"{name}-{seed}-{number:0{max(len(str(len(problems))), 3)}}"
         cases.append(Case(label, problem, truth, source, about))
     return cases
-
-
-def _two_solvers(problem: Problem) -> list[str]:
-    first = references(problem)[:1]
-    return first + [x.name for x in able(problem) if x.name not in first][:1]
 
 
 def write_cases(cases: list[Case], folder: Path) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from knightboard.experiments.expectation import Expected, Fault, fault_of, proved_by
+from knightboard.experiments.expectation import Expected, Fault, fault_of, proved_by, shown_by
 from knightboard.experiments.runs import Row
 from knightboard.experiments.workers import Task, Workers
 from knightboard.problems.base import Problem
@@ -69,7 +69,7 @@ def recheck(claim: Claim, workers: Workers, time_limit: float | None) -> Ruling:
         if row["status"] not in ("optimal", "infeasible") and row["bound"] is None:
             if row["solution"] is None:
                 return Ruling(None, "it claims nothing")
-            return Ruling(None, "the checker accepts its solution", Expected("feasible"))
+            return Ruling(None, "the checker accepts its solution", shown_by(row))
     for solver in _witnesses(claim, "count" if counts else "solve"):
         task = Task(problem, solver, 0, time_limit, count=counts, unique=row.get("unique", False))
         [(_, again)] = workers.run([task])
@@ -111,16 +111,10 @@ def _ruling(row: Row, again: Row, sense: str | None) -> Ruling | None:
     bound = row["objective"] if row["status"] == "optimal" else row["bound"]
     if truth := proved_by(again, sense):
         return Ruling(fault_of(row | {"bound": bound}, truth, sense, exact=False), grounds, truth)
-    if row["status"] == "infeasible":
-        if again["solution"] is None:
-            return None
-        return Ruling(fault_of(row, Expected("feasible"), sense, exact=False), "")
+    if fault := fault_of(row | {"bound": bound}, shown_by(again), sense, exact=False):
+        return Ruling(fault, "")
     if bound is None:
         return None
-    if again["objective"] is not None and beats(sense, again["objective"], bound):
-        found = f"{again['solver']} found a valid solution of {again['objective']:,}"
-        reason = f"{row['solver']} claimed the bound {bound:,}, but {found}"
-        return Ruling(Fault("false-bound", reason), "")
     if again["bound"] is not None and not beats(sense, again["bound"], bound):
         return Ruling(None, grounds, proved_by(row, sense))
     return None

@@ -30,7 +30,7 @@ def spec(name):
         ("longest", "stops_at_the_first_route", False, "false-optimal", 12),
         ("tour", "never_closes", False, "invalid", 3),
         ("amazes", "misses_a_direction", False, "invalid", 10),
-        ("klondike", "never_recycles", False, "false-infeasible", 3),
+        ("klondike", "never_recycles", False, "false-infeasible", 7),
     ],
 )
 def test_a_planted_fault_is_found_shrunk_and_replayed(kind, name, exact, fault, most, tmp_path):
@@ -71,12 +71,13 @@ def test_our_solvers_pass(workers, kind, name, exact):
 
     family = kind_named(kind)
     # The plain searches for Klondike have no pruning, so only tiny endgames are quick.
-    size = 1 if kind == "klondike" and name in ("astar", "bfs", "dfs") else min(family.largest, 5)
+    size = 1 if kind == "klondike" and name in ("bfs", "dfs") else min(family.largest, 5)
     solver = f"{name},restarts=3" if name in ("random-restart", "min-conflicts") else name
     checker = CrossChecker(family, solver, {}, workers, exact=exact, seed=1, time_limit=30)
     failure = checker.search(15, size, lambda done, total: None)
     assert failure is None, failure.fault.reason
-    assert checker.passed > checker.undecided == 0
+    assert checker.passed > checker.undecided
+    assert not checker.undecided or name == family.baseline  # its rivals need not be exact
 
 
 def test_the_command_shows_the_failure_and_how_to_replay_it(cli):

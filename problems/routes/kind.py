@@ -98,7 +98,8 @@ class RouteKind(Kind[R]):
     def generate(self, random: Random, size: int, **settings: Any) -> R:
         costs, piece = settings.pop("costs", None), as_piece(settings.get("piece", "knight"))
         if random.random() < 0.3 and (race := close_race(random, size, piece, costs)):
-            return self.problem(race[0], **dict(zip(_ENDS, race[1:], strict=True)) | settings)
+            settings = {"start": race[1], "end": race[2], **settings}
+            return self.problem(race[0], **settings)
         board = awkward_board(random, size, costs)
         squares = open_squares(board)
         ends = [_awkward_end(random, board, squares) for _ in _ENDS]

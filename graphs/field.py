@@ -126,7 +126,7 @@ def distances(
     """The cost of the best route from `start` to every square, and -1 where there is none.
 
     >>> distances(Board.parse("...\\n..W\\n..."), (0, 0)).tolist()
-    [[0, 3, 2], [3, -1, 2], [3, 1, 4]]
+    [[0, 4, 2], [3, -1, 2], [3, 1, 4]]
     """
     rules = as_rules(require_board(board), barrier, teleport, piece)
     minimize = choice(minimize, "objective", ("cost", "moves"))

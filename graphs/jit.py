@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, overload
 
 import numba
+import numpy as np
 from numba.core import event
 from numba.core.dispatcher import Dispatcher
 
@@ -60,3 +61,6 @@ class _Announce(event.Listener):
 
 event.register("numba:compiler_lock", _StopTheClock())
 event.register("numba:compile", _Announce())
+
+# The first array that numba looks at makes it import numpy.ma. That must not be on the clock.
+numba.typeof(np.zeros(1))

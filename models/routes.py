@@ -26,6 +26,9 @@ class PathModel(CircuitModel[ShortestPath]):
         self._count_landings_as_visits()
         self.cp.minimize(self._total_weight())
 
+    def _why_infeasible(self) -> str:
+        return "CP-SAT proved that every route either breaks a constraint or repeats a node"
+
     def _conserve_flow(self, budget: Budget) -> None:
         """The circuit implies this, but with it the linear relaxation alone proves the bound."""
         for square in self.graph:

@@ -57,6 +57,7 @@ def as_square(value: object, name: str, shape: Shape) -> Square:
             f"{name} must be a square such as 3,5 (row, column), x=5,y=3 or f5, not {brief(value)}"
         )
     if not (0 <= square[0] < shape[0] and 0 <= square[1] < shape[1]):
+        name = f"{name} {value} =" if isinstance(value, str) and value[:1].isalpha() else name
         raise InputError(
             f"{name} ({brief(square[0])}, {brief(square[1])}) is off the {shape[0]}x{shape[1]} "
             f"board: rows run from 0 to {shape[0] - 1} and columns from 0 to {shape[1] - 1}"

@@ -75,6 +75,8 @@ def built_in(kind: str, text: str) -> BuiltIn:
 
 def _options(entry: Solver, settings: list[str]) -> dict[str, Any]:
     known = {option.name: option for option in entry.options}
+    if any(map(str.isdecimal, settings)):
+        raise InputError("an option's list of numbers needs brackets, as initial=[0,2,1,3]")
     given: dict[str, Any] = {}
     for setting in settings:
         key, equals, value = (part.strip() for part in setting.partition("="))

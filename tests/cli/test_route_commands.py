@@ -97,6 +97,8 @@ def test_levels_judges_a_given_route(cli):
         ("path -3", "at least 1, not -3"),
         ("path 8 --solver astar --solver bfs", "compare"),
         ("path 8 --solver mine.py", "FILE.py:function"),
+        ("path 8 --start a0", "the start a0 = (8, 0) is off"),
+        ("queens 4 --solver steepest,initial=0,1,2,3", "needs brackets"),
         ("path 0", "at least 1"),
         ("path 8 --start 8,0", "off the 8x8 board"),
         ("path 8 --solver djikstra", "did you mean dijkstra"),

@@ -24,7 +24,7 @@ from knightboard.problems.stored import FORMAT, parse_json
 from knightboard.problems.values import brief, table
 from knightboard.solvers.own_base import Overrun, OwnSolver, SolverCrash, leeway
 from knightboard.solvers.own_process import end_group, end_tree, ending, tether
-from knightboard.solvers.own_source import files_hash
+from knightboard.solvers.own_source import files_hash, named_code
 
 _PLACEHOLDER = re.compile(r"\{(map|start|end|n|seed)\}")
 _ANSWER_KEYS = ("solution", "status", "bound", "reason", "stats")
@@ -53,10 +53,10 @@ class Program(OwnSolver):
         return not self.wanted or "seed" in self.wanted
 
     def fingerprint(self) -> str:
-        paths = [os.path.join(self.folder, word) for word in self.arguments]
-        return shlex.join(self.arguments) + files_hash(
-            [self.program, *filter(os.path.isfile, paths)]
-        )
+        words = {part for word in self.arguments for part in (word, word.partition("=")[2])}
+        files = filter(os.path.isfile, (os.path.join(self.folder, word) for word in words))
+        code = named_code(" ".join(self.arguments), Path(self.folder))
+        return shlex.join(self.arguments) + files_hash([self.program, *files, *code], self.folder)
 
     def refusal(self, problem: Problem) -> str | None:
         if problem.kind not in KINDS:

@@ -9,6 +9,7 @@ import hashlib
 import io
 import os
 import pickle
+import re
 import site
 import sys
 import sysconfig
@@ -17,6 +18,9 @@ from functools import cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
+
+_CODE_SUFFIXES = (".py", ".sh", ".jar", ".java", ".js", ".rb", ".pl", ".jl", ".R", ".lua", ".exe")
+_SCRIPT_BYTES = 2**14
 
 
 @cache
@@ -48,30 +52,66 @@ def source_hash(files: Iterable[str]) -> str:
     return files_hash([*files, *(file for file in loaded if file and is_users(file))])
 
 
-def files_hash(files: Iterable[str]) -> str:
-    """A hash of these files and, for those in Python, of the neighbours they import."""
+def files_hash(files: Iterable[str | Path], folder: str | None = None) -> str:
+    """A hash of these files, and of the code that they import or start from `folder`."""
     pending = [Path(file) for file in files]
+    roots = {path.parent for path in pending} | ({Path(folder)} if folder else set())
     hashes: dict[Path, str] = {}
     while pending:
-        if (path := pending.pop()) not in hashes:
+        if (path := Path(os.path.normpath(pending.pop()))) not in hashes:
             hashes[path] = file_hash(path)
-            pending += _imported_neighbours(path)
+            for root in roots | {path.parent} if path.suffix == ".py" else ():
+                pending += (file for name in _imports(path) for file in _module_files(root, name))
+            for root in {Path(folder), path.parent} if folder else ():
+                pending += named_code(_script_text(path), root)
     return hashlib.sha256("".join(sorted(hashes.values())).encode()).hexdigest()
 
 
-def _imported_neighbours(path: Path) -> Iterator[Path]:
+def _imports(path: Path) -> set[str]:
     """Read from the text, since an import inside a function has not happened yet."""
     try:
-        nodes = list(ast.walk(ast.parse(path.read_bytes()))) if path.suffix == ".py" else []
+        nodes = list(ast.walk(ast.parse(path.read_bytes())))
     except (OSError, SyntaxError, ValueError):
-        return
+        return set()
     names = {x.name for n in nodes if isinstance(n, ast.Import | ast.ImportFrom) for x in n.names}
-    names |= {node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module}
-    for name in {name.partition(".")[0] for name in names}:
-        if (file := path.parent / f"{name}.py").is_file():
-            yield file
-        elif (path.parent / name / "__init__.py").is_file():
-            yield from (path.parent / name).rglob("*.py")
+    return names | {n.module for n in nodes if isinstance(n, ast.ImportFrom) and n.module}
+
+
+def _module_files(root: Path, name: str) -> Iterator[Path]:
+    top = name.partition(".")[0]
+    if top.isidentifier():
+        if os.path.isfile(root / f"{top}.py"):
+            yield root / f"{top}.py"
+        elif os.path.isdir(root / top) and not os.path.exists(root / top / "pyvenv.cfg"):
+            yield from (root / top).rglob("*.py")
+
+
+def named_code(command: str, folder: Path) -> Iterator[Path]:
+    """The code that the words of a command or a script name: files, modules and Java classes."""
+    words = {word.lstrip("/") for word in re.findall(r"[\w./\\+-]{1,200}", command)}
+    words |= set(re.findall(r"(?<![\w.)}])/[\w./+-]{1,200}", command))
+    for word in words:
+        path = folder / word
+        if os.path.isfile(path) and (path.suffix in _CODE_SUFFIXES or os.access(path, os.X_OK)):
+            yield path
+    for name in re.findall(r"(?<!\S)-m\s*([\w.]+)", command):
+        yield from _module_files(folder, name)
+    names = [word.replace(".", "/") for word in words if re.fullmatch(r"\w+(\.\w+)*", word)]
+    for root in {folder, *(folder / word for word in words if os.path.isdir(folder / word))}:
+        for name in names:
+            if os.path.isfile(main := root / f"{name}.class"):
+                yield from main.parent.rglob("*.class")
+
+
+def _script_text(path: Path) -> str:
+    """The text of a file that may be a wrapper around the real solver; "" for any other."""
+    try:
+        with open(path, "rb") as file:
+            head = file.read(_SCRIPT_BYTES)
+    except OSError:
+        return ""
+    is_script = head.startswith(b"#!") or path.suffix in (".sh", ".bat", ".cmd", ".ps1")
+    return head.decode(errors="replace") if is_script and path.suffix != ".py" else ""
 
 
 def object_hash(value: Any) -> str:

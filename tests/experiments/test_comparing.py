@@ -188,7 +188,7 @@ def test_folders_merge_and_are_checked_against_each_other():
 
 
 def test_the_stored_sample_opens(root):
-    comparison = kb.load_runs(root / "tests/experiments/stored_comparison")
+    comparison = kb.load_runs(root / "tests/formats/comparison")
     assert [row.get("count", row.get("objective")) for row in comparison.runs] == [2, 2]
     assert list(comparison.instances.values())[1] == kb.Queens(4)
 
@@ -205,7 +205,7 @@ def test_the_stored_sample_opens(root):
     ],
 )
 def test_a_damaged_folder_is_named(root, file, old, new, words):
-    shutil.copytree(root / "tests/experiments/stored_comparison", "out")
+    shutil.copytree(root / "tests/formats/comparison", "out")
     Path("out", file).write_text(Path("out", file).read_text().replace(old, new, 1))
     with pytest.raises(kb.InputError, match=words):
         kb.load_runs("out")

@@ -151,3 +151,8 @@ def test_the_shipped_suites_are_valid_and_the_default_has_every_kind(cli):
     assert all(name in cli("compare", "--help").out.replace("-\n  ", "-") for name in suites)
     kinds = {instance.problem.kind for instance in suites["default"].instances.values()}
     assert kinds == {kind_named(name).problem.kind for name in KINDS}
+
+
+def test_the_stored_sample_opens(root):
+    suite = read_suite(root / "tests/formats/suite.toml", {})
+    assert list(suite.instances) == ["path 4", "queens 4 count"]

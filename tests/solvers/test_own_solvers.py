@@ -193,3 +193,34 @@ def test_a_file_hashes_with_the_neighbours_that_it_imports(tmp_path, solver):
         (tmp_path / "late_helper.py").write_text(text)
         hashes.append(own_solver(solver).fingerprint())
     assert hashes[0] == hashes[1] != hashes[2]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "edited"),
+    [
+        ("-m core", "core.py"),
+        ("-m space.core", "space/core.py"),
+        ("main.py", "space/core.py"),
+        ("main.py", "core.py"),
+        ("run.sh", "space/core.py"),
+        ("space/run.sh", "space/core.py"),
+        ("--weights=weights.txt", "weights.txt"),
+        ("-cp space Solver", "space/Helper.class"),
+    ],
+)
+def test_a_program_hashes_with_the_code_that_it_starts(tmp_path, arguments, edited):
+    (tmp_path / "space").mkdir()
+    files = {
+        "main.py": "from space.core import g",
+        "space/core.py": "import core",
+        "run.sh": "exec python main.py 2>> log.txt",
+        "space/run.sh": 'exec python "$(dirname "$0")/core.py"',
+    }
+    for name in ("core.py", "weights.txt", "space/Solver.class", "space/Helper.class", *files):
+        (tmp_path / name).write_text(files.get(name, ""))
+    hashes = []
+    for name in ("log.txt", "log.txt", edited):
+        with open(tmp_path / name, "a") as file:
+            file.write("\n# more")
+        hashes.append(own_solver(f"cmd:{sys.executable} {arguments}").fingerprint())
+    assert hashes[0] == hashes[1] != hashes[2]

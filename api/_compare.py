@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from typing import Any
@@ -11,7 +12,7 @@ from knightboard._comparison import Comparison
 from knightboard.experiments.cluster import Cluster
 from knightboard.experiments.comparing import Watcher, require_storable, run_suite
 from knightboard.experiments.journal import CSV, REPORT, Journal
-from knightboard.experiments.plan import Runner, plan
+from knightboard.experiments.plan import Pairing, Runner, cautions, plan
 from knightboard.experiments.runs import Runs
 from knightboard.experiments.store import read_runs
 from knightboard.experiments.suite import Conditions, Suite, entrants
@@ -63,7 +64,7 @@ def compare(
     given |= {"threads": threads, "count": count or None, "unique": unique or None}
     runs = conduct(
         assemble(problems, solvers, given),
-        Watcher(),
+        _Warner(),
         jobs=jobs,
         scheduler=scheduler,
         out=out,
@@ -72,6 +73,12 @@ def compare(
         fail_slower=flag(fail_slower, "fail_slower"),
     )
     return Comparison(runs)
+
+
+class _Warner(Watcher):
+    def planned(self, pairings: list[Pairing], reused: int, total: int) -> None:
+        for caution in cautions(pairings):
+            warnings.warn(caution, stacklevel=5)  # at the caller of `compare`
 
 
 def load_runs(*folders: FilePath) -> Comparison:

@@ -133,7 +133,7 @@ def _say(text: str) -> None:
 
 def _watcher(out: str, update: Callable[[float, float], None]) -> Any:
     from knightboard.experiments.comparing import Watcher
-    from knightboard.experiments.plan import Pairing
+    from knightboard.experiments.plan import Pairing, cautions
 
     class Talking(Watcher):
         done = 0
@@ -142,9 +142,8 @@ def _watcher(out: str, update: Callable[[float, float], None]) -> Any:
             self.done = reused
             if reused:
                 _say(f"reusing {reused:,} of {total:,} runs from {out} (--fresh repeats them)")
-            once = [x for x in pairings if len(x.seeds) < len(x.instance.conditions.seeds)]
-            for label in dict.fromkeys(x.parcel.label for x in once if x.parcel.own):
-                _say(f"{label} takes no seed, so it runs once on each instance")
+            for caution in cautions(pairings):
+                _say(caution)
 
         def advanced(self, done: int, total: int) -> None:
             self.done = done

@@ -80,6 +80,15 @@ def plan(suite: Suite, runner: Runner) -> list[Pairing]:
     return pairings
 
 
+def cautions(pairings: list[Pairing]) -> list[str]:
+    """A sentence for each of the user's solvers that will not meet all the seeds."""
+    once = [x for x in pairings if x.parcel.own and len(x.seeds) < len(x.instance.conditions.seeds)]
+    return [
+        f"{label} takes no seed, so it runs once on each instance; if it is random, let it take one"
+        for label in dict.fromkeys(x.parcel.label for x in once)
+    ]
+
+
 def _hash(text: str) -> str:
     return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:24]
 

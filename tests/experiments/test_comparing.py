@@ -77,7 +77,9 @@ def wait_for_calls(process, number):
 
 def test_without_out_nothing_is_written_and_only_seeded_solvers_repeat():
     solvers = ["construct", lambda problem: None, lambda problem, seed: None]
-    comparison = kb.compare([kb.Queens(4)], solvers, seeds=[5, 3])
+    with pytest.warns(UserWarning, match="<lambda> takes no seed") as warned:
+        comparison = kb.compare([kb.Queens(4)], solvers, seeds=[5, 3])
+    assert [warning.filename for warning in warned] == [__file__]
     assert [(row["solver"], row["seed"]) for row in comparison.runs] == [
         ("construct", 0),
         ("<lambda>", 0),

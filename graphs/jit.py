@@ -10,6 +10,7 @@ import numpy as np
 from numba.core import event
 from numba.core.dispatcher import Dispatcher
 
+from knightboard.graphs.interrupts import HeldInterrupt
 from knightboard.graphs.jit_cache import KernelCache
 from knightboard.problems.clock import thread_clock
 
@@ -32,14 +33,29 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
     return compiled
 
 
-class _StopTheClock(event.Listener):
+_interrupt = HeldInterrupt()
+
+
+class _Compiling(event.Listener):
     """numba holds its compiler lock while it compiles, and while it loads from its cache."""
 
     def on_start(self, event: Any) -> None:
+        _interrupt.hold()
         thread_clock().pause()
 
     def on_end(self, event: Any) -> None:
         thread_clock().resume()
+        _interrupt.release()
+
+
+class _BetweenPasses(event.Listener):
+    """Where Ctrl-C may end a compilation without being lost or leaving LLVM half done."""
+
+    def on_start(self, event: Any) -> None:
+        _interrupt.deliver()
+
+    def on_end(self, event: Any) -> None:
+        """The next pass, or the end of the compilation, follows at once."""
 
 
 class _Announce(event.Listener):
@@ -59,7 +75,8 @@ class _Announce(event.Listener):
         """Nothing to add once it is done."""
 
 
-event.register("numba:compiler_lock", _StopTheClock())
+event.register("numba:compiler_lock", _Compiling())
+event.register("numba:run_pass", _BetweenPasses())
 event.register("numba:compile", _Announce())
 
 # The first array that numba looks at makes it import numpy.ma. That must not be on the clock.

@@ -1,6 +1,8 @@
 """Running CP-SAT so that its answers can be trusted and Ctrl-C still works."""
 
+import atexit
 import math
+import os
 import queue
 import sys
 import threading
@@ -81,11 +83,27 @@ class _Callback(cp_model.CpSolverSolutionCallback):
 
 @contextmanager
 def _running(search: _Search) -> Iterator[None]:
-    search.start()
     try:
+        search.start()
         yield
     finally:
         search.stop()
+
+
+@atexit.register
+def _end_searches() -> None:
+    """Wait for searches that are slow to stop, and stop those of unfinished listings.
+
+    Python ends a daemon thread by force as it shuts down, which aborts the process if that
+    thread is inside CP-SAT.
+    """
+    try:
+        for search in threading.enumerate():
+            while isinstance(search, _Search) and search.is_alive():
+                search.stop()
+                search.join(_POLL_SECONDS)
+    except KeyboardInterrupt:
+        os._exit(130)
 
 
 def _solver(run: Run, parameters: Mapping[str, Any], *, enumerate_all: bool) -> cp_model.CpSolver:

@@ -21,6 +21,7 @@ from knightboard.problems.values import choice
 
 UNREACHED = -1
 SMALL = 128 * 128  # up to here, plain Python is done before the compiler has even been imported
+_QUICK_ROUTE = 50_000  # squares; a route up to here is spelt out even once the time is up
 
 
 @dataclass
@@ -45,7 +46,7 @@ class Field:
         cost[grid.index(start)] = 0
         return cls(grid, weight, rules.teleport == "forced", grid.index(start), goals, cost)
 
-    def route(self) -> NDArray[np.int32]:
+    def route(self, budget: Budget) -> NDArray[np.int32]:
         """The squares from the start to the end, once a goal has been reached.
 
         The searches keep no parents: a square's is any neighbour whose cost accounts for its own.
@@ -55,6 +56,8 @@ class Field:
         backwards = [self.goals[0]] if self.reached != self.goals[0] else []
         square = self.reached
         while square != self.start:
+            if len(backwards) > _QUICK_ROUTE:
+                budget.check()
             backwards.append(square)
             before = cost[square] - weight[square]
             source, square = next(

@@ -13,12 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knightboard.problems.board import Board, has_letter, letter_codes
+from knightboard.problems.budget import Budget
 from knightboard.problems.pieces import leaps
 from knightboard.problems.rules import OnBoard
 from knightboard.problems.squares import Shape, Square
 from knightboard.problems.terrain import BARRIER
 
 NO_SQUARE = -1
+_QUICK_SQUARES = 250_000  # up to here a grid is built however short the time limit
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,12 +78,17 @@ class MoveGrid:
 _grids: WeakKeyDictionary[Board, dict[tuple[str, str], MoveGrid]] = WeakKeyDictionary()
 
 
-def move_grid(rules: OnBoard) -> MoveGrid:
-    """The array form of a problem's moves. It is read-only, and kept while the board lives."""
+def move_grid(rules: OnBoard, budget: Budget | None = None) -> MoveGrid:
+    """The array form of a problem's moves. It is read-only, and kept while the board lives.
+
+    Building that of a large board raises `OutOfTime` when `budget` ends.
+    """
     known = _grids.setdefault(rules.board, {})
     key = (rules.barrier, rules.piece)
     if key not in known:
-        known[key] = _build(rules.board, *key)
+        if budget is None or rules.board.costs.size <= _QUICK_SQUARES:
+            budget = Budget()
+        known[key] = _build(rules.board, *key, budget)
     return known[key]
 
 
@@ -96,19 +103,24 @@ def directions(piece: str) -> tuple[Square, ...]:
     return tuple(sorted({(a * down, b * right) for a, b in legs for down, right in signs}))
 
 
-def _build(board: Board, barrier: str, piece: str) -> MoveGrid:
+def _build(board: Board, barrier: str, piece: str, budget: Budget) -> MoveGrid:
     height, width = board.shape
     steps = directions(piece)
     is_open = board.costs > 0
     free = letter_codes(board) != ord(BARRIER) if has_letter(board, BARRIER) else None
     masks = np.zeros(board.shape, np.uint8 if len(steps) <= 8 else np.uint64)
-    for bit, step in enumerate(steps):
-        if abs(step[0]) < height and abs(step[1]) < width:
-            legal = _window(is_open, step, (0, 0)) & _window(is_open, step, step)
-            if free is not None:
-                legal &= _unobstructed(free, step, barrier)
-            sources = _window(masks, step, (0, 0))
-            sources |= legal.view(np.uint8) * masks.dtype.type(1 << bit)
+    for lowest in range(0, len(steps), 8):  # a byte at a time: wide masks are slow to pass over
+        byte = np.zeros(board.shape, np.uint8) if len(steps) > 8 else masks
+        for bit, step in enumerate(steps[lowest : lowest + 8]):
+            budget.check()
+            if abs(step[0]) < height and abs(step[1]) < width:
+                legal = _window(is_open, step, (0, 0)) & _window(is_open, step, step)
+                if free is not None:
+                    legal &= _unobstructed(free, step, barrier)
+                sources = _window(byte, step, (0, 0))
+                sources |= legal.view(np.uint8) * np.uint8(1 << bit)
+        if byte is not masks:
+            masks |= np.left_shift(byte, lowest, dtype=np.uint64)
     for here, there in zip(board.teleports, reversed(board.teleports), strict=True):
         if (step := (there[0] - here[0], there[1] - here[1])) in steps:
             masks[here] &= ~masks.dtype.type(1 << steps.index(step))
@@ -128,18 +140,25 @@ def _window(array: NDArray[Any], step: Square, shift: Square) -> NDArray[Any]:
 
 
 def _unobstructed(free: NDArray[np.bool_], step: Square, barrier: str) -> NDArray[np.bool_]:
+    """Whether the rule lets each leap through. Its two ways are the sides of a rectangle."""
     down, right = step
-    rows = range(min(down, 0), max(down, 0) + 1)
-    columns = range(min(right, 0), max(right, 0) + 1)
-
-    def clear(corner: Square) -> NDArray[np.bool_]:
-        shifts = {(row, corner[1]) for row in rows} | {(corner[0], column) for column in columns}
-        result = _window(free, step, corner).copy()
-        for shift in shifts - {(0, 0), step, corner}:
-            result &= _window(free, step, shift)
-        return result
-
+    vertical, horizontal = _clear_runs(free, abs(down)), _clear_runs(free.T, abs(right)).T
+    vertical_first = _window(vertical, (0, right), (0, 0)) & _window(
+        horizontal, (down, 0), (down, 0)
+    )
+    horizontal_first = _window(horizontal, (down, 0), (0, 0)) & _window(
+        vertical, (0, right), (0, right)
+    )
     if barrier == "long-first" and abs(down) != abs(right):
-        return clear((down, 0) if abs(down) > abs(right) else (0, right))
+        return np.asarray(vertical_first if abs(down) > abs(right) else horizontal_first)
     combine = np.logical_and if barrier == "both" else np.logical_or
-    return np.asarray(combine(clear((down, 0)), clear((0, right))))
+    return np.asarray(combine(vertical_first, horizontal_first))
+
+
+def _clear_runs(free: NDArray[np.bool_], length: int) -> NDArray[np.bool_]:
+    """Whether a square and the `length` below it are all free. Each pass doubles the run."""
+    covered = 0
+    while shift := min(covered + 1, length - covered):
+        free = free[:-shift] & free[shift:]
+        covered += shift
+    return free

@@ -10,6 +10,7 @@ from knightboard.graphs.grid import directions
 from knightboard.problems.board import Board
 from knightboard.problems.budget import Budget
 from knightboard.problems.errors import InputError
+from knightboard.problems.pieces import leaps
 from knightboard.problems.routes.problem import LongestPath, ShortestPath, measure
 from knightboard.problems.rules import OnBoard
 from knightboard.problems.squares import Square, SquareLike, as_pair
@@ -32,9 +33,9 @@ def graph(problem: OnBoard | Board) -> nx.DiGraph:
     problem = ShortestPath(problem) if isinstance(problem, Board) else problem
     if not isinstance(getattr(problem, "board", None), Board):
         raise InputError(f"a graph needs a board or a problem on one, not {brief(problem)}")
-    if problem.board.costs.size > MAX_GRAPH_SQUARES:
+    if problem.board.costs.size > (most := MAX_GRAPH_SQUARES // len(leaps(problem.piece))):
         raise InputError(
-            f"a networkx graph is limited to {MAX_GRAPH_SQUARES:,} squares; "
+            f"a networkx graph is limited to {most:,} squares; "
             "`distances` and the native solvers need none"
         )
     return build_graph(problem, Budget())

@@ -84,7 +84,7 @@ class TourGraph:
 
 def tour_graph(problem: Tour, budget: Budget) -> TourGraph:
     """The graph of any tour problem."""
-    grid, columns = move_grid(problem), problem.board.shape[1]
+    grid, columns = move_grid(problem, budget), problem.board.shape[1]
     cells = np.flatnonzero(grid.cost)
     size, nodes = len(cells), np.cumsum(grid.cost > 0) - 1
     first, targets = grid.adjacency()

@@ -48,7 +48,11 @@ def _pools(letters: Letters, shares: dict[str, float], rng: np.random.Generator)
         for axis in (0, 1) * (2 if letter == ROCK else 6):
             field = (np.roll(field, 1, axis) + field + np.roll(field, -1, axis)) / 3
         if count := round(share * letters.size):
-            letters.ravel()[np.argsort(field, axis=None, kind="stable")[:count]] = ord(letter)
+            level = np.partition(field, count - 1, axis=None)[count - 1]
+            below = field < level
+            letters[below] = ord(letter)
+            ties = np.flatnonzero(field == level)[: count - np.count_nonzero(below)]
+            letters.ravel()[ties] = ord(letter)
 
 
 STYLES: dict[str, Callable[[Letters, float, np.random.Generator], None]] = {

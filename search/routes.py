@@ -5,7 +5,7 @@ from itertools import chain
 
 from knightboard.graphs.estimate import estimate, guide_for
 from knightboard.graphs.grid import move_grid
-from knightboard.problems.budget import Run
+from knightboard.problems.budget import Budget, Run
 from knightboard.problems.results import Answer
 from knightboard.problems.routes.problem import ShortestPath, unreachable
 from knightboard.problems.squares import Square
@@ -16,28 +16,28 @@ Step = tuple[tuple[Square, ...], Square, int]
 
 
 def bfs(problem: ShortestPath, run: Run) -> Answer:
-    return search("bfs", route_space(problem), run)
+    return search("bfs", route_space(problem, run.budget), run)
 
 
 def dfs(problem: ShortestPath, run: Run) -> Answer:
-    return search("dfs", route_space(problem), run)
+    return search("dfs", route_space(problem, run.budget), run)
 
 
 def bestfirst(problem: ShortestPath, run: Run) -> Answer:
-    return search("bestfirst", route_space(problem), run)
+    return search("bestfirst", route_space(problem, run.budget), run)
 
 
 def astar(problem: ShortestPath, run: Run) -> Answer:
-    return search("astar", route_space(problem), run)
+    return search("astar", route_space(problem, run.budget), run)
 
 
-def route_space(problem: ShortestPath) -> Space:
+def route_space(problem: ShortestPath, budget: Budget | None = None) -> Space:
     """A state is the square that the piece moves from next, and a step lists the squares it adds.
 
     A crossing belongs to the move before it or, from the start, to the move after it. So depth
     counts moves, and a route may land again on a teleport that it has left, as it sometimes must.
     """
-    grid, guide = move_grid(problem), guide_for(problem)
+    grid, guide = move_grid(problem, budget), guide_for(problem)
     start, end, teleports = problem.start, problem.end, problem.board.teleports
     twins = dict(zip(teleports, reversed(teleports), strict=True))
     columns, costs = grid.shape[1], grid.cost.data

@@ -2,34 +2,34 @@
 
 from knightboard.graphs.estimate import guide_for
 from knightboard.graphs.field import Field, settle
-from knightboard.graphs.grid import NO_SQUARE
-from knightboard.problems.budget import Run
+from knightboard.graphs.grid import NO_SQUARE, move_grid
+from knightboard.problems.budget import OutOfTime, Run
 from knightboard.problems.lazy import load
 from knightboard.problems.results import Answer
 from knightboard.problems.routes.problem import ShortestPath, unreachable
 
 
 def dijkstra(problem: ShortestPath, run: Run) -> Answer:
-    field = _blank(problem)
+    field = _blank(problem, run)
     load("graphs.queues:settle_compiled")(field, run.budget)
-    return _answer(problem, field)
+    return _answer(problem, field, run)
 
 
 def astar(problem: ShortestPath, run: Run) -> Answer:
     if _needs_engine(run):
         return _on_engine(problem, run)
-    field = _blank(problem)
+    field = _blank(problem, run)
     load("graphs.heap:settle_by_heap")(field, guide_for(problem), run.budget)
-    return _answer(problem, field)
+    return _answer(problem, field, run)
 
 
 def auto(problem: ShortestPath, run: Run) -> Answer:
     """Dijkstra's search: in plain Python on a small board, compiled on a large one."""
     if _needs_engine(run):
         return _on_engine(problem, run)
-    field = _blank(problem)
+    field = _blank(problem, run)
     settle(field, run.budget)
-    return _answer(problem, field)
+    return _answer(problem, field, run)
 
 
 def _needs_engine(run: Run) -> bool:
@@ -41,14 +41,19 @@ def _on_engine(problem: ShortestPath, run: Run) -> Answer:
     return answer
 
 
-def _blank(problem: ShortestPath) -> Field:
+def _blank(problem: ShortestPath, run: Run) -> Field:
+    move_grid(problem, run.budget)  # kept, so that the field finds it built
     return Field.blank(problem, problem.start, problem.end, problem.minimize)
 
 
-def _answer(problem: ShortestPath, field: Field) -> Answer:
+def _answer(problem: ShortestPath, field: Field, run: Run) -> Answer:
     stats = {"expanded": field.expanded}
     if field.reached != NO_SQUARE:
-        return Answer(field.route(), bound=int(field.cost[field.reached]), stats=stats)
+        cost = int(field.cost[field.reached])
+        try:
+            return Answer(field.route(run.budget), bound=cost, stats=stats)
+        except OutOfTime:
+            return Answer(bound=cost, reason="stopped by the time limit", stats=stats)
     if field.bound is not None:
         return Answer(bound=field.bound, reason="stopped by its limit", stats=stats)
     return Answer(status="infeasible", reason=unreachable(problem), stats=stats)

@@ -1,14 +1,19 @@
 """The solvers of `longest`."""
 
+from collections.abc import Callable
+
 from knightboard.problems.pieces import leaps
 from knightboard.problems.rules import OnBoard
 from knightboard.solvers.entry import Solver, up_to_squares
 
 
-def too_many_moves(problem: OnBoard) -> str | None:
-    """The limit of the solvers that list every move: 1500x1500 for a piece with one leap."""
-    return up_to_squares(2_250_000 // len(leaps(problem.piece)))(problem)
+def up_to_moves(squares: int) -> Callable[[OnBoard], str | None]:
+    """The limit of a solver that lists every move: `squares`, divided by the piece's leaps."""
+    return lambda problem: up_to_squares(squares // len(leaps(problem.piece)))(problem)
 
+
+too_many_moves = up_to_moves(2_250_000)
+too_large_for_cpsat = up_to_moves(20_000)
 
 SOLVERS = (
     Solver(
@@ -26,7 +31,7 @@ SOLVERS = (
         model="models.routes:LongestModel",
         exact=True,
         seeded=True,
-        refuses=up_to_squares(20_000),
+        refuses=too_large_for_cpsat,
     ),
     Solver(
         "backtracking",

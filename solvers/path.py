@@ -1,6 +1,7 @@
 """The solvers of `path`."""
 
-from knightboard.solvers.entry import Solver, up_to_squares
+from knightboard.solvers.entry import Solver
+from knightboard.solvers.longest import too_large_for_cpsat, up_to_moves
 
 SOLVERS = (
     Solver(
@@ -49,7 +50,7 @@ SOLVERS = (
         "baseline: networkx's Dijkstra search on the board's graph",
         solve="search.networkx_path:solve",
         exact=True,
-        refuses=up_to_squares(300_000),
+        refuses=up_to_moves(300_000),
     ),
     Solver(
         "cpsat",
@@ -58,6 +59,6 @@ SOLVERS = (
         model="models.routes:PathModel",
         exact=True,
         seeded=True,
-        refuses=up_to_squares(20_000),
+        refuses=too_large_for_cpsat,
     ),
 )

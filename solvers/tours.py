@@ -1,17 +1,12 @@
 """The solvers of `tour`."""
 
 from knightboard.graphs.tour_theorems import is_plain
-from knightboard.problems.pieces import leaps
 from knightboard.problems.tours.problem import Tour
-from knightboard.solvers.entry import Option, Solver, up_to_squares
-from knightboard.solvers.longest import too_many_moves
+from knightboard.solvers.entry import Option, Solver
+from knightboard.solvers.longest import too_large_for_cpsat, too_many_moves, up_to_moves
 
-too_large_for_cpsat = up_to_squares(20_000)
-
-
-def too_large_to_search(problem: Tour) -> str | None:
-    """Beyond this, building the graph alone would outlast a short time limit."""
-    return up_to_squares(1_000_000 // len(leaps(problem.piece)))(problem)
+# Beyond this, building the graph alone would outlast a short time limit.
+too_large_to_search = up_to_moves(1_000_000)
 
 
 def _unless_plain(problem: Tour) -> str | None:

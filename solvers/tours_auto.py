@@ -18,8 +18,8 @@ from knightboard.problems.lazy import load
 from knightboard.problems.results import Answer, Tally
 from knightboard.problems.tours.problem import Tour, refuse_unique
 from knightboard.search import tours as backtracking
-from knightboard.solvers.longest import too_many_moves
-from knightboard.solvers.tours import too_large_for_cpsat, too_large_to_search
+from knightboard.solvers.longest import too_large_for_cpsat, too_many_moves
+from knightboard.solvers.tours import too_large_to_search
 
 _QUICK_SQUARES = 1_500  # Up to here a short search often succeeds, and needs no compiler.
 _NODES, _NODES_WITH_FEW_CLUES = 2_000_000, 30_000_000  # where CP-SAT is at its weakest

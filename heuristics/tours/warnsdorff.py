@@ -59,7 +59,7 @@ def solve(problem: Tour, run: Run, *, ties: str, restarts: int) -> Answer:
 
 def _walker(problem: Tour, start: Square | None, end: Square | None, run: Run) -> Walker:
     """A walk that stands on its first square."""
-    grid, columns = move_grid(problem), problem.board.shape[1]
+    grid, columns = move_grid(problem, run.budget), problem.board.shape[1]
     last = None if end is None else grid.index(end)
     if start is None:
         candidates = grid.cost > 0

@@ -1,0 +1,113 @@
+"""Time limits, Ctrl-C and size limits where the shared suite's small problems do not reach."""
+
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from numba.core import event
+
+import knightboard as kb
+from knightboard.graphs.field import Field, settle
+from knightboard.graphs.grid import forget_grids, move_grid
+from knightboard.graphs.interrupts import HeldInterrupt
+from knightboard.graphs.jit import kernel
+from knightboard.problems.budget import Budget, OutOfTime
+
+EIGHT_LEAPS = "1,2+1,3+2,3+1,4+2,5+3,4+1,6+4,5"
+
+
+@pytest.fixture
+def ctrl_c():
+    """Presses Ctrl-C, also where the tests were started with it ignored."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield lambda: signal.raise_signal(signal.SIGINT)
+    assert signal.signal(signal.SIGINT, previous) is signal.default_int_handler
+
+
+def test_a_held_interrupt_comes_with_the_last_release(ctrl_c):
+    held = HeldInterrupt()
+    held.hold()
+    held.hold()
+    ctrl_c()
+    held.release()
+    with pytest.raises(KeyboardInterrupt):
+        held.release()
+
+
+def test_ctrl_c_in_a_destructor_still_ends_a_compilation(ctrl_c):
+    class Garbage:
+        def __del__(self):
+            ctrl_c()
+
+    class Litter(event.Listener):
+        def on_start(self, event):
+            Garbage()
+
+        def on_end(self, event):
+            pass
+
+    double = kernel(eval("lambda x: 2 * x", {"__name__": __name__}))  # no file, so never cached
+    with event.install_listener("numba:compile", Litter()), pytest.raises(KeyboardInterrupt):
+        double(1)
+    assert not double.signatures
+    budget = Budget()
+    assert double(2) == 4
+    assert budget.elapsed() > 0  # the clock runs again
+
+
+def test_exit_waits_for_the_search_of_an_unfinished_listing():
+    program = """
+import atexit, threading
+atexit.register(lambda: print([x.name for x in threading.enumerate()]))
+import knightboard as kb
+listing = kb.solutions(kb.Queens(10), "cpsat")
+next(listing)
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "['MainThread']\n", "")
+
+
+def test_building_a_large_grid_stops_with_the_budget():
+    forget_grids()
+    problem = kb.ShortestPath(kb.Board.empty(600))
+    with pytest.raises(OutOfTime):
+        move_grid(problem, Budget(1e-9))
+    assert kb.solve(problem, "bfs", time_limit=1e-9).status == "unknown"
+    assert move_grid(problem).masks.all()
+
+
+def test_spelling_out_a_very_long_route_stops_with_the_budget():
+    problem = kb.ShortestPath(kb.Board.empty(1, 60_000), piece="wazir")
+    field = Field.blank(problem, problem.start, problem.end, "cost")
+    settle(field, Budget())
+    with pytest.raises(OutOfTime):
+        field.route(Budget(1e-9))
+    assert len(field.route(Budget())) == 60_000
+
+
+@pytest.mark.parametrize("barrier", ["either", "long-first", "both"])
+@pytest.mark.parametrize("piece", ["0,7+5,5", "3,13", EIGHT_LEAPS])
+def test_the_grid_and_the_graph_agree_on_long_leaps_over_barriers(piece, barrier):
+    walls = np.random.default_rng(1).random((15, 18)) < 0.06
+    board = kb.Board.from_array(np.ones(walls.shape), barriers=walls)
+    problem = kb.ShortestPath(board, piece=piece, barrier=barrier)
+    grid = move_grid(problem)
+    moves = {(grid.square(x), grid.square(y)) for x in range(walls.size) for y in grid.moves(x)}
+    assert moves
+    assert moves == set(kb.graph(problem).edges)
+
+
+@pytest.mark.parametrize(
+    ("kind", "solver", "side"),
+    [
+        (kb.ShortestPath, "networkx", 200),
+        (kb.ShortestPath, "cpsat", 51),
+        (kb.LongestPath, "cpsat", 51),
+        (kb.Tour, "cpsat", 51),
+    ],
+)
+def test_a_piece_with_more_leaps_has_a_lower_limit(kind, solver, side):
+    with pytest.raises(kb.InputError, match="takes boards of up to"):
+        kb.solve(kind(kb.Board.empty(side), piece=EIGHT_LEAPS), solver, time_limit=1)

@@ -13,7 +13,7 @@ from knightboard.search.engine.space import Space
 from knightboard.search.engine.tree import NONE, Tree
 
 MAX_RECORDED = 1_000_000  # nodes, with three steps counted as one; about 1.2 kB each
-_SECONDS_TO_FREE = 1e-7  # a node; freeing millions would otherwise overrun the time limit
+_SECONDS_TO_FREE = 2e-7  # a node; freeing millions would otherwise overrun the time limit
 
 
 class _Stopped(Exception):

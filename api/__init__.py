@@ -54,6 +54,9 @@ if _typing.TYPE_CHECKING:
     from knightboard._compare import compare as compare
     from knightboard._compare import load_runs as load_runs
     from knightboard._comparison import Comparison as Comparison
+    from knightboard._verify import crosscheck as crosscheck
+    from knightboard._verify import generate as generate
+    from knightboard._verify import verify as verify
     from knightboard.graphs.field import distances as distances
     from knightboard.graphs.network import graph as graph
     from knightboard.graphs.network import route as route

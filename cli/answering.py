@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -126,7 +127,8 @@ def _require_outputs(flags: Mapping[str, Any], instance: str) -> None:
 def _solve(job: Job) -> int:
     flags, problem, run = job.flags, job.problem, job.run()
     try:
-        with progress_bar("Solving") as run.progress:
+        # What a user's function prints must not end up among the results.
+        with progress_bar("Solving") as run.progress, redirect_stdout(sys.stderr):
             result = run_solver(problem, flags["solver"], run)
     except SolverError as error:
         if is_own(flags["solver"]):

@@ -57,8 +57,6 @@ def _dispatch(words: list[str]) -> int:
     app.callback()(_root)
     for name in words[:1] if words and words[0] in COMMANDS else COMMANDS:
         module, _, function = COMMANDS[name].partition(":")
-        if not os.path.exists(os.path.join(os.path.dirname(__file__), module + ".py")):
-            continue  # PENDING
         command = getattr(importlib.import_module(f"knightboard.cli.{module}"), function)
         app.command(name)(_exiting(command))
     app(words or ["--help"], prog_name="knightboard")

@@ -69,7 +69,7 @@ def plan(suite: Suite, runner: Runner) -> list[Pairing]:
             else:
                 entry = (chosen := built_in(problem.kind, solver)).entry
                 parcel = parcel_of(solver, problem.kind)
-                seeded = entry.seeded and not given.count  # a count is the same for every seed
+                seeded = chosen.seeded and not given.count  # a count is the same for every seed
                 identity = f"{entry.name} {sorted(chosen.options.items())}"
             key = _hash(json.dumps([*facts, label, identity]))
             pairings.append(Pairing(instance, parcel, seeded, key))

@@ -93,13 +93,13 @@ def _search(
     return EXHAUSTED
 
 
-@kernel(inline="always")
+@kernel
 def _before(heap: Ints, at: int, key: int, paid: int) -> bool:
     """The heap's order: the least key, and among equals the entry that has come farthest."""
     return bool(heap[at, KEY] < key or (heap[at, KEY] == key and heap[at, PAID] > paid))
 
 
-@kernel(inline="always")
+@kernel
 def _put(heap: Ints, at: int, key: int, paid: int, square: int) -> None:
     heap[at, KEY], heap[at, PAID], heap[at, SQUARE] = key, paid, square
 

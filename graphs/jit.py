@@ -22,7 +22,10 @@ def kernel(function: F, /, **options: Any) -> F: ...
 @overload
 def kernel(**options: Any) -> Callable[[F], F]: ...
 def kernel(function: Any = None, /, **options: Any) -> Any:
-    """`numba.njit` as this package uses it. The options are numba's, as `inline="always"`."""
+    """`numba.njit` as this package uses it. The options are numba's, as `inline="always"`.
+
+    Force inlining sparingly: numba 0.61 turns a heap of inlined helpers into an endless loop.
+    """
     if function is None:
         return lambda function: kernel(function, **options)
     compiled = numba.njit(**{"nogil": True, "error_model": "numpy", **options})(function)

@@ -124,7 +124,7 @@ def _claim(
     return count
 
 
-@kernel(inline="always")
+@kernel
 def _level_end(cost: Ints, queued: Cells, head: int, tail: int, paid: int) -> int:
     """Where the squares of cost `paid` end in a queue that starts with one."""
     if cost[queued[tail - 1]] == paid:

@@ -29,6 +29,12 @@ class BuiltIn:
     entry: Solver
     options: dict[str, Any]
 
+    @property
+    def seeded(self) -> bool:
+        """Whether the seed can change the answer."""
+        ignores = self.entry.ignores_seed
+        return self.entry.seeded and not (ignores and ignores(self.options))
+
     def refusal(self, problem: Problem, job: str = "solve") -> str | None:
         """Why this solver cannot do this job, and which can; None if it can."""
         why = self.entry.refuses(problem) if getattr(self.entry, job) else None

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
@@ -69,6 +69,7 @@ class Solver:
     solutions: str | None = None
     model: str | None = None  # its `Model` class; such a solver takes CP-SAT's parameters too
     seeded: bool = False  # the seed can change its answer
+    ignores_seed: Callable[[Mapping[str, Any]], bool] | None = None  # ...but not with these options
     searches: bool = False  # it keeps node and depth limits, and can record its graph
     distributes: bool = False  # its count can use `run.executor`
     options: tuple[Option, ...] = ()

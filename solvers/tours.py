@@ -42,6 +42,7 @@ SOLVERS = (
         solve="heuristics.tours.warnsdorff:solve",
         exact=False,
         seeded=True,
+        ignores_seed=lambda options: options["ties"] != "random" and not options["restarts"],
         options=(
             Option(
                 "ties", str, "random", "how ties are broken", ("random", "first", "pohl", "roth")

@@ -51,7 +51,7 @@ def solver_names():
 
 def flag_names(help_of):
     for command in COMMANDS:
-        heads = re.findall(r"^  (-\S+(?:, -\S+)*)", help_of(command), re.M)
+        heads = re.findall(r"^  (-[\w-]+(?:, -[\w-]+)*)", help_of(command), re.M)
         flags = [
             flag for head in heads for flag in head.split(", ") if flag not in ("-h", "--help")
         ]

@@ -128,3 +128,9 @@ def test_solvers_lists_the_catalogue(cli):
     out = cli("solvers").out
     assert all(f"  {solver.name} " in out for solver in kb.list_solvers())
     assert json.loads(cli("solvers", "path", "--json").out)[0]["name"] == "auto"
+
+
+def test_what_a_users_solver_prints_stays_out_of_the_json(cli):
+    Path("mine.py").write_text("def solve(problem):\n    print('thinking')\n    return [(0, 0)]\n")
+    _, out, err = cli("path", 1, "--solver", "mine.py:solve", "--json")
+    assert json.loads(out)["status"] == "feasible" and "thinking" in err

@@ -128,3 +128,9 @@ def test_ctrl_c_is_obeyed(name, solver):
     finally:
         over.set()
         assert signal.signal(signal.SIGINT, handler) is signal.default_int_handler
+
+
+def test_options_that_make_a_solver_deterministic_spare_its_reruns():
+    solvers = ["warnsdorff,ties=roth", "warnsdorff"]
+    runs = kb.compare(kb.Tour(kb.Board.empty(5)), solvers, seeds=3).runs
+    assert [run["solver"] for run in runs] == solvers[:1] + solvers[1:] * 3

@@ -14,7 +14,7 @@ from knightboard.search.queens.join.checkpoint import Checkpoint
 from knightboard.search.queens.join.counter import count
 from knightboard.search.queens.join.parts import plan
 
-SAMPLE = Path(__file__).with_name("checkpoint-9.jsonl")
+SAMPLE = Path(__file__).parents[3] / "formats" / "checkpoint.jsonl"
 
 
 @pytest.fixture

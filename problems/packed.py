@@ -1,5 +1,6 @@
 """Huge solutions, held as one array in place of millions of Python objects."""
 
+import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -48,6 +49,11 @@ class Packed(Sequence[Any]):
         """The items in JSON's types."""
         items: list[Any] = self._array.tolist()
         return items
+
+    def to_json(self) -> str:
+        """Made piece by piece: as Python lists, millions of squares would take gigabytes."""
+        parts = (self._array[at : at + 10_000].tolist() for at in range(0, len(self), 10_000))
+        return f"[{', '.join(json.dumps(part)[1:-1] for part in parts)}]"
 
 
 def as_sequence(array: NDArray[Any]) -> Sequence[Any]:

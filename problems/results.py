@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from knightboard.problems.base import Problem
@@ -12,6 +12,7 @@ from knightboard.problems.budget import TracePoint
 from knightboard.problems.errors import InputError
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.lazy import load
+from knightboard.problems.packed import Packed
 from knightboard.problems.stored import FORMAT, parse_json, plain, require_format
 from knightboard.problems.values import choice, table
 
@@ -95,7 +96,11 @@ class Result:
         return _stored(self, _RESULT_KEYS + (("trace",) if self.trace is not None else ()))
 
     def to_json(self) -> str:
-        return json.dumps(self.to_dict())
+        if not isinstance(self.solution, Packed):
+            return json.dumps(self.to_dict())
+        texts = {key: json.dumps(x) for key, x in replace(self, solution=None).to_dict().items()}
+        texts["solution"] = self.solution.to_json()
+        return "{" + ", ".join(f'"{key}": {text}' for key, text in texts.items()) + "}"
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Result:

@@ -45,6 +45,10 @@ class KlondikeView(View[Klondike]):
             caption = "Recycle" if move == "recycle" else f"Move {made}: {move}"
             yield f"{caption}\n{_text(table)}"
 
+    def frames(self, problem: Klondike, solution: Any) -> list[Any]:
+        """The deal comes first, before any move."""
+        return [[], *super().frames(problem, solution)] if solution else [solution]
+
     def draw(self, axes: Axes, problem: Klondike, solution: Any) -> None:
         """A win is drawn as the deal, with when each card goes home; a part of one as its table."""
         table, made, arrivals = Table(problem), 0, {}

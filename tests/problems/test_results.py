@@ -1,4 +1,5 @@
 import dataclasses
+import json
 import pickle
 import time
 
@@ -84,7 +85,9 @@ def test_a_claim_that_refutes_itself_is_an_error(answer):
 
 
 def test_a_huge_solution_behaves_as_a_list():
-    route = kb.solve(kb.ShortestPath(kb.Board.empty(1, 100_001), piece="wazir")).solution
+    result = kb.solve(kb.ShortestPath(kb.Board.empty(1, 100_001), piece="wazir"))
+    route = result.solution
+    assert result.to_json() == json.dumps(result.to_dict())
     assert not isinstance(route, list)
     assert (len(route), route[-1], route[1:3]) == (100_001, (0, 100_000), [(0, 1), (0, 2)])
     assert route == [(0, column) for column in range(100_001)]

@@ -12,13 +12,15 @@ import pickle
 import sys
 from functools import cache
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache
 from numba.core.dispatcher import Dispatcher
 from numba.core.serialize import dumps
+
+_COMPILED = ("knightboard.graphs.", "knightboard.heuristics.", "knightboard.search.")
 
 
 class KernelCache(FunctionCache):
@@ -75,16 +77,16 @@ def _fingerprint(name: str) -> str:
             if key.isupper() and isinstance(value, int | float):
                 digest.update(f"{key}={value}".encode())
             origin = _origin(value)
-            if origin.startswith("knightboard.") and origin not in seen:
+            if origin.startswith(_COMPILED) and origin not in seen:
                 seen.add(origin)
                 pending.append(origin)
     return digest.hexdigest()
 
 
 def _origin(value: object) -> str:
-    """The module of something that compiled code can hold: a kernel, a named tuple, a module."""
+    """The module of something that compiled code can hold: a function, a tuple, a module."""
     if isinstance(value, Dispatcher):
         return str(value.py_func.__module__)
-    if isinstance(value, type) and issubclass(value, tuple):
+    if isinstance(value, FunctionType) or (isinstance(value, type) and issubclass(value, tuple)):
         return value.__module__
     return value.__name__ if isinstance(value, ModuleType) else ""

@@ -123,7 +123,7 @@ def object_hash(value: Any) -> str:
 
 
 class _Outline(pickle.Pickler):
-    """A pickle without what changes between sessions: line numbers, cell names, set order."""
+    """A pickle without what changes between processes: line numbers, cell names, set order."""
 
     def __init__(self, entered: list[Any]) -> None:
         self._bytes, self._entered = io.BytesIO(), entered

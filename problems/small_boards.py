@@ -1,6 +1,8 @@
 """Small boards for cross-checks: making awkward ones, and making them simpler."""
 
 from collections.abc import Callable, Iterator, Mapping
+from itertools import combinations, product
+from math import dist
 from random import Random
 from typing import Any
 
@@ -71,6 +73,32 @@ def simpler_boards(board: Board) -> Iterator[tuple[Board, Relocate]]:
     for teleport in board.teleports:
         for square in (s for s in letters if s < teleport and letters[s] == PLAIN):
             yield _relettered(stored, {teleport: PLAIN, square: TELEPORT}), _stay
+
+
+def repacked(board: Board, ends: list[Square]) -> Iterator[tuple[Board, list[Square]]]:
+    """Boards without one outer line, on which the ends and teleports find new places.
+
+    Cropping alone gets stuck where these span the board. Those on the line step inwards, and
+    then one or two of them go elsewhere; two only by a step each.
+    """
+    marks = list(dict.fromkeys([*ends, *board.teleports]))
+    bare = _relettered(board.to_dict(), dict.fromkeys(board.teleports, PLAIN)).to_dict()
+    for axis, line in {(axis, x): None for axis in (0, 1) for x in (0, board.shape[axis] - 1)}:
+        if board.shape[axis] == 1:
+            continue
+        cropped, relocate = _without_lines(bare, axis, range(line, line + 1))
+        stored, squares = cropped.to_dict(), open_squares(cropped)
+        last = cropped.shape[0] - 1, cropped.shape[1] - 1
+        home = {x: relocate(x) or (min(x[0], last[0]), min(x[1], last[1])) for x in marks}
+        near = {x: [s for s in squares if dist(s, home[x]) == 1] for x in marks}
+        changes = [{x: square} for x in marks for square in squares]
+        changes += [
+            {a: s, b: t} for a, b in combinations(marks, 2) for s, t in product(near[a], near[b])
+        ]
+        for places in (home | change for change in changes):
+            if len(set(places.values()) & set(squares)) == len(marks):
+                twins = {places[x]: TELEPORT for x in board.teleports}
+                yield _relettered(stored, twins), [places[x] for x in ends]
 
 
 def _stay(square: Square) -> Square:

@@ -13,15 +13,17 @@ from knightboard.problems.results import Verdict
 from knightboard.problems.routes.checker import check_route
 from knightboard.problems.routes.formats import read_route, write_route
 from knightboard.problems.routes.problem import LongestPath, ShortestPath, measure
-from knightboard.problems.routes.races import close_race
+from knightboard.problems.routes.races import close_race, hidden_short_cut
 from knightboard.problems.routes.walk import as_squares, square_at
-from knightboard.problems.small_boards import awkward_board, open_squares, simpler_boards
+from knightboard.problems.small_boards import awkward_board, open_squares, repacked, simpler_boards
 from knightboard.problems.squares import Square, parse_size
+from knightboard.problems.terrain import letter_costs
 
 R = TypeVar("R", ShortestPath, LongestPath)
 
 _SETTINGS = ("start", "end", "barrier", "teleport", "piece", "costs")
 _ENDS = ("start", "end")
+_REPACKED_SIZES = range(16, 49)  # below there is little to gain, and above too much to try
 
 
 def load_board(instance: str, costs: Mapping[str, int] | None = None) -> Board:
@@ -69,8 +71,15 @@ class RouteKind(Kind[R]):
     def write_solution(self, problem: R, solution: Any) -> str:
         return write_route(solution)
 
-    def write_instance(self, problem: R) -> tuple[str, str]:
-        return ".txt", f"{problem.board}\n"
+    def write_instance(self, problem: R) -> tuple[str, str] | None:
+        """None for a board with a cost for each square, unless its letters tell those costs."""
+        board = problem.board
+        stored = board.to_dict()
+        if isinstance(stored["costs"], list):
+            prices = letter_costs(None)
+            if stored["costs"] != [[prices.get(x, 0) for x in row] for row in stored["rows"]]:
+                return None
+        return ".txt", f"{board}\n"
 
     def placeholders(self, problem: R) -> dict[str, str]:
         ends = {name: getattr(problem, name) for name in _ENDS}
@@ -97,7 +106,8 @@ class RouteKind(Kind[R]):
 
     def generate(self, random: Random, size: int, **settings: Any) -> R:
         costs, piece = settings.pop("costs", None), as_piece(settings.get("piece", "knight"))
-        if random.random() < 0.3 and (race := close_race(random, size, piece, costs)):
+        make = random.choice((close_race, close_race, hidden_short_cut, None, None, None, None))
+        if make and (race := make(random, size, piece, costs)):
             settings = {"start": race[1], "end": race[2], **settings}
             return self.problem(race[0], **settings)
         board = awkward_board(random, size, costs)
@@ -122,6 +132,10 @@ class RouteKind(Kind[R]):
                 if square < end:
                     moved = {name: square}
                     yield replace(problem, **moved)
+        if self.size(problem) in _REPACKED_SIZES:
+            for board, squares in repacked(problem.board, list(ends.values())):
+                moved = dict(zip(ends, squares, strict=True))
+                yield replace(problem, board=board, **moved)
 
 
 def _awkward_end(random: Random, board: Board, squares: list[Square]) -> Square:

@@ -44,6 +44,20 @@ def test_the_shipped_cases_cover_every_kind():
     assert all(entry.item.about for entry in found)
 
 
+@pytest.mark.parametrize("name", ["case-1.toml", "case-1.json"])
+def test_cases_of_format_1_open(root, name):
+    case = read_case(root / "tests/formats" / name)
+    assert case.problem == kb.ShortestPath(kb.Board.empty(2, 3))
+    assert case.expected == Expected("optimal", 1, solution=[[0, 0], [1, 2]])
+
+
+def test_a_board_of_numbers_has_no_map_file():
+    def file_of(costs):
+        return kind_named("path").write_instance(kb.ShortestPath(kb.Board.from_array(costs)))
+
+    assert file_of([[1, 0, 1]]) == (".txt", ".R.\n") and file_of([[1, 0, 7]]) is None
+
+
 def test_a_folder_may_hold_other_files(root):
     assert len(find_cases([root / "testcases", "path"])) == len(find_cases([]))
 

@@ -34,12 +34,18 @@ def spec(name):
     ],
 )
 def test_a_planted_fault_is_found_shrunk_and_replayed(kind, name, exact, fault, most, tmp_path):
-    instances = 1000 if name == "blind_to_teleports" else 200 if kind == "path" else 40
+    instances = 300 if exact else 40
     outcome = kb.crosscheck(kind, spec(name), exact=exact, instances=instances, out=tmp_path)
     assert not outcome and fault in (None, outcome.fault)
     assert kind_of(outcome.problem).size(outcome.problem) <= most
     [again] = kb.verify(tmp_path, solvers=spec(name), exact=exact).failures
     assert (again.fault, again.reason) == (outcome.fault, outcome.reason)
+
+
+@pytest.mark.slow
+def test_a_weak_estimate_shrinks_as_far(root):
+    outcome = kb.crosscheck("path", f"{root / 'examples/buggy_route.py'}:solve", exact=True)
+    assert outcome.fault == "worse" and outcome.problem.board.costs.size <= 20
 
 
 @pytest.mark.parametrize(("kind", "solver"), [("path", planted.route), ("amazes", planted.amazes)])

@@ -34,7 +34,7 @@ def spec(name):
     ],
 )
 def test_a_planted_fault_is_found_shrunk_and_replayed(kind, name, exact, fault, most, tmp_path):
-    instances = 300 if exact else 40
+    instances = 300 if exact else 100 if kind == "path" else 40
     outcome = kb.crosscheck(kind, spec(name), exact=exact, instances=instances, out=tmp_path)
     assert not outcome and fault in (None, outcome.fault)
     assert kind_of(outcome.problem).size(outcome.problem) <= most
@@ -42,9 +42,10 @@ def test_a_planted_fault_is_found_shrunk_and_replayed(kind, name, exact, fault, 
     assert (again.fault, again.reason) == (outcome.fault, outcome.reason)
 
 
-@pytest.mark.slow
 def test_a_weak_estimate_shrinks_as_far(root):
-    outcome = kb.crosscheck("path", f"{root / 'examples/buggy_route.py'}:solve", exact=True)
+    outcome = kb.crosscheck(
+        "path", f"{root / 'examples/buggy_route.py'}:solve", exact=True, instances=60
+    )
     assert outcome.fault == "worse" and outcome.problem.board.costs.size <= 20
 
 

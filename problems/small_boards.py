@@ -83,9 +83,8 @@ def repacked(board: Board, ends: list[Square]) -> Iterator[tuple[Board, list[Squ
     """
     marks = list(dict.fromkeys([*ends, *board.teleports]))
     bare = _relettered(board.to_dict(), dict.fromkeys(board.teleports, PLAIN)).to_dict()
-    for axis, line in {(axis, x): None for axis in (0, 1) for x in (0, board.shape[axis] - 1)}:
-        if board.shape[axis] == 1:
-            continue
+    edges = [(axis, x) for axis, side in enumerate(board.shape) if side > 1 for x in (0, side - 1)]
+    for axis, line in edges:
         cropped, relocate = _without_lines(bare, axis, range(line, line + 1))
         stored, squares = cropped.to_dict(), open_squares(cropped)
         last = cropped.shape[0] - 1, cropped.shape[1] - 1

@@ -11,7 +11,7 @@ from knightboard.problems.kinds import kind_named
 from knightboard.solvers.catalogue import able
 
 BATCH = 250
-BATCHES = {"path": 400, "longest": 7, "tour": 13, "queens": 10, "amazes": 8, "klondike": 9}
+BATCHES = {"path": 458, "longest": 7, "tour": 13, "queens": 10, "amazes": 8, "klondike": 9}
 RULES = {
     "barrier": ["either", "either", "long-first", "both"],
     "teleport": ["forced", "forced", "optional"],

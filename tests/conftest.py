@@ -28,10 +28,10 @@ def root():
 @pytest.fixture(scope="session")
 def outside():
     """Public cases with known answers. They are not ours to ship, so they may be absent."""
-    folder = Path(os.environ.get("KNIGHTBOARD_DATA", ROOT.parent / "shared" / "data"))
-    if not folder.is_dir():
+    folder = os.environ.get("KNIGHTBOARD_DATA")
+    if not folder:
         pytest.skip("set KNIGHTBOARD_DATA to a folder of outside cases")
-    return folder
+    return Path(folder)
 
 
 class Ran(NamedTuple):

@@ -3,6 +3,7 @@
 import tempfile
 import time
 from collections.abc import Iterator
+from statistics import median
 
 from harness import Figure, report
 
@@ -10,7 +11,7 @@ import knightboard as kb
 from knightboard.problems.budget import available_cores
 
 SHORT = "steepest"
-LONG_RUNS, LONG_STEPS = 4, 40_000_000
+LONG_RUNS, LONG_STEPS = 4, 100_000_000
 
 
 def overhead(runs: int) -> tuple[float, float]:
@@ -51,7 +52,8 @@ def short_figures() -> Iterator[Figure]:
 
 def long_figures() -> Iterator[Figure]:
     if available_cores() > 1:
-        one, two = long_seconds(1), long_seconds(2)
+        turns = [(long_seconds(1), long_seconds(2)) for _ in range(3)]
+        one, two = map(median, zip(*turns, strict=True))
         detail = f"{one:.1f} s and {two:.1f} s"
         yield Figure("Compare long runs on two jobs", one / two, "x one job", 1.7, detail=detail)
 

@@ -4,7 +4,6 @@ import os
 import statistics
 import time
 from collections.abc import Callable, Iterable
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,9 +53,8 @@ def seconds(work: Callable[[], object], repeats: int = 5, warm: bool = True) -> 
     return statistics.median(times)
 
 
-@cache
 def shuffle_seconds() -> float:
-    """One shuffle, the unit of time for jobs that memory limits."""
+    """One shuffle, the unit for jobs that memory limits. It drifts: take it beside each job."""
     return seconds(lambda: np.random.default_rng().permutation(10**6), 15)
 
 

@@ -75,16 +75,17 @@ def repairing(piece: str, must: float, aim: float | None = None) -> Iterator[Fig
         own.append(result.seconds)
         if result.status != "feasible":
             raise RuntimeError(f"min-conflicts gave up on a million {piece}s with seed {seed}")
+    shuffle = shuffle_seconds()
     for job, times, target in (("", own, aim), (", with the check", calls, None)):
         median = statistics.median(times[1:])
         yield Figure(
             f"A million {piece}s by min-conflicts{job}",
-            median / shuffle_seconds(),
+            median / shuffle,
             "shuffles",
             must=must,
             aim=target,
             higher=False,
-            detail=f"{median:.3f} s against {shuffle_seconds():.3f} s",
+            detail=f"{median:.3f} s against {shuffle:.4f} s",
         )
 
 

@@ -35,9 +35,9 @@ def _less(job: str, value: float, unit: str, time: float, *targets: float) -> Fi
 
 
 def figures() -> Iterator[Figure]:
-    shuffle = shuffle_seconds()
     usual, large = (kb.Tour(kb.Board.empty(side), closed=True) for side in (1000, 3000))
     building, result = _solve(usual, 15)
+    shuffle = shuffle_seconds()
     yield _less("Closed 1000x1000 tour", building / shuffle, "shuffles", building, 0.6, 0.2)
     checking = seconds(lambda: kb.check(usual, result.solution))
     yield _less("Checking that tour", checking / shuffle, "shuffles", checking, 2)
@@ -53,9 +53,8 @@ def figures() -> Iterator[Figure]:
         ((4, 250_000), (3, 77)),
     ):
         time, _ = _solve(kb.Tour(kb.Board.empty(*shape), start), 5)
-        yield _less(
-            "Open {}x{} tour from a given start".format(*shape), time / shuffle, "shuffles", time
-        )
+        job = "Open {}x{} tour from a given start".format(*shape)
+        yield _less(job, time / shuffle_seconds(), "shuffles", time)
 
     six = kb.Tour(kb.Board.empty(6), closed=True)
     assert kb.count(six).count == 9862

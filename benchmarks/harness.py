@@ -3,6 +3,7 @@
 import os
 import statistics
 import time
+import timeit
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -54,8 +55,13 @@ def seconds(work: Callable[[], object], repeats: int = 5, warm: bool = True) -> 
 
 
 def shuffle_seconds() -> float:
-    """One shuffle, the unit for jobs that memory limits. It drifts: take it beside each job."""
-    return seconds(lambda: np.random.default_rng().permutation(10**6), 15)
+    """One shuffle, the unit for jobs that memory limits.
+
+    A slow spell can double it, which would flatter the job. So this is the quickest of many.
+    """
+    return min(
+        timeit.repeat(lambda: np.random.default_rng().permutation(10**6), number=1, repeat=60)
+    )
 
 
 def outside_data() -> Path | None:

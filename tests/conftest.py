@@ -1,4 +1,6 @@
+import gc
 import os
+import signal
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +20,17 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def listening_for_ctrl_c():
+    """Lets Ctrl-C reach a test and its child processes, and checks that the handler is put back."""
+    # A shell starts a background job with Ctrl-C ignored, and children inherit that.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    # Python drops an exception raised in a collector's callback, and hypothesis leaves one behind.
+    gc.callbacks.clear()
+    yield
+    assert signal.signal(signal.SIGINT, previous) is signal.default_int_handler
 
 
 @pytest.fixture(scope="session")

@@ -40,11 +40,8 @@ def test_a_closed_pipe_ends_quietly():
 
 @posix
 def test_ctrl_c_exits_130():
-    def listen():
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
     environment = os.environ | {"PYTHONUNBUFFERED": "1"}
-    with start("longest 90 --solver cpsat", env=environment, preexec_fn=listen) as process:
+    with start("longest 90 --solver cpsat", env=environment) as process:
         process.stdout.readline()
         time.sleep(1.5)
         process.send_signal(signal.SIGINT)

@@ -105,7 +105,7 @@ def test_the_time_limit_is_kept(name, solver):
 @pytest.mark.parametrize(("name", "solver"), SOLVERS)
 def test_ctrl_c_is_obeyed(name, solver):
     problem, clock = hardest(name, solver), thread_clock()
-    handler, over, sent = signal.getsignal(signal.SIGINT), threading.Event(), []
+    over, sent = threading.Event(), []
     started = clock.now()
 
     def press():
@@ -116,7 +116,6 @@ def test_ctrl_c_is_obeyed(name, solver):
                 return
 
     presser = threading.Thread(target=press)
-    signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         presser.start()
         kb.solve(problem, solver.name, time_limit=30)
@@ -127,7 +126,6 @@ def test_ctrl_c_is_obeyed(name, solver):
         assert time.monotonic() - sent[0] < SLACK_SECONDS
     finally:
         over.set()
-        assert signal.signal(signal.SIGINT, handler) is signal.default_int_handler
 
 
 def test_options_that_make_a_solver_deterministic_spare_its_reruns():

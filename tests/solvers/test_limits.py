@@ -20,10 +20,7 @@ EIGHT_LEAPS = "1,2+1,3+2,3+1,4+2,5+3,4+1,6+4,5"
 
 @pytest.fixture
 def ctrl_c():
-    """Presses Ctrl-C, also where the tests were started with it ignored."""
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield lambda: signal.raise_signal(signal.SIGINT)
-    assert signal.signal(signal.SIGINT, previous) is signal.default_int_handler
+    return lambda: signal.raise_signal(signal.SIGINT)
 
 
 def test_a_held_interrupt_comes_with_the_last_release(ctrl_c):

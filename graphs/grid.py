@@ -108,7 +108,7 @@ def _build(board: Board, barrier: str, piece: str, budget: Budget) -> MoveGrid:
     steps = directions(piece)
     is_open = board.costs > 0
     free = letter_codes(board) != ord(BARRIER) if has_letter(board, BARRIER) else None
-    masks = np.zeros(board.shape, np.uint8 if len(steps) <= 8 else np.uint64)
+    masks: NDArray[Any] = np.zeros(board.shape, np.uint8 if len(steps) <= 8 else np.uint64)
     for lowest in range(0, len(steps), 8):  # a byte at a time: wide masks are slow to pass over
         byte = np.zeros(board.shape, np.uint8) if len(steps) > 8 else masks
         for bit, step in enumerate(steps[lowest : lowest + 8]):

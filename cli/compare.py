@@ -7,14 +7,10 @@ from typing import Annotated, Any
 import typer
 
 from knightboard.cli import exits
-from knightboard.cli.flags import PROBLEM_FLAGS, problem_settings, with_flags
+from knightboard.cli.flags import PROBLEM_FLAGS, Jobs, option, problem_settings, with_flags
 from knightboard.cli.progress import progress_bar
 from knightboard.problems.errors import InputError
 from knightboard.problems.kinds import KINDS
-
-
-def _option(spelling: str, metavar: str | None, help: str) -> Any:
-    return typer.Option(*spelling.split(), metavar=metavar, help=help, show_default=False)
 
 
 @with_flags(*PROBLEM_FLAGS, "count", "unique", "scheduler")
@@ -28,28 +24,26 @@ def compare(
     ] = None,
     solvers: Annotated[
         list[str] | None,
-        _option(
-            "--solver --algorithm", "S", "A solver to run; with a suite, one more. Repeatable."
-        ),
+        option("--solver --algorithm", "S", "A solver to run; with a suite, one more. Repeatable."),
     ] = None,
-    seeds: Annotated[int | None, _option("--seeds", "N", "Run seeds 0 to N-1.")] = None,
+    seeds: Annotated[int | None, option("--seeds", "N", "Run seeds 0 to N-1.")] = None,
     time_limit: Annotated[
-        float | None, _option("--time-limit", "SECONDS", "For each run (default 10; inf is none).")
+        float | None, option("--time-limit", "SECONDS", "For each run (default 10; inf is none).")
     ] = None,
     memory_limit: Annotated[
-        str | None, _option("--memory-limit", "MB", "For each run, as 512 or 2GB.")
+        str | None, option("--memory-limit", "MB", "For each run, as 512 or 2GB.")
     ] = None,
-    threads: Annotated[int | None, _option("--threads", "N", "For each run (default 1).")] = None,
-    jobs: Annotated[int, _option("--jobs", "N", "Runs at once (default 1; 0 is every core).")] = 1,
+    threads: Annotated[int | None, option("--threads", "N", "For each run (default 1).")] = None,
+    jobs: Jobs = 1,
     out: Annotated[
-        str, _option("--out", "DIR", "Where runs are stored (default knightboard-runs).")
+        str, option("--out", "DIR", "Where runs are stored (default knightboard-runs).")
     ] = "knightboard-runs",
-    fresh: Annotated[bool, _option("--fresh", None, "Reuse no stored run.")] = False,
+    fresh: Annotated[bool, option("--fresh", None, "Reuse no stored run.")] = False,
     baseline: Annotated[
-        str | None, _option("--baseline", "DIR", "Fail on a regression from this earlier folder.")
+        str | None, option("--baseline", "DIR", "Fail on a regression from this earlier folder.")
     ] = None,
     fail_slower: Annotated[
-        bool, _option("--fail-slower", None, "Count slower times as a regression too.")
+        bool, option("--fail-slower", None, "Count slower times as a regression too.")
     ] = False,
     **flags: Any,
 ) -> int:

@@ -108,6 +108,17 @@ COUNTING = ("count", "all")
 SEARCHING = ("max_nodes", "max_depth", "graph", "exhaust")
 
 
+def option(spelling: str, metavar: str | None, help: str) -> Any:
+    return typer.Option(*spelling.split(), metavar=metavar, help=help, show_default=False)
+
+
+Exact = Annotated[bool, option("--exact", None, "Also fail giving up, and a worse objective.")]
+TimeLimit = Annotated[
+    float, option("--time-limit", "SECONDS", "For each run (default 10; inf is none).")
+]
+Jobs = Annotated[int, option("--jobs", "N", "Runs at once (default 1; 0 is every core).")]
+
+
 def with_flags(*names: str) -> Callable[[Command], Command]:
     """Give a command these shared flags. It receives them in its `**flags`."""
 
@@ -116,8 +127,8 @@ def with_flags(*names: str) -> Callable[[Command], Command]:
         parameters = [p for p in signature.parameters.values() if p.kind is not p.VAR_KEYWORD]
         for name in names:
             flag = PROBLEM_FLAGS.get(name) or ACTION_FLAGS[name]
-            option = typer.Option(*flag.spellings, metavar=flag.metavar, help=flag.help)
-            annotation = Annotated[flag.type, option]  # type: ignore[name-defined]
+            declared = typer.Option(*flag.spellings, metavar=flag.metavar, help=flag.help)
+            annotation = Annotated[flag.type, declared]  # type: ignore[name-defined]
             parameters.append(
                 inspect.Parameter(
                     name,

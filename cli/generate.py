@@ -6,8 +6,15 @@ from typing import Annotated, Any
 import typer
 
 from knightboard.cli import exits
-from knightboard.cli.flags import PROBLEM_FLAGS, problem_settings, with_flags
-from knightboard.cli.verify import Jobs, TimeLimit, option, showing_progress
+from knightboard.cli.flags import (
+    PROBLEM_FLAGS,
+    Jobs,
+    TimeLimit,
+    option,
+    problem_settings,
+    with_flags,
+)
+from knightboard.cli.verify import showing_progress
 from knightboard.problems.errors import InputError
 from knightboard.problems.kinds import KINDS
 
@@ -45,6 +52,7 @@ def generate(
       knightboard generate tour --closed --seed 7 --out cases
     """
     from knightboard import _verify
+    from knightboard.reports.figures import plural
     from knightboard.reports.summary import printable
 
     with showing_progress("Proving"):
@@ -58,9 +66,7 @@ def generate(
             out=out,
             **generator_settings(flags, only_open),
         )
-    print(
-        f"Wrote {len(cases):,} case{'s' * (len(cases) != 1)} with input files to {printable(out)}"
-    )
+    print(f"Wrote {plural(len(cases), 'case')} with input files to {printable(out)}")
     if len(cases) < instances:
         print("The generator found no more that differ; a larger --max-size gives more.")
     return exits.ANSWER

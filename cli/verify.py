@@ -2,23 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from knightboard.cli import exits
+from knightboard.cli.flags import Exact, Jobs, TimeLimit, option
 from knightboard.cli.progress import progress_bar
-
-
-def option(spelling: str, metavar: str | None, help: str) -> Any:
-    return typer.Option(*spelling.split(), metavar=metavar, help=help, show_default=False)
-
-
-Exact = Annotated[bool, option("--exact", None, "Also fail giving up, and a worse objective.")]
-TimeLimit = Annotated[
-    float, option("--time-limit", "SECONDS", "For each run (default 10; inf is none).")
-]
-Jobs = Annotated[int, option("--jobs", "N", "Runs at once (default 1; 0 is every core).")]
 
 
 @contextmanager

@@ -8,16 +8,16 @@ from typing import Any
 from knightboard.problems.base import Problem
 from knightboard.problems.errors import InputError
 from knightboard.problems.kinds import Kind
-from knightboard.solvers.own_base import OwnSolver
 from knightboard.solvers.own_program import Program
 
 
 def as_told(
     kind: Kind[Any], problem: Problem, solver: object, settings: Mapping[str, Any]
 ) -> Problem | None:
-    """The problem that a solver's input states, under `settings`; None if it cannot be stated."""
-    if isinstance(solver, OwnSolver) and solver.refusal(problem):
-        return None
+    """The problem that a solver's input states, under `settings`; None if it cannot be stated.
+
+    The solver must not refuse `problem`.
+    """
     if not isinstance(solver, Program) or not solver.wanted & {"map", "n"}:
         return problem
     told = {k: v for k, v in kind.placeholders(problem).items() if k in solver.wanted}

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from knightboard.experiments.case_text import as_json, as_toml
-from knightboard.experiments.expectation import Expected, fault_of, proved_by
+from knightboard.experiments.expectation import Expected, counted, fault_of, proved_by
 from knightboard.problems.base import Problem
 from knightboard.problems.errors import InputError, SolverError
 from knightboard.problems.files import FilePath, require_writable, write_text
@@ -34,10 +34,8 @@ class Case:
 
     def to_dict(self) -> dict[str, Any]:
         expect = {k: plain(v) for k, v in vars(self.expected).items() if v is not None}
-        if self.expected.status != "optimal":
-            expect.pop(
-                "objective", None
-            )  # in a file it is the optimum; the solution tells the rest
+        if self.expected.status != "optimal":  # a file's objective is always the optimum
+            expect.pop("objective", None)
         optional = {"about": self.about, "seed": self.seed, "skip": list(self.skip)}
         return {
             "format": FORMAT,
@@ -90,9 +88,7 @@ def save_proved(path: FilePath, answer: Result | Count) -> None:
         print(f"Nothing was proved, so {path} was not written.", file=sys.stderr)
         return
     if isinstance(answer, Count):
-        counts = {"unique_count" if answer.unique else "count": answer.count}
-        expected = Expected("feasible" if answer.count else "infeasible", **counts)
-        source = f"Counted by {answer.solver}."
+        expected, source = counted(answer.count, answer.unique), f"Counted by {answer.solver}."
     else:
         expected, source = _proof(answer, path)
     about = kind_of(answer.problem).describe(answer.problem)

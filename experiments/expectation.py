@@ -58,6 +58,12 @@ def shown_by(row: Row) -> Expected | None:
     return Expected("feasible", row["objective"], solution=row["solution"])
 
 
+def counted(count: int, unique: bool) -> Expected:
+    """The truth that a complete count establishes."""
+    status = "feasible" if count else "infeasible"
+    return Expected(status, unique_count=count) if unique else Expected(status, count=count)
+
+
 def fault_of(row: Row, expected: Expected | None, sense: str | None, exact: bool) -> Fault | None:
     """What is wrong with a run. Only where it must be `exact` is falling short a fault."""
     if row["outcome"] != "ok":
@@ -78,11 +84,11 @@ def gave_up(row: Row) -> bool:
 def _miscount(row: Row, expected: Expected, exact: bool) -> Fault | None:
     truth = expected.unique_count if row["unique"] else expected.count
     assert truth is not None
-    counted = f"{row['solver']} counted {'' if row['complete'] else 'at least '}{row['count']:,}"
+    said = f"{row['solver']} counted {'' if row['complete'] else 'at least '}{row['count']:,}"
     if row["count"] > truth or (row["complete"] and row["count"] < truth):
-        return Fault("wrong-count", f"{counted}, but the count is {truth:,}")
+        return Fault("wrong-count", f"{said}, but the count is {truth:,}")
     if exact and not row["complete"]:
-        return Fault("gave-up", f"{counted} of {truth:,} and gave up{_because(row)}")
+        return Fault("gave-up", f"{said} of {truth:,} and gave up{_because(row)}")
     return None
 
 

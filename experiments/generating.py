@@ -80,10 +80,7 @@ def proved_cases(
 ) -> list[Case]:
     """A case for each problem. The baseline proves it, and a second solver must not refute it."""
     pairs = [[Task(x, solver, 0, time_limit) for solver in references(x)[:2]] for x in problems]
-    tasks, rows = [task for pair in pairs for task in pair], {}
-    for task, row in workers.run(tasks):
-        rows[id(task)] = row
-        progress(len(rows), len(tasks))
+    rows = workers.run_all([task for pair in pairs for task in pair], progress)
     cases = []
     for number, problem, pair in zip(count(1), problems, pairs):
         kind, runs = kind_of(problem), [rows[id(task)] for task in pair]

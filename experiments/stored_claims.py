@@ -4,7 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from knightboard.experiments.expectation import Expected, Fault, fault_of, proved_by, shown_by
+from knightboard.experiments.expectation import (
+    Expected,
+    Fault,
+    counted,
+    fault_of,
+    proved_by,
+    shown_by,
+)
 from knightboard.experiments.runs import Row
 from knightboard.experiments.workers import Task, Workers
 from knightboard.problems.base import Problem
@@ -105,9 +112,8 @@ def _ruling(row: Row, again: Row, sense: str | None) -> Ruling | None:
     if "count" in row:
         if not again["complete"]:
             return None
-        counts = {"unique_count" if row["unique"] else "count": again["count"]}
-        counted = Expected("feasible" if again["count"] else "infeasible", **counts)
-        return Ruling(fault_of(row, counted, sense, exact=False), grounds, counted)
+        total = counted(again["count"], row["unique"])
+        return Ruling(fault_of(row, total, sense, exact=False), grounds, total)
     bound = row["objective"] if row["status"] == "optimal" else row["bound"]
     if truth := proved_by(again, sense):
         return Ruling(fault_of(row | {"bound": bound}, truth, sense, exact=False), grounds, truth)

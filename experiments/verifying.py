@@ -69,11 +69,7 @@ def run_cases(
         labels: set[str] = set()
         for solver in solvers or ():
             plan += _one_solver(solver, cases, time_limit, labels) if cases else []
-        tasks = [x.task for x in plan if x.refusal is None]
-        rows = {}
-        for task, row in workers.run(tasks):
-            rows[id(task)] = row
-            progress(len(rows), len(tasks))
+        rows = workers.run_all([x.task for x in plan if x.refusal is None], progress)
     return checks + [_judged(x, rows.get(id(x.task)), exact) for x in plan]
 
 
@@ -156,14 +152,14 @@ def _judged(planned: _Planned, row: Row | None, exact: bool) -> Check:
     if row is None:
         return Check(*head, "skipped", reason=planned.refusal, expected=expected)
     fault = fault_of(row, case.expected, kind_of(case.problem).sense, exact or planned.proves)
-    fault = fault or (unproved(row, case.expected.status) if planned.proves else None)
+    fault = fault or (_unproved(row, case.expected.status) if planned.proves else None)
     stopped = row["outcome"] == "ok" and gave_up(row)
     name, reason = fault or (None, row["reason"] if stopped else None)
     verdict = "failed" if fault else "passed"
     return Check(*head, verdict, name, reason, expected, _answer(row), stopped, row["seconds"])
 
 
-def unproved(row: Row, status: str) -> Fault | None:
+def _unproved(row: Row, status: str) -> Fault | None:
     """The fault of an exact solver that reached the optimum and did not prove it."""
     if status == "optimal" and row.get("status") == "feasible":
         return Fault("unproved", f"{row['solver']} did not prove {row['objective']:,} optimal")

@@ -7,7 +7,7 @@ solver never shares a process with another solver, so tasks run fastest grouped 
 import re
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from multiprocessing.connection import wait
 from typing import Any, Self
 
@@ -85,6 +85,16 @@ class Workers:
         finally:
             if busy is self._busy:
                 self._abandon()
+
+    def run_all(
+        self, tasks: Sequence[Task], progress: Callable[[float, float], None]
+    ) -> dict[int, Row]:
+        """The row of each task, by the task's `id`."""
+        rows = {}
+        for task, row in self.run(tasks):
+            rows[id(task)] = row
+            progress(len(rows), len(tasks))
+        return rows
 
     def _abandon(self) -> None:
         while self._busy:

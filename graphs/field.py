@@ -37,8 +37,15 @@ class Field:
     bound: int | None = None  # set when a limit stopped the search: no goal costs less
 
     @classmethod
-    def blank(cls, rules: OnBoard, start: Square, end: Square | None, minimize: str) -> "Field":
-        grid = move_grid(rules)
+    def blank(
+        cls,
+        rules: OnBoard,
+        start: Square,
+        end: Square | None,
+        minimize: str,
+        budget: Budget | None = None,
+    ) -> "Field":
+        grid = move_grid(rules, budget)
         weight = grid.cost if minimize == "cost" else np.minimum(grid.cost, 1)
         weight.flags.writeable = False  # as the board's own costs are: one compiled signature
         goals = (grid.index(end), grid.twin(grid.index(end))) if end else (NO_SQUARE, NO_SQUARE)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from knightboard.problems.board import Board, has_letter, letter_codes
 from knightboard.problems.budget import Budget
-from knightboard.problems.pieces import leaps
+from knightboard.problems.pieces import directions
 from knightboard.problems.rules import OnBoard
 from knightboard.problems.squares import Shape, Square
 from knightboard.problems.terrain import BARRIER
@@ -95,12 +95,6 @@ def move_grid(rules: OnBoard, budget: Budget | None = None) -> MoveGrid:
 def forget_grids() -> None:
     """Drop the kept grids, so that the next run pays for its own."""
     _grids.clear()
-
-
-def directions(piece: str) -> tuple[Square, ...]:
-    signs = [(1, 1), (1, -1), (-1, 1), (-1, -1)]
-    legs = [pair for a, b in leaps(piece) for pair in ((a, b), (b, a))]
-    return tuple(sorted({(a * down, b * right) for a, b in legs for down, right in signs}))
 
 
 def _build(board: Board, barrier: str, piece: str, budget: Budget) -> MoveGrid:

@@ -6,11 +6,10 @@ from typing import Any
 
 import networkx as nx
 
-from knightboard.graphs.grid import directions
 from knightboard.problems.board import Board
 from knightboard.problems.budget import Budget
 from knightboard.problems.errors import InputError
-from knightboard.problems.pieces import leaps
+from knightboard.problems.pieces import directions, leaps
 from knightboard.problems.routes.problem import LongestPath, ShortestPath, measure
 from knightboard.problems.rules import OnBoard
 from knightboard.problems.squares import Square, SquareLike, as_pair

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from knightboard.problems.errors import InputError
-from knightboard.problems.squares import as_pair
+from knightboard.problems.squares import Square, as_pair
 from knightboard.problems.values import brief
 
 Leap = tuple[int, int]  # (short leg, long leg)
@@ -55,3 +55,10 @@ def _pairs(value: object) -> list[Leap]:
 def leaps(piece: str) -> tuple[Leap, ...]:
     """The leaps of a piece that `as_piece` has named."""
     return PIECES.get(piece) or tuple(_pairs(piece))
+
+
+def directions(piece: str) -> tuple[Square, ...]:
+    """Each leap in every direction, as (rows, columns), sorted. No checker may use this."""
+    signs = [(1, 1), (1, -1), (-1, 1), (-1, -1)]
+    legs = [pair for a, b in leaps(piece) for pair in ((a, b), (b, a))]
+    return tuple(sorted({(a * down, b * right) for a, b in legs for down, right in signs}))

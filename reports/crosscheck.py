@@ -8,6 +8,7 @@ from knightboard.experiments.crosschecking import CrossChecker, Trial
 from knightboard.experiments.runs import Row
 from knightboard.problems.base import Problem
 from knightboard.problems.kinds import kind_of
+from knightboard.reports.figures import plural
 from knightboard.reports.summary import printable
 from knightboard.reports.view import view_of
 
@@ -16,7 +17,7 @@ _MAX_RAW = 400  # characters of a solution that is not valid
 
 def passed_text(checker: CrossChecker, kind: str, asked: int) -> str:
     passed = checker.passed
-    lines = [f"{printable(checker.label)} passed {passed:,} {kind} instance{'s' * (passed != 1)}."]
+    lines = [f"{printable(checker.label)} passed {plural(passed, f'{kind} instance')}."]
     if passed < asked:
         lines.append("The generator found no more that differ; a larger --max-size gives more.")
     if checker.gave_up and not checker.exact:

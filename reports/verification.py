@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 from knightboard.experiments.csv_export import safe_cell
 from knightboard.experiments.verifying import STORED, Check
+from knightboard.reports.figures import plural
 from knightboard.reports.summary import printable
 
 MAX_SHOWN = 10  # failures of one solver
@@ -64,7 +65,7 @@ def _closing(checks: Sequence[Check]) -> str:
     tally, cases = _tally(checks), len({check.case for check in checks})
     made = len(checks) - tally["skipped"]
     counts = ", ".join(f"{tally[x]:,} {x}" for x in _COLUMNS[:3] if tally[x] or x in _COLUMNS[:2])
-    return f"{made:,} check{'s' * (made != 1)} on {cases:,} case{'s' * (cases != 1)}: {counts}."
+    return f"{plural(made, 'check')} on {plural(cases, 'case')}: {counts}."
 
 
 def verification_csv(checks: Sequence[Check]) -> str:

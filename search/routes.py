@@ -31,7 +31,7 @@ def astar(problem: ShortestPath, run: Run) -> Answer:
     return search("astar", route_space(problem, run.budget), run)
 
 
-def route_space(problem: ShortestPath, budget: Budget | None = None) -> Space:
+def route_space(problem: ShortestPath, budget: Budget) -> Space:
     """A state is the square that the piece moves from next, and a step lists the squares it adds.
 
     A crossing belongs to the move before it or, from the start, to the move after it. So depth

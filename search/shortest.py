@@ -2,7 +2,7 @@
 
 from knightboard.graphs.estimate import guide_for
 from knightboard.graphs.field import Field, settle
-from knightboard.graphs.grid import NO_SQUARE, move_grid
+from knightboard.graphs.grid import NO_SQUARE
 from knightboard.problems.budget import OutOfTime, Run
 from knightboard.problems.lazy import load
 from knightboard.problems.results import Answer
@@ -42,8 +42,7 @@ def _on_engine(problem: ShortestPath, run: Run) -> Answer:
 
 
 def _blank(problem: ShortestPath, run: Run) -> Field:
-    move_grid(problem, run.budget)  # kept, so that the field finds it built
-    return Field.blank(problem, problem.start, problem.end, problem.minimize)
+    return Field.blank(problem, problem.start, problem.end, problem.minimize, run.budget)
 
 
 def _answer(problem: ShortestPath, field: Field, run: Run) -> Answer:

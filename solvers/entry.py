@@ -74,13 +74,3 @@ class Solver:
     distributes: bool = False  # its count can use `run.executor`
     options: tuple[Option, ...] = ()
     refuses: Callable[[Any], str | None] = accepts_all  # why not, as "takes no clues"; cheap
-
-
-def up_to_squares(limit: int) -> Callable[[Any], str | None]:
-    """The refusal rule of a solver with a limit on the size of the board."""
-
-    def refuses(problem: Any) -> str | None:
-        rows, columns = problem.board.shape
-        return f"takes boards of up to {limit:,} squares" if rows * columns > limit else None
-
-    return refuses

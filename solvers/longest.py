@@ -1,19 +1,7 @@
 """The solvers of `longest`."""
 
-from collections.abc import Callable
-
-from knightboard.problems.pieces import leaps
-from knightboard.problems.rules import OnBoard
-from knightboard.solvers.entry import Solver, up_to_squares
-
-
-def up_to_moves(squares: int) -> Callable[[OnBoard], str | None]:
-    """The limit of a solver that lists every move: `squares`, divided by the piece's leaps."""
-    return lambda problem: up_to_squares(squares // len(leaps(problem.piece)))(problem)
-
-
-too_many_moves = up_to_moves(2_250_000)
-too_large_for_cpsat = up_to_moves(20_000)
+from knightboard.solvers.board_limits import too_large_for_cpsat, too_many_moves
+from knightboard.solvers.entry import Solver
 
 SOLVERS = (
     Solver(

@@ -1,7 +1,7 @@
 """The solvers of `path`."""
 
+from knightboard.solvers.board_limits import too_large_for_cpsat, up_to_moves
 from knightboard.solvers.entry import Solver
-from knightboard.solvers.longest import too_large_for_cpsat, up_to_moves
 
 SOLVERS = (
     Solver(

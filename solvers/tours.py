@@ -2,8 +2,8 @@
 
 from knightboard.graphs.tour_theorems import is_plain
 from knightboard.problems.tours.problem import Tour
+from knightboard.solvers.board_limits import too_large_for_cpsat, too_many_moves, up_to_moves
 from knightboard.solvers.entry import Option, Solver
-from knightboard.solvers.longest import too_large_for_cpsat, too_many_moves, up_to_moves
 
 # Beyond this, building the graph alone would outlast a short time limit.
 too_large_to_search = up_to_moves(1_000_000)

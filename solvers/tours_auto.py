@@ -18,7 +18,7 @@ from knightboard.problems.lazy import load
 from knightboard.problems.results import Answer, Tally
 from knightboard.problems.tours.problem import Tour, refuse_unique
 from knightboard.search import tours as backtracking
-from knightboard.solvers.longest import too_large_for_cpsat, too_many_moves
+from knightboard.solvers.board_limits import too_large_for_cpsat, too_many_moves
 from knightboard.solvers.tours import too_large_to_search
 
 _QUICK_SQUARES = 1_500  # Up to here a short search often succeeds, and needs no compiler.

@@ -5,7 +5,7 @@ from math import dist
 from random import Random
 
 from knightboard.problems.board import Board
-from knightboard.problems.pieces import leaps
+from knightboard.problems.pieces import directions
 from knightboard.problems.squares import Shape, Square
 from knightboard.problems.terrain import END, PLAIN, ROCK, START, TELEPORT, letter_costs
 
@@ -84,11 +84,8 @@ def _board(shape: Shape, letters: Mapping[Square, str], costs: Mapping[str, int]
 
 
 def _onward(square: Square, shape: Shape, piece: str) -> list[Square]:
-    legs = [(a, b) for leap in leaps(piece) for a, b in (leap, leap[::-1])]
-    ahead = {
-        (square[0] + a * p, square[1] + b * q) for a, b in legs for p in (1, -1) for q in (1, -1)
-    }
-    return sorted(x for x in ahead if 0 <= x[0] < shape[0] and 0 <= x[1] < shape[1])
+    ahead = ((square[0] + down, square[1] + right) for down, right in directions(piece))
+    return [x for x in ahead if 0 <= x[0] < shape[0] and 0 <= x[1] < shape[1]]
 
 
 def _ring(random: Random, shape: Shape, piece: str) -> list[Square] | None:

@@ -1,13 +1,47 @@
 """One run: what a worker is asked, and the row that it becomes."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, TypedDict
 
-from knightboard.experiments.runs import Row
 from knightboard.problems.base import Problem
+from knightboard.problems.results import Status
 from knightboard.problems.stored import FORMAT
 
 MEGABYTE = 2**20
+
+Outcome = Literal["ok", "invalid", "contradicted", "timeout", "memory", "crashed"]
+
+
+class Row(TypedDict, total=False):
+    """A finished run, as a line of runs.jsonl holds it."""
+
+    format: int
+    solver: str
+    seed: int
+    reason: str | None
+    seconds: float
+    stats: dict[str, Any]
+    outcome: Outcome
+    message: str | None  # what went wrong, unless the outcome is "ok"
+    time_limit: float | None
+    # Only from solving. A run that gave no answer has the status "unknown".
+    status: Status
+    objective: float | None
+    bound: float | None
+    solution: Any
+    trace: list[list[Any]]  # [seconds, objective, bound], where the solver reported any
+    # Only from counting.
+    count: int
+    complete: bool
+    unique: bool
+    # Added by the comparison that stores it.
+    instance: str
+    memory_limit: float | None
+    threads: int
+    seeded: bool
+    key: str  # a hash of all that must match, besides the seed, for the run to be reused
+    # Only from a probe, with `seeded`.
+    fingerprint: str
 
 
 @dataclass(frozen=True)
@@ -24,7 +58,7 @@ class Task:
     tag: Any = None  # the caller's own; it comes back with the task
 
 
-def empty_row(task: Task, label: str, outcome: str, message: str | None, seconds: float) -> Row:
+def empty_row(task: Task, label: str, outcome: Outcome, message: str | None, seconds: float) -> Row:
     """The row of a run that gave no answer."""
     answer: Row = {"status": "unknown", "objective": None, "bound": None, "solution": None}
     if task.count:

@@ -2,9 +2,10 @@
 
 import codecs
 import os
+import re
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -15,6 +16,17 @@ from knightboard.problems.values import brief
 FilePath = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 2**30
+
+# Suffixes that promise a format. `.txt`, `.out`, `.dat` and the like promise none.
+_FORMAT_SUFFIX = re.compile(
+    r"""\.(html?|xhtml|xml|md|rst|tex|rtf|pdf|e?ps|docx?|odt|pptx?|ipynb  # documents
+    | svgz?|png|jpe?g|gif|bmp|tiff?|webp|mp4|webm  # pictures
+    | csv|tsv|xlsx?|ods|parquet|feather|sqlite3?|db|h5|hdf5|mat|np[yz]|pkl|pickle  # tables
+    | jsonl?|ndjson|toml|ya?ml|graphml|gexf|gml|dot|gv|pgn|fen  # data
+    | lp|mps|nl|w?cnf|dimacs|opb|wbo|smt2?|[mfd]zn|xcsp3?|pb|pbtxt|textproto  # models
+    | zip|t?gz|bz2|xz|zst|tar|7z)""",
+    re.VERBOSE,
+)
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -85,6 +97,22 @@ def tidy(text: str) -> str:
     if text[:4] == "sep=" and text[5:6] == "\n":  # Excel's note of its separator
         text = text[5:]
     return text.removesuffix("\x1a")
+
+
+def require_suffix(
+    path: FilePath, what: str, suffixes: Collection[str], *, strict: bool = False
+) -> str:
+    """The suffix in lower case, unless it names a format that `what` is not written in.
+
+    A writer that needs the suffix to choose its format is `strict`, and takes only `suffixes`.
+    """
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"expected the name of a file, not {brief(path)}")
+    suffix = Path(path).suffix.lower()
+    if suffix not in suffixes and (strict or _FORMAT_SUFFIX.fullmatch(suffix)):
+        cause = f"{what} cannot be written as {suffix}" if suffix else f"{what} needs a suffix"
+        raise InputError(f"{path}: {cause}; the name must end in {' or '.join(suffixes)}")
+    return suffix
 
 
 def require_writable(path: FilePath) -> None:

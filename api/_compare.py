@@ -22,7 +22,6 @@ from knightboard.problems.base import Problem
 from knightboard.problems.errors import InputError
 from knightboard.problems.files import FilePath
 from knightboard.problems.kinds import kind_of
-from knightboard.problems.lazy import load
 from knightboard.problems.values import flag
 from knightboard.solvers.choice import SolverLike
 from knightboard.solvers.cluster import connected
@@ -132,11 +131,15 @@ def conduct(
         journal = None if out is None else stack.enter_context(Journal(out))
         runs = run_suite(suite, pairings, runner, journal, fresh, watcher)
         if earlier:
-            judge = load("experiments.baseline:regressions")
-            runs.regressions, runs.remarks = judge(runs, earlier, fail_slower)
+            from knightboard.experiments.baseline import regressions
+
+            runs.regressions, runs.remarks = regressions(runs, earlier, fail_slower)
         if journal:
-            load("experiments.csv_export:write_csv")(runs, journal.folder / CSV)
-            load("reports.page:write_report")(runs, journal.folder / REPORT)
+            from knightboard.experiments.csv_export import write_csv
+            from knightboard.reports.page import write_report
+
+            write_csv(runs, journal.folder / CSV)
+            write_report(runs, journal.folder / REPORT)
     return runs
 
 

@@ -20,7 +20,8 @@ from knightboard.problems.base import Problem
 from knightboard.problems.budget import MAX_SEED
 from knightboard.problems.errors import InputError
 from knightboard.problems.files import FilePath, require_writable, write_text
-from knightboard.problems.kinds import KINDS, Kind, kind_named, require_settings
+from knightboard.problems.kind import Kind
+from knightboard.problems.kinds import KINDS, kind_named, require_settings
 from knightboard.problems.values import choice, flag, seconds, whole
 from knightboard.reports.crosscheck import failure_text, passed_text
 from knightboard.reports.verification import (

@@ -4,12 +4,12 @@ import csv
 import math
 from collections import Counter
 from collections.abc import Iterator
-from importlib import import_module
 from pathlib import Path
 
 from harness import Figure, outside_data, report
 
 import knightboard as kb
+from knightboard.search.klondike.slices import load_kernels
 
 PUBLISHED_SHARE = 0.81945  # Blake and Gent, draw 3 with all cards known
 NUMBERED_DEALS = 1000
@@ -81,7 +81,7 @@ def share_won() -> Figure:
 
 
 def figures() -> Iterator[Figure]:
-    import_module("knightboard.search.klondike.compiled")  # so that no deal starts uncompiled
+    load_kernels()  # so that no deal starts uncompiled
     if data := outside_data():
         deals = public_deals(data / "klondike")
         yield decided(deals, draw=3)

@@ -21,14 +21,14 @@ from knightboard.problems.files import (
     source_name,
     write_text,
 )
-from knightboard.problems.kinds import kind_of, load_problem
-from knightboard.problems.lazy import load
+from knightboard.problems.kinds import kind_of
+from knightboard.problems.problem_files import load_problem
 from knightboard.problems.results import Count, Result
 from knightboard.problems.solution_files import HEADING, read_solution
 from knightboard.problems.stored import FORMAT, plain
 from knightboard.reports.plots import headline, require_picture, save_picture
 from knightboard.reports.summary import count_lines, fields, result_lines
-from knightboard.reports.view import view_of
+from knightboard.reports.views.choice import view_of
 from knightboard.solvers.choice import is_own
 from knightboard.solvers.counting import run_counter, solutions
 from knightboard.solvers.solve import run_solver
@@ -106,12 +106,15 @@ def answer(
 
 def _require_outputs(flags: Mapping[str, Any], instance: str) -> None:
     """Refuse a file that cannot be written, or must not be, before any work is done."""
-    guards = {
-        "plot": require_picture,
-        "save": require_writable,
-        "save_case": lambda path: load("experiments.cases:require_case_path")(path),
-        "graph": lambda path: load("reports.search_graph:require_graph_path")(path),
-    }
+    guards: dict[str, Callable[[str], object]] = {"plot": require_picture, "save": require_writable}
+    if flags["save_case"] is not None:
+        from knightboard.experiments.cases import require_case_path
+
+        guards["save_case"] = require_case_path
+    if flags["graph"] is not None:
+        from knightboard.reports.search_graph import require_graph_path
+
+        guards["graph"] = require_graph_path
     inputs = [instance, flags["check"], flags.get("clues")]
     taken = {Path(name).resolve() for name in inputs if name}
     for name, guard in guards.items():
@@ -154,9 +157,13 @@ def _write_files(job: Job, result: Result) -> None:
     if flags["plot"]:
         save_picture(flags["plot"], job.problem, result.solution, headline(result))
     if flags["graph"]:
-        load("reports.search_graph:write_graph")(flags["graph"], result)
+        from knightboard.reports.search_graph import write_graph
+
+        write_graph(flags["graph"], result)
     if flags["save_case"]:
-        load("experiments.cases:save_proved")(flags["save_case"], result)
+        from knightboard.experiments.cases import save_proved
+
+        save_proved(flags["save_case"], result)
 
 
 def _report(job: Job, result: Result) -> str:
@@ -181,7 +188,9 @@ def _count(job: Job) -> int:
     if flags["save"]:
         write_text(flags["save"], count.to_json() + "\n")
     if flags["save_case"]:
-        load("experiments.cases:save_proved")(flags["save_case"], count)
+        from knightboard.experiments.cases import save_proved
+
+        save_proved(flags["save_case"], count)
     return exits.ANSWER if count.complete else exits.GAVE_UP
 
 

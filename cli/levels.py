@@ -32,7 +32,8 @@ def levels(instance: Map, **flags: Any) -> int:
     """
     from knightboard.problems.errors import InputError
     from knightboard.problems.files import read_text, source_name
-    from knightboard.problems.kinds import kind_of, load_problem
+    from knightboard.problems.kinds import kind_of
+    from knightboard.problems.problem_files import load_problem
     from knightboard.problems.solution_files import read_solution
     from knightboard.reports.plots import require_picture, save_panels
 
@@ -95,7 +96,7 @@ def _print_json(verdict: Any, results: dict[int, Any]) -> None:
 
 
 def _print_check(problem: Any, route: Any, verdict: Any, flags: dict[str, Any]) -> None:
-    from knightboard.reports.view import view_of
+    from knightboard.reports.views.choice import view_of
 
     print(f"Level 1: {_TITLES[1]}")
     if verdict is None:
@@ -113,7 +114,7 @@ def _print_check(problem: Any, route: Any, verdict: Any, flags: dict[str, Any]) 
 def _print_level(level: int, result: Any, show: bool) -> None:
     from knightboard.problems.routes.problem import measure
     from knightboard.reports.summary import duration
-    from knightboard.reports.view import view_of
+    from knightboard.reports.views.choice import view_of
 
     problem, view = result.problem, view_of(result.problem)
     print(f"Level {level}: {_TITLES[level]}")

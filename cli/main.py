@@ -2,7 +2,6 @@
 
 import difflib
 import functools
-import importlib
 import os
 import re
 import sys
@@ -12,24 +11,37 @@ from typing import Annotated, Any
 import typer
 
 from knightboard.cli import exits
+from knightboard.cli.compare import compare
+from knightboard.cli.crosscheck import crosscheck
+from knightboard.cli.generate import generate
+from knightboard.cli.klondike import klondike
+from knightboard.cli.levels import levels
+from knightboard.cli.queens import amazes, queens
+from knightboard.cli.report import report
+from knightboard.cli.routes import longest, path
+from knightboard.cli.solvers import solvers
+from knightboard.cli.tour import tour
+from knightboard.cli.verify import verify
 from knightboard.problems.errors import InputError, SolverError
+from knightboard.problems.version import VERSION
 
-# Each command is a function that returns its exit code, as "module:function" in this folder.
-COMMANDS = {
-    "levels": "levels:levels",
-    "path": "routes:path",
-    "longest": "routes:longest",
-    "tour": "tour:tour",
-    "queens": "queens:queens",
-    "amazes": "queens:amazes",
-    "klondike": "klondike:klondike",
-    "compare": "compare:compare",
-    "report": "report:report",
-    "verify": "verify:verify",
-    "crosscheck": "crosscheck:crosscheck",
-    "generate": "generate:generate",
-    "solvers": "solvers:solvers",
-}
+# Each command is a function that returns its exit code.
+_COMMANDS = (
+    levels,
+    path,
+    longest,
+    tour,
+    queens,
+    amazes,
+    klondike,
+    compare,
+    report,
+    verify,
+    crosscheck,
+    generate,
+    solvers,
+)
+COMMANDS: dict[str, Callable[..., int]] = {command.__name__: command for command in _COMMANDS}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -56,9 +68,7 @@ def _dispatch(words: list[str]) -> int:
     )
     app.callback()(_root)
     for name in words[:1] if words and words[0] in COMMANDS else COMMANDS:
-        module, _, function = COMMANDS[name].partition(":")
-        command = getattr(importlib.import_module(f"knightboard.cli.{module}"), function)
-        app.command(name)(_exiting(command))
+        app.command(name)(_exiting(COMMANDS[name]))
     app(words or ["--help"], prog_name="knightboard")
     return exits.ANSWER
 
@@ -83,7 +93,7 @@ def _refuse_misreadings(words: list[str]) -> None:
 
 def _version(wanted: bool) -> None:
     if wanted:
-        print("knightboard", sys.modules["knightboard"].__version__)
+        print("knightboard", VERSION)
         raise typer.Exit
 
 

@@ -28,17 +28,15 @@ def solvers(
     for name in listed_kinds(kind):
         print(name if name != "space" else "space (a StateSpace, from Python)")
         for solver in catalogue(name).values():
-            jobs = (
-                "; counts"
-                if solver.count and solver.solve
-                else "; only counts" * bool(solver.count)
+            jobs = ("; counts" if "solve" in solver.jobs else "; only counts") * (
+                "count" in solver.jobs
             )
             nature = "exact" if solver.exact else "heuristic"
             print(f"  {solver.name:<16}{nature:<11}{solver.about}{jobs}")
             for option in solver.options:
                 choices = f" ({'|'.join(option.choices)})" if option.choices else ""
                 print(f"      {option!s:<23}{option.about}{choices}")
-            if solver.model:
+            if "model" in solver.jobs:
                 print(f"      {'NAME=VALUE':<23}any CP-SAT parameter")
         print()
     return exits.ANSWER

@@ -7,7 +7,7 @@ from typing import Any
 
 from knightboard.problems.base import Problem
 from knightboard.problems.errors import InputError
-from knightboard.problems.kinds import Kind
+from knightboard.problems.kind import Kind
 from knightboard.solvers.own_program import Program
 
 

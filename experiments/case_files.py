@@ -5,7 +5,6 @@ import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +15,13 @@ from knightboard.problems.base import Problem
 from knightboard.problems.budget import MAX_SEED
 from knightboard.problems.errors import InputError
 from knightboard.problems.files import FilePath, read_text, source_name
-from knightboard.problems.kinds import kind_named, kind_of, load_problem
+from knightboard.problems.kinds import kind_named, kind_of, problem_from_dict
+from knightboard.problems.problem_files import load_problem
 from knightboard.problems.squares import parse_size
 from knightboard.problems.stored import parse_json, require_format
 from knightboard.problems.values import brief, choice, table, whole
 from knightboard.solvers.catalogue import catalogue
+from knightboard.testcases import CASES
 
 _EXPECT_KEYS = ("status", "objective", "count", "unique_count", "solution")
 _OPTIONAL_KEYS = ("format", "about", "seed", "skip")
@@ -38,8 +39,7 @@ class Found:
 
 def shipped_sets() -> dict[str, Path]:
     """The folders of the package's own cases, by name. A name starts with a kind."""
-    root = Path(str(resources.files("knightboard.testcases") / "cases"))
-    return {x.name: x for x in sorted(root.glob("[a-z]*")) if x.is_dir()}
+    return {x.name: x for x in sorted(CASES.glob("[a-z]*")) if x.is_dir()}
 
 
 def find_cases(paths: Iterable[FilePath]) -> list[Found]:
@@ -151,13 +151,13 @@ def _sentence(value: object, key: str, purpose: str) -> str:
 def _problem(data: Any, folder: Path) -> Problem:
     """A stored problem, or an `instance` and settings as a command takes them."""
     if not isinstance(data, Mapping) or "kind" not in data:
-        return Problem.from_dict(data)
+        return problem_from_dict(data)
     kind = kind_named(data["kind"])
     name, settings = data["kind"].strip().lower(), {k: v for k, v in data.items() if k != "kind"}
     if "instance" not in settings:
         if kind.problem.kind != name:
             raise InputError(f"a problem of kind {name} needs the key 'instance', as instance = 10")
-        return Problem.from_dict(settings | {"kind": name})
+        return problem_from_dict(settings | {"kind": name})
     instance = settings.pop("instance")
     if isinstance(instance, bool) or not isinstance(instance, str | int):
         raise InputError(f"instance must be a size, a number or a file, not {brief(instance)}")
@@ -176,7 +176,7 @@ def _expected(data: Any, problem: Problem) -> Expected:
     numbers = {key: whole(data[key], key) for key in _EXPECT_KEYS[1:4] if data.get(key) is not None}
     kind, solution = kind_of(problem), data.get("solution")
     counts = [numbers[key] for key in ("count", "unique_count") if key in numbers]
-    if counts and not any(solver.count for solver in catalogue(problem.kind).values()):
+    if counts and not any("count" in solver.jobs for solver in catalogue(problem.kind).values()):
         raise InputError(
             f"{problem.kind} problems are not counted; expect a status or an objective"
         )

@@ -22,7 +22,7 @@ from knightboard.experiments.runs import Row
 from knightboard.experiments.workers import Task, Workers
 from knightboard.problems.base import Problem
 from knightboard.problems.errors import InputError
-from knightboard.problems.kinds import Kind
+from knightboard.problems.kind import Kind
 from knightboard.solvers.choice import built_in, is_own
 from knightboard.solvers.own import own_solver
 

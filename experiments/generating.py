@@ -12,7 +12,8 @@ from knightboard.experiments.workers import Task, Workers
 from knightboard.problems.base import Problem
 from knightboard.problems.errors import InputError
 from knightboard.problems.files import read_text, write_text
-from knightboard.problems.kinds import Kind, kind_of
+from knightboard.problems.kind import Kind
+from knightboard.problems.kinds import kind_of
 from knightboard.solvers.catalogue import able
 
 MAX_SIZE = 200

@@ -16,7 +16,8 @@ from typing import Any
 from knightboard.experiments.suite import seed_list
 from knightboard.problems.base import Problem
 from knightboard.problems.errors import InputError
-from knightboard.problems.kinds import kind_named, load_problem, require_settings
+from knightboard.problems.kinds import kind_named, require_settings
+from knightboard.problems.problem_files import load_problem
 from knightboard.problems.squares import parse_size
 from knightboard.problems.terrain_maps import terrain_map
 from knightboard.problems.values import brief, choice, table, whole

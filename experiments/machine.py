@@ -4,7 +4,6 @@ import contextlib
 import hashlib
 import platform
 import re
-import sys
 from functools import cache
 from importlib import metadata, resources
 from pathlib import Path
@@ -13,6 +12,7 @@ from typing import Any
 import psutil
 
 from knightboard.problems.budget import available_cores
+from knightboard.problems.version import VERSION
 
 _LIBRARIES = ("ortools", "numba", "numpy", "scipy", "networkx")
 _SOLVING_FOLDERS = ("problems", "graphs", "search", "heuristics", "models", "solvers")
@@ -20,7 +20,7 @@ _SOLVING_FOLDERS = ("problems", "graphs", "search", "heuristics", "models", "sol
 
 @cache
 def versions() -> dict[str, str]:
-    found = {"knightboard": sys.modules["knightboard"].__version__}
+    found = {"knightboard": VERSION}
     found["python"] = platform.python_version()
     for name in _LIBRARIES:
         with contextlib.suppress(metadata.PackageNotFoundError):

@@ -14,9 +14,9 @@ from typing import Any
 from knightboard.experiments.contradictions import mark_contradictions
 from knightboard.experiments.runs import OUTCOMES, Row, Runs
 from knightboard.experiments.suite import numbered
-from knightboard.problems.base import Problem
 from knightboard.problems.errors import InputError
 from knightboard.problems.files import FilePath, read_text
+from knightboard.problems.kinds import problem_from_dict
 from knightboard.problems.results import STATUSES
 from knightboard.problems.stored import FORMAT, parse_json, require_format
 from knightboard.problems.values import brief, table
@@ -94,7 +94,7 @@ def _read_folder(name: FilePath) -> Runs:
     order: dict[tuple[str, str], int] = {}
     try:
         for entry in manifest["instances"]:
-            instances[entry["name"]] = Problem.from_dict(entry["problem"])
+            instances[entry["name"]] = problem_from_dict(entry["problem"])
             for label in entry["solvers"]:
                 order[entry["name"], label] = len(order)
     except (InputError, KeyError, TypeError) as error:

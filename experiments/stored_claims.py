@@ -18,7 +18,7 @@ from knightboard.problems.base import Problem
 from knightboard.problems.budget import Run
 from knightboard.problems.errors import InputError, SolverError
 from knightboard.problems.judge import beats, conclude
-from knightboard.problems.kinds import kind_of
+from knightboard.problems.kinds import kind_of, problem_from_dict
 from knightboard.problems.results import STATUSES, Answer
 from knightboard.problems.values import brief, choice, flag, table, whole
 from knightboard.solvers.catalogue import able
@@ -64,7 +64,7 @@ def read_claim(data: Mapping[str, Any], name: str) -> Claim:
     if not isinstance(data["solver"], str):
         raise InputError(f"solver must be a name, not {brief(data['solver'])}")
     row |= {"solver": data["solver"], "outcome": "ok", "reason": None}
-    return Claim(name, Problem.from_dict(data["problem"]), row)
+    return Claim(name, problem_from_dict(data["problem"]), row)
 
 
 def recheck(claim: Claim, workers: Workers, time_limit: float | None) -> Ruling:

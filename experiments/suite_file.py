@@ -6,8 +6,8 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from importlib import resources
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 from knightboard.experiments.instances import combinations, generated, listed, spelled
@@ -29,7 +29,7 @@ _HEADER = re.compile(r"^[ \t]*\[\[[ \t]*problems[ \t]*\]\]", re.MULTILINE | re.I
 
 def shipped_suites() -> dict[str, str]:
     """The path of each suite that comes with the package, by name."""
-    files = (resources.files("knightboard.experiments") / "suites").iterdir()
+    files = (Path(__file__).parent / "suites").iterdir()
     return dict(sorted((x.name[:-5], str(x)) for x in files if x.name.endswith(".toml")))
 
 

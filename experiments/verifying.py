@@ -137,7 +137,7 @@ def _built_in(text: str, case: Case, time_limit: float | None) -> Iterator[_Plan
     solver = built_in(case.problem.kind, text)
     for job in _jobs(case):
         counts = job != "solve"
-        if solver.entry.count if counts else solver.entry.solve:
+        if ("count" if counts else "solve") in solver.entry.jobs:
             refusal = solver.refusal(case.problem, "count" if counts else "solve")
             if solver.entry.name in case.skip:
                 refusal = "the case lists it under skip"

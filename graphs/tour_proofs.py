@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from knightboard.graphs.tours import Integers, TourGraph
-from knightboard.problems.lazy import load
+from knightboard.problems.clock import off_clock
 
 _LARGE = 20_000  # From here on, loading scipy is quicker than flooding with numpy.
 _CLUE_WORK = 5_000_000  # squares times clues
@@ -49,7 +49,9 @@ def _cut_off(graph: TourGraph) -> str | None:
     if graph.size < _LARGE:
         apart = graph.distances(0, graph.size, beyond=-1) < 0
     else:
-        apart = load("graphs.tour_components:apart_from_first")(graph)
+        with off_clock():
+            from knightboard.graphs.tour_components import apart_from_first
+        apart = apart_from_first(graph)
     if not apart.any():
         return None
     return f"no route joins {graph.square(0)} and {graph.square(int(apart.argmax()))}"

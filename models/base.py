@@ -1,32 +1,31 @@
 """A CP-SAT model that is open to side constraints, hints and export."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Generic, TypeVar
 
 from ortools.sat.python import cp_model
 
+from knightboard.models import cpsat
+from knightboard.models.cpsat import Value as Value
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import Budget, Run
 from knightboard.problems.errors import InputError
 from knightboard.problems.files import FilePath, replacing
 from knightboard.problems.judge import check, conclude
 from knightboard.problems.kinds import kind_of
-from knightboard.problems.lazy import load
-from knightboard.problems.results import Answer, Result
+from knightboard.problems.results import Result
 
 P = TypeVar("P", bound=Problem)
 
 # For models whose linear relaxation is the proof. By default CP-SAT adds the relaxation piecemeal,
 # and starts to branch long before it is solved.
-RELAXATION_FIRST = {
+RELAXATION_FIRST: Mapping[str, Any] = {
     "add_lp_constraints_lazily": False,
     "root_lp_iterations": 100_000,
     "cp_model_probing_level": 0,
     "symmetry_level": 0,
 }
-
-Value = Callable[[cp_model.IntVar], int]  # a variable's value in one solution
 
 
 class Model(ABC, Generic[P]):
@@ -95,5 +94,4 @@ class Model(ABC, Generic[P]):
         objective of your own, a solution is reported as `feasible`, without a bound.
         """
         run = Run(seed, threads, Budget(time_limit), [] if trace else None)
-        answer: Answer = load("models.cpsat:answer")(self, run, parameters or {})
-        return conclude(self.problem, answer, "cpsat", run)
+        return conclude(self.problem, cpsat.answer(self, run, parameters or {}), "cpsat", run)

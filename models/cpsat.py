@@ -8,12 +8,12 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, ClassVar, Protocol
 
 from ortools.sat.python import cp_model
 
-from knightboard.models.base import Model, Value
 from knightboard.models.parameters import apply_parameters
+from knightboard.problems.base import Problem
 from knightboard.problems.budget import OutOfTime, Run
 from knightboard.problems.errors import InputError
 from knightboard.problems.kinds import kind_of
@@ -23,11 +23,27 @@ _POLL_SECONDS = 0.02
 _GRACE_SECONDS = 0.5  # some of CP-SAT's presolve steps do not look at the clock for longer
 
 
+Value = Callable[[cp_model.IntVar], int]  # a variable's value in one solution
+
+
+class Solvable(Protocol):
+    """What running CP-SAT needs of a `Model`."""
+
+    cp: cp_model.CpModel
+    _parameters: ClassVar[Mapping[str, Any]]
+
+    @property
+    def problem(self) -> Problem: ...
+    def _read(self, value: Value) -> Any: ...
+    def _why_infeasible(self) -> str: ...
+    def _objective_changed(self) -> bool: ...
+
+
 class _Search(threading.Thread):
     """CP-SAT on a thread of its own, so that the caller's thread can take Ctrl-C."""
 
     def __init__(
-        self, model: Model[Any], solver: cp_model.CpSolver, found: Callable[[Any], None] | None
+        self, model: Solvable, solver: cp_model.CpSolver, found: Callable[[Any], None] | None
     ):
         super().__init__(name="knightboard-cpsat", daemon=True)
         self.model, self.solver, self.status = model, solver, cp_model.UNKNOWN
@@ -125,7 +141,7 @@ def _solver(run: Run, parameters: Mapping[str, Any], *, enumerate_all: bool) -> 
     return solver
 
 
-def answer(model: Model[Any], run: Run, parameters: Mapping[str, Any]) -> Answer:
+def answer(model: Solvable, run: Run, parameters: Mapping[str, Any]) -> Answer:
     """Solve a model within the run's budget. It claims only what CP-SAT has proved."""
     solver = _solver(run, {**model._parameters, **parameters}, enumerate_all=False)
     # Fixing the hinted variables solves another problem, and so does another objective.
@@ -158,7 +174,7 @@ def _rounded(bound: float, sense: str | None) -> int | None:
 
 
 def count(
-    model: Model[Any],
+    model: Solvable,
     run: Run,
     parameters: Mapping[str, Any],
     keep: Callable[[Value], bool] | None = None,
@@ -180,7 +196,7 @@ def count(
     return Tally(total, complete, None if complete else "stopped by its limit", search.stats())
 
 
-def solutions(model: Model[Any], run: Run, parameters: Mapping[str, Any]) -> Iterator[Any]:
+def solutions(model: Solvable, run: Run, parameters: Mapping[str, Any]) -> Iterator[Any]:
     """A model's solutions, as the caller asks for them. Raises `OutOfTime` if cut short."""
     ready: queue.Queue[Any] = queue.Queue(maxsize=64)
 

@@ -8,9 +8,10 @@ from typing import Any, ClassVar, Self
 
 from knightboard.problems.board import Board
 from knightboard.problems.errors import InputError
-from knightboard.problems.kinds import kind_named
 from knightboard.problems.stored import FORMAT, parse_json, plain, require_format
-from knightboard.problems.values import brief, table
+from knightboard.problems.values import brief, choice, table
+
+_CLASSES: dict[str, type["Problem"]] = {}  # by kind, as they are imported
 
 
 @dataclass(frozen=True, init=False)
@@ -18,6 +19,10 @@ class Problem:
     """The base of every problem. Its fields are its constructor's parameters, validated."""
 
     kind: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        if "kind" in vars(cls):
+            _CLASSES.setdefault(cls.kind, cls)
 
     def _set(self, **values: object) -> None:
         """Fill the fields, from a subclass's `__init__`."""
@@ -38,8 +43,9 @@ class Problem:
             raise InputError(f"a problem needs the key 'kind'; found {brief(data)}")
         if "format" in data:
             require_format(data, "the problem")
-        target = kind_named(data["kind"]).problem
-        if target.kind != data["kind"] or not issubclass(target, cls):
+        name = choice(data["kind"], "kind of problem", _CLASSES)
+        target = _CLASSES[name]
+        if name != data["kind"] or not issubclass(target, cls):
             raise InputError(f"a problem of kind {brief(data['kind'])} is not a {cls.__name__}")
         parameters = inspect.signature(target).parameters
         required = [name for name, p in parameters.items() if p.default is p.empty]

@@ -8,9 +8,9 @@ from typing import Any, NoReturn, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from knightboard.problems import display
 from knightboard.problems.errors import InputError
 from knightboard.problems.files import FilePath, read_text, source_name, tidy
-from knightboard.problems.lazy import load
 from knightboard.problems.map_format import parse_map
 from knightboard.problems.squares import Shape, Square, SquareLike, as_pair, as_square
 from knightboard.problems.terrain import (
@@ -191,8 +191,8 @@ class Board:
     def __repr__(self) -> str:
         return f"<Board {self.shape[0]}x{self.shape[1]}>"
 
-    def _repr_html_(self) -> str:
-        return str(load("reports.notebook:board_html")(self))
+    def _repr_html_(self) -> str | None:
+        return display.html(self)
 
     @cached_property
     def _key(self) -> tuple[object, ...]:

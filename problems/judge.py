@@ -9,8 +9,9 @@ from knightboard.problems.base import Problem
 from knightboard.problems.budget import Run
 from knightboard.problems.errors import InputError, SolverError
 from knightboard.problems.kinds import kind_of
-from knightboard.problems.results import STATUSES, Answer, Result, Status, Verdict
+from knightboard.problems.results import STATUSES, Answer, Result, Status
 from knightboard.problems.values import as_integer, brief
+from knightboard.problems.verdict import Verdict
 
 
 def check(problem: Problem, solution: Any) -> Verdict:

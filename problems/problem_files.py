@@ -1,4 +1,4 @@
-"""A stored problem, or the problem inside a stored result, as a command's argument."""
+"""The problem that a command's argument names, be it a stored problem or result."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,11 +6,12 @@ from typing import Any
 from knightboard.problems.base import Problem
 from knightboard.problems.errors import InputError
 from knightboard.problems.files import read_text
-from knightboard.problems.kinds import Kind
+from knightboard.problems.kind import Kind
+from knightboard.problems.kinds import kind_named, problem_from_dict, require_settings
 from knightboard.problems.stored import parse_json, require_format
 
 
-def stored_problem(kind: Kind[Any], path: str, settings: Mapping[str, Any]) -> Problem | None:
+def _stored_problem(kind: Kind[Any], path: str, settings: Mapping[str, Any]) -> Problem | None:
     """The problem in a `.json` file of ours; None for any other file, which the kind reads."""
     if not path.lower().endswith(".json"):
         return None
@@ -20,7 +21,7 @@ def stored_problem(kind: Kind[Any], path: str, settings: Mapping[str, Any]) -> P
     if "format" in data:
         require_format(data, path)
     try:
-        problem = Problem.from_dict(data.get("problem", data))
+        problem = problem_from_dict(data.get("problem", data))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     if not kind.holds(problem):
@@ -28,3 +29,9 @@ def stored_problem(kind: Kind[Any], path: str, settings: Mapping[str, Any]) -> P
     if settings:
         raise InputError(f"{path}: holds a whole problem; set {', '.join(settings)} in the file")
     return problem
+
+
+def load_problem(name: str, instance: str, settings: Mapping[str, Any]) -> Problem:
+    """The problem of kind `name` that a size, a number, a file or a stored problem names."""
+    kind, given = kind_named(name), require_settings(name, settings)
+    return _stored_problem(kind, instance, given) or kind.load(instance, **given)

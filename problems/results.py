@@ -1,4 +1,4 @@
-"""What solvers say, what the checker says, and what the caller gets."""
+"""What solvers say, and what the caller gets."""
 
 from __future__ import annotations
 
@@ -7,36 +7,21 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from knightboard.problems import display
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import TracePoint
 from knightboard.problems.errors import InputError
-from knightboard.problems.kinds import kind_of
-from knightboard.problems.lazy import load
+from knightboard.problems.kinds import kind_of, problem_from_dict
 from knightboard.problems.packed import Packed
 from knightboard.problems.stored import FORMAT, parse_json, plain, require_format
 from knightboard.problems.values import choice, table
+from knightboard.problems.verdict import Verdict as Verdict  # stored pickles name it here
 
 if TYPE_CHECKING:
     import networkx as nx
 
 Status = Literal["optimal", "feasible", "infeasible", "unknown"]
 STATUSES: tuple[Status, ...] = ("optimal", "feasible", "infeasible", "unknown")
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """The checker's word on a solution. It is truthy if the solution is valid."""
-
-    valid: bool
-    objective: float | None = None
-    reason: str | None = None  # the first broken rule
-
-    def __bool__(self) -> bool:
-        return self.valid
-
-
-def invalid(reason: str) -> Verdict:
-    return Verdict(False, None, reason)
 
 
 @dataclass(frozen=True)
@@ -107,7 +92,7 @@ class Result:
         """The result that `to_dict` stored. Its solution is checked again."""
         data = table(require_format(data, "the result"), "the result", _RESULT_KEYS, _EXTRA_KEYS)
         values = {key: data[key] for key in _RESULT_KEYS}
-        problem = values["problem"] = Problem.from_dict(data["problem"])
+        problem = values["problem"] = problem_from_dict(data["problem"])
         values["status"] = choice(data["status"], "status", STATUSES)
         if data["solution"] is not None:
             kind = kind_of(problem)
@@ -124,8 +109,8 @@ class Result:
     def from_json(cls, text: str) -> Result:
         return cls.from_dict(parse_json(text, "the result"))
 
-    def _repr_html_(self) -> str:
-        return str(load("reports.notebook:result_html")(self))
+    def _repr_html_(self) -> str | None:
+        return display.html(self)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,7 +10,7 @@ from knightboard.problems.base import Problem
 from knightboard.problems.kinds import kind_of
 from knightboard.reports.figures import plural
 from knightboard.reports.summary import printable
-from knightboard.reports.view import view_of
+from knightboard.reports.views.choice import view_of
 
 _MAX_RAW = 400  # characters of a solution that is not valid
 

@@ -2,7 +2,7 @@
 
 import base64
 import functools
-from importlib import resources
+from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -11,7 +11,7 @@ from knightboard.reports.summary import printable
 
 
 def _source(name: str) -> str:
-    return (resources.files("knightboard.reports") / "templates" / name).read_text("utf-8")
+    return (Path(__file__).parent / "templates" / name).read_text("utf-8")
 
 
 def _visible(value: Any) -> Any:

@@ -35,12 +35,17 @@ def _show(**parts: Any) -> str:
     )
 
 
-def board_html(board: Board) -> str:
+def html(item: Any) -> str:
+    """A board or a result."""
+    return _board_html(item) if isinstance(item, Board) else _result_html(item)
+
+
+def _board_html(board: Board) -> str:
     rows, columns = board.shape
     return _show(image=small_picture(board), about=f"a board of {rows}x{columns}")
 
 
-def result_html(result: Result) -> str:
+def _result_html(result: Result) -> str:
     facts = [map(str.strip, line.split(":", 1)) for line in result_lines(result).split("\n")]
     about = kind_of(result.problem).describe(result.problem)
     return _show(facts=facts, image=small_picture(result), about=about)

@@ -16,7 +16,7 @@ from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Result
 from knightboard.problems.values import brief
 from knightboard.reports.terrain import draw_board, draw_ends, draw_legend
-from knightboard.reports.view import view_of
+from knightboard.reports.views.choice import view_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -8,21 +8,11 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from knightboard.problems.base import Problem
 from knightboard.problems.kinds import kind_of
-from knightboard.problems.lazy import load
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 P = TypeVar("P", bound=Problem)
-
-VIEWS = {
-    "path": "reports.views.routes:VIEW",
-    "longest": "reports.views.routes:VIEW",
-    "tour": "reports.views.tours:VIEW",
-    "queens": "reports.views.queens:VIEW",
-    "klondike": "reports.views.klondike:VIEW",
-    "space": "reports.views.spaces:VIEW",
-}
 
 
 class View(ABC, Generic[P]):
@@ -51,8 +41,3 @@ class View(ABC, Generic[P]):
         """A solution as `--all` prints it."""
         text = kind_of(problem).write_solution(problem, solution)
         return text + "\n" if "\n" in text else text
-
-
-def view_of(problem: Problem) -> View[Any]:
-    view: View[Any] = load(VIEWS[problem.kind])
-    return view

@@ -1,25 +1,30 @@
 """Exact searches for the cheapest route, on the array form of the board."""
 
+from knightboard.graphs.distances import settle
 from knightboard.graphs.estimate import guide_for
-from knightboard.graphs.field import Field, settle
+from knightboard.graphs.field import Field
 from knightboard.graphs.grid import NO_SQUARE
 from knightboard.problems.budget import OutOfTime, Run
-from knightboard.problems.lazy import load
+from knightboard.problems.clock import off_clock
 from knightboard.problems.results import Answer
 from knightboard.problems.routes.problem import ShortestPath, unreachable
 
 
 def dijkstra(problem: ShortestPath, run: Run) -> Answer:
+    with off_clock():
+        from knightboard.graphs.queues import settle_compiled
     field = _blank(problem, run)
-    load("graphs.queues:settle_compiled")(field, run.budget)
+    settle_compiled(field, run.budget)
     return _answer(problem, field, run)
 
 
 def astar(problem: ShortestPath, run: Run) -> Answer:
     if _needs_engine(run):
         return _on_engine(problem, run)
+    with off_clock():
+        from knightboard.graphs.heap import settle_by_heap
     field = _blank(problem, run)
-    load("graphs.heap:settle_by_heap")(field, guide_for(problem), run.budget)
+    settle_by_heap(field, guide_for(problem), run.budget)
     return _answer(problem, field, run)
 
 
@@ -37,8 +42,9 @@ def _needs_engine(run: Run) -> bool:
 
 
 def _on_engine(problem: ShortestPath, run: Run) -> Answer:
-    answer: Answer = load("search.routes:astar")(problem, run)
-    return answer
+    with off_clock():
+        from knightboard.search import routes
+    return routes.astar(problem, run)
 
 
 def _blank(problem: ShortestPath, run: Run) -> Field:

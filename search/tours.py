@@ -12,7 +12,7 @@ import numpy as np
 
 from knightboard.graphs.tours import Integers, TourGraph, tour_graph
 from knightboard.problems.budget import Budget, OutOfTime, Run
-from knightboard.problems.lazy import load
+from knightboard.problems.clock import off_clock
 from knightboard.problems.results import Answer, Tally
 from knightboard.problems.tours.problem import Tour, refuse_unique
 from knightboard.search import tours_walk as loop
@@ -59,9 +59,11 @@ class Effort:
             convert: Any = np.ndarray.tolist if interpret else lambda x: np.array(x, np.int64)
             memo = np.asarray(cursor.walk.memo, np.int64)  # too large to be worth converting
             cursor.walk = Walk._make([*map(convert, cursor.walk[:-1]), memo])
-        return (
-            (loop.advance, 4096) if interpret else (load("search.tours_compiled:advance"), _SLICE)
-        )
+        if interpret:
+            return loop.advance, 4096
+        with off_clock():
+            from knightboard.search.tours_compiled import advance
+        return advance, _SLICE
 
 
 @dataclass

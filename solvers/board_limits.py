@@ -19,3 +19,5 @@ def up_to_moves(squares: int) -> Callable[[OnBoard], str | None]:
 
 too_many_moves = up_to_moves(2_250_000)
 too_large_for_cpsat = up_to_moves(20_000)
+# Beyond this, building the graph alone would outlast a short time limit.
+too_large_to_search = up_to_moves(1_000_000)

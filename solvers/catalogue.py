@@ -1,31 +1,39 @@
 """Every built-in solver, by kind of problem and by name."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
+from knightboard.problems.clock import off_clock
 from knightboard.problems.kinds import kind_named
-from knightboard.problems.lazy import load
-from knightboard.solvers.entry import Solver
+from knightboard.solvers.entry import Catalogue, Solver
 
-# Each of these modules lists the solvers of one kind as `SOLVERS`.
-LISTS = {
-    "path": "solvers.path",
-    "longest": "solvers.longest",
-    "tour": "solvers.tours",
-    "queens": "solvers.queens",
-    "klondike": "solvers.klondike",
-    "space": "solvers.spaces",
-}
+_KINDS = ("path", "longest", "tour", "queens", "klondike", "space")
 
 
-def catalogue(kind: str) -> dict[str, Solver]:
-    return {solver.name: solver for solver in load(f"{LISTS[kind]}:SOLVERS")}
+@cache
+@off_clock()
+def catalogue(kind: str) -> Catalogue:
+    match kind:
+        case "path":
+            from knightboard.solvers.path import SOLVERS
+        case "longest":
+            from knightboard.solvers.longest import SOLVERS
+        case "tour":
+            from knightboard.solvers.tours import SOLVERS
+        case "queens":
+            from knightboard.solvers.queens import SOLVERS
+        case "klondike":
+            from knightboard.solvers.klondike import SOLVERS
+        case "space":
+            from knightboard.solvers.spaces import SOLVERS
+    return SOLVERS
 
 
 def able(problem: Any, job: str = "solve") -> list[Solver]:
     """The solvers that can "solve" a problem, "count" or list its "solutions"."""
     solvers = catalogue(problem.kind).values()
-    return [x for x in solvers if getattr(x, job) and not x.refuses(problem)]
+    return [x for x in solvers if job in x.jobs and not x.refuses(problem)]
 
 
 @dataclass(frozen=True)
@@ -43,8 +51,8 @@ class SolverInfo:
 
 def listed_kinds(kind: str | None) -> list[str]:
     if kind is None:
-        return list(LISTS)
-    return [kind if kind in LISTS else kind_named(kind).problem.kind]
+        return list(_KINDS)
+    return [kind if kind in _KINDS else kind_named(kind).problem.kind]
 
 
 def list_solvers(kind: str | None = None) -> list[SolverInfo]:
@@ -55,7 +63,7 @@ def list_solvers(kind: str | None = None) -> list[SolverInfo]:
             name=solver.name,
             exact=solver.exact,
             seeded=solver.seeded,
-            counts=solver.count is not None,
+            counts="count" in solver.jobs,
             about=solver.about,
             options={option.name: option.default for option in solver.options},
         )

@@ -8,8 +8,8 @@ from functools import lru_cache
 from typing import Any
 
 from knightboard.problems.base import Problem
+from knightboard.problems.clock import off_clock
 from knightboard.problems.errors import InputError
-from knightboard.problems.lazy import load
 from knightboard.problems.values import brief
 from knightboard.solvers.catalogue import able, catalogue
 from knightboard.solvers.entry import Solver
@@ -37,8 +37,8 @@ class BuiltIn:
 
     def refusal(self, problem: Problem, job: str = "solve") -> str | None:
         """Why this solver cannot do this job, and which can; None if it can."""
-        why = self.entry.refuses(problem) if getattr(self.entry, job) else None
-        if getattr(self.entry, job) and why is None:
+        why = self.entry.refuses(problem) if job in self.entry.jobs else None
+        if job in self.entry.jobs and why is None:
             return None
         others = [solver.name for solver in able(problem, job)]
         advice = f"use {' or '.join(others)}" if others else "no solver here can"
@@ -47,7 +47,7 @@ class BuiltIn:
     def function(self, problem: Problem, job: str = "solve") -> Callable[..., Any]:
         if refusal := self.refusal(problem, job):
             raise InputError(refusal)
-        function: Callable[..., Any] = load(getattr(self.entry, job))
+        function: Callable[..., Any] = getattr(self.entry.code(), job)
         return function
 
 
@@ -86,12 +86,14 @@ def _options(entry: Solver, settings: list[str]) -> dict[str, Any]:
     given: dict[str, Any] = {}
     for setting in settings:
         key, equals, value = (part.strip() for part in setting.partition("="))
-        if key not in known and not entry.model:
+        if key not in known and "model" not in entry.jobs:
             has = f"it has {', '.join(known)}" if known else "it has none"
             raise InputError(f"{entry.name} has no option {brief(key)}; {has}")
         if not equals or key in given:
             raise InputError(f"give the option {brief(key)} once, as {entry.name},{key}=VALUE")
         given[key] = known[key].parse(value) if key in known else value
     if parameters := {key: value for key, value in given.items() if key not in known}:
-        load("models.parameters:check_parameters")(parameters)
+        with off_clock():
+            from knightboard.models.parameters import check_parameters
+        check_parameters(parameters)
     return {name: option.default for name, option in known.items()} | given

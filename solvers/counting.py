@@ -8,7 +8,6 @@ from knightboard.problems.base import Problem
 from knightboard.problems.budget import Budget, OutOfTime, Run
 from knightboard.problems.errors import InputError, SolverError
 from knightboard.problems.kinds import kind_of
-from knightboard.problems.lazy import load
 from knightboard.problems.results import Count, Tally
 from knightboard.problems.values import flag
 from knightboard.solvers.choice import BuiltIn, built_in, is_own
@@ -41,7 +40,9 @@ def run_counter(
     if scheduler is not None:
         if not chosen.entry.distributes:
             raise InputError(f"{chosen.entry.name} runs on one machine; leave out the scheduler")
-        cluster = load("solvers.cluster:connected")(scheduler)
+        from knightboard.solvers.cluster import connected
+
+        cluster = connected(scheduler)
     with cluster as client:
         run.executor = client and client.get_executor(pure=False)
         run.budget.restart()

@@ -2,11 +2,14 @@
 
 import json
 import math
-from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import cache
+from typing import Any, Literal
 
+from knightboard.problems.clock import off_clock
 from knightboard.problems.errors import InputError
+from knightboard.problems.results import Answer, Tally
 from knightboard.problems.values import brief, choice, whole
 
 MAX_WHOLE_OPTION = 2**62
@@ -52,25 +55,50 @@ def accepts_all(problem: Any) -> None:
 
 
 @dataclass(frozen=True)
-class Solver:
-    """Code is named as "folder.module:function", and imported only when it runs.
+class Code:
+    """A solver's functions.
 
     `solve(problem, run, **options)` returns an `Answer`.
     `count(problem, run, unique=..., **options)` returns a `Tally`.
     `solutions(problem, run, unique=..., **options)` yields them all, or raises `OutOfTime`.
+    `model(problem)` builds its `Model`; such a solver takes CP-SAT's parameters too.
     """
+
+    solve: Callable[..., Answer] | None = None
+    count: Callable[..., Tally] | None = None
+    solutions: Callable[..., Iterator[Any]] | None = None
+    model: Callable[..., Any] | None = None
+
+
+Job = Literal["solve", "count", "solutions", "model"]
+ENUMERATES: tuple[Job, ...] = ("solve", "count", "solutions")
+
+
+@dataclass(frozen=True)
+class Solver:
+    """What is known of a solver without importing it."""
 
     name: str
     about: str
     _: KW_ONLY
     exact: bool  # given time, it always ends with a proof
-    solve: str | None = None
-    count: str | None = None
-    solutions: str | None = None
-    model: str | None = None  # its `Model` class; such a solver takes CP-SAT's parameters too
+    jobs: tuple[Job, ...] = ("solve",)  # the functions that its `Code` has
     seeded: bool = False  # the seed can change its answer
     ignores_seed: Callable[[Mapping[str, Any]], bool] | None = None  # ...but not with these options
     searches: bool = False  # it keeps node and depth limits, and can record its graph
     distributes: bool = False  # its count can use `run.executor`
     options: tuple[Option, ...] = ()
     refuses: Callable[[Any], str | None] = accepts_all  # why not, as "takes no clues"; cheap
+    code: Callable[[], Code] = Code  # set by `Catalogue.add`
+
+
+class Catalogue(dict[str, Solver]):
+    """The solvers of one kind of problem, by name."""
+
+    def add(self, solver: Solver) -> Callable[[Callable[[], Code]], None]:
+        """Decorates the function that imports a solver's code. It runs once, off the clock."""
+
+        def enter(code: Callable[[], Code]) -> None:
+            self[solver.name] = replace(solver, code=cache(off_clock()(code)))
+
+        return enter

@@ -1,46 +1,80 @@
 """The solvers of `longest`."""
 
 from knightboard.solvers.board_limits import too_large_for_cpsat, too_many_moves
-from knightboard.solvers.entry import Solver
+from knightboard.solvers.entry import Catalogue, Code, Solver
 
-SOLVERS = (
+SOLVERS = Catalogue()
+
+
+@SOLVERS.add(
     Solver(
         "auto",
         "patching against upper bounds, then exact search on any gap (up to 2,500 open squares)",
-        solve="solvers.longest_auto:solve",
         exact=True,
         seeded=True,
         refuses=too_many_moves,
-    ),
+    )
+)
+def _auto() -> Code:
+    from knightboard.solvers import longest_auto
+
+    return Code(longest_auto.solve)
+
+
+@SOLVERS.add(
     Solver(
         "cpsat",
         "baseline: the plain CP-SAT circuit model",
-        solve="models.routes:solve_longest",
-        model="models.routes:LongestModel",
         exact=True,
+        jobs=("solve", "model"),
         seeded=True,
         refuses=too_large_for_cpsat,
-    ),
+    )
+)
+def _cpsat() -> Code:
+    from knightboard.models import routes
+
+    return Code(routes.solve_longest, model=routes.LongestModel)
+
+
+@SOLVERS.add(
     Solver(
         "backtracking",
         "depth-first branch and bound; keeps its best route so far",
-        solve="search.longest:solve",
         exact=True,
         refuses=too_many_moves,
-    ),
+    )
+)
+def _backtracking() -> Code:
+    from knightboard.search import longest
+
+    return Code(longest.solve)
+
+
+@SOLVERS.add(
     Solver(
         "patching",
         "merges the cycles of a best cycle cover into one route",
-        solve="heuristics.longest.patching:solve",
         exact=False,
         seeded=True,
         refuses=too_many_moves,
-    ),
+    )
+)
+def _patching() -> Code:
+    from knightboard.heuristics.longest import patching
+
+    return Code(patching.solve)
+
+
+@SOLVERS.add(
     Solver(
         "warnsdorff",
         "one greedy walk, always to the square with the fewest ways on",
-        solve="heuristics.longest.warnsdorff:solve",
         exact=False,
         refuses=too_many_moves,
-    ),
+    )
 )
+def _warnsdorff() -> Code:
+    from knightboard.heuristics.longest import warnsdorff
+
+    return Code(warnsdorff.solve)

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from knightboard.problems.budget import OutOfTime, Run
+from knightboard.problems.clock import off_clock
 from knightboard.problems.judge import check
-from knightboard.problems.lazy import load
 from knightboard.problems.results import Answer
 from knightboard.problems.routes.problem import LongestPath
+from knightboard.search import longest_small
 
 # The most open squares for each stage.
 _PLAIN_PYTHON = 100
@@ -18,12 +19,16 @@ _BACKTRACKING_EFFORT = 20_000_000  # about as long as CP-SAT takes to load
 
 def solve(problem: LongestPath, run: Run) -> Answer:
     squares = int((problem.board.costs > 0).sum())
-    if squares <= _PLAIN_PYTHON and (answer := load("search.longest_small:solve")(problem, run)):
+    if squares <= _PLAIN_PYTHON and (answer := longest_small.solve(problem, run)):
         return answer
-    with load("graphs.frontier:Frontier")(problem, run) as frontier:
-        load("heuristics.longest.patching:patch")(frontier, problem, run.seed)
+    with off_clock():
+        from knightboard.graphs.frontier import Frontier
+        from knightboard.heuristics.longest.patching import patch
+        from knightboard.search.longest import exhaust
+    with Frontier(problem, run) as frontier:
+        patch(frontier, problem, run.seed)
         if squares <= _BACKTRACKING:
-            load("search.longest:exhaust")(frontier, _BACKTRACKING_EFFORT)
+            exhaust(frontier, _BACKTRACKING_EFFORT)
     answer = frontier.answer()
     if frontier.closed or squares > _CPSAT or run.budget.expired():
         return answer
@@ -38,7 +43,9 @@ def close_gap(problem: LongestPath, run: Run, known: Answer) -> Answer:
     value, bound = check(problem, known.solution).objective, known.bound
     assert value is not None and bound is not None
     inner = replace(run, trace=None if run.trace is None else [])
-    found = load("models.routes:prove_longest")(problem, inner, known.solution, int(bound))
+    with off_clock():
+        from knightboard.models.routes import prove_longest
+    found = prove_longest(problem, inner, known.solution, int(bound))
     if run.trace is not None:
         for point in inner.trace or ():
             best = point._replace(
@@ -48,6 +55,6 @@ def close_gap(problem: LongestPath, run: Run, known: Answer) -> Answer:
             if best[1:] != run.trace[-1][1:]:
                 run.trace.append(best)
     stats = {**(known.stats or {}), **(found.stats or {})}
-    if found.solution is None:
+    if found.solution is None or found.bound is None:
         return replace(known, stats=stats)
     return Answer(found.solution, bound=min(bound, found.bound), stats=stats)

@@ -45,7 +45,7 @@ class Function(OwnSolver):
         with off_clock():
             function = self.find()
             if "numba" in sys.modules:  # its own kernels then compile off the clock, as ours do
-                importlib.import_module("knightboard.graphs.jit")
+                import knightboard.graphs.jit  # noqa: F401
             return function, _accepted(function, self.label)
 
     def load(self) -> None:

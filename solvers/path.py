@@ -1,64 +1,96 @@
 """The solvers of `path`."""
 
 from knightboard.solvers.board_limits import too_large_for_cpsat, up_to_moves
-from knightboard.solvers.entry import Solver
+from knightboard.solvers.entry import Catalogue, Code, Solver
 
-SOLVERS = (
-    Solver(
-        "auto",
-        "Dijkstra's search, compiled only where that pays",
-        solve="search.shortest:auto",
-        exact=True,
-        searches=True,
-    ),
-    Solver(
-        "dijkstra",
-        "Dijkstra's search, compiled, in linear time",
-        solve="search.shortest:dijkstra",
-        exact=True,
-    ),
+SOLVERS = Catalogue()
+
+
+@SOLVERS.add(
+    Solver("auto", "Dijkstra's search, compiled only where that pays", exact=True, searches=True)
+)
+def _auto() -> Code:
+    from knightboard.search import shortest
+
+    return Code(shortest.auto)
+
+
+@SOLVERS.add(Solver("dijkstra", "Dijkstra's search, compiled, in linear time", exact=True))
+def _dijkstra() -> Code:
+    from knightboard.search import shortest
+
+    return Code(shortest.dijkstra)
+
+
+@SOLVERS.add(
     Solver(
         "astar",
         "A*, compiled, with an estimate that knows the teleports",
-        solve="search.shortest:astar",
         exact=True,
         searches=True,
-    ),
+    )
+)
+def _astar() -> Code:
+    from knightboard.search import shortest
+
+    return Code(shortest.astar)
+
+
+@SOLVERS.add(
     Solver(
         "bfs",
         "breadth-first search: the fewest moves, whatever they cost",
-        solve="search.routes:bfs",
         exact=False,
         searches=True,
-    ),
-    Solver(
-        "dfs",
-        "depth-first search: any route",
-        solve="search.routes:dfs",
-        exact=False,
-        searches=True,
-    ),
-    Solver(
-        "bestfirst",
-        "greedy best-first search, towards the end",
-        solve="search.routes:bestfirst",
-        exact=False,
-        searches=True,
-    ),
+    )
+)
+def _bfs() -> Code:
+    from knightboard.search import routes
+
+    return Code(routes.bfs)
+
+
+@SOLVERS.add(Solver("dfs", "depth-first search: any route", exact=False, searches=True))
+def _dfs() -> Code:
+    from knightboard.search import routes
+
+    return Code(routes.dfs)
+
+
+@SOLVERS.add(
+    Solver("bestfirst", "greedy best-first search, towards the end", exact=False, searches=True)
+)
+def _bestfirst() -> Code:
+    from knightboard.search import routes
+
+    return Code(routes.bestfirst)
+
+
+@SOLVERS.add(
     Solver(
         "networkx",
         "baseline: networkx's Dijkstra search on the board's graph",
-        solve="search.networkx_path:solve",
         exact=True,
         refuses=up_to_moves(300_000),
-    ),
+    )
+)
+def _networkx() -> Code:
+    from knightboard.search import networkx_path
+
+    return Code(networkx_path.solve)
+
+
+@SOLVERS.add(
     Solver(
         "cpsat",
         "baseline: a CP-SAT circuit and flow model",
-        solve="models.routes:solve_path",
-        model="models.routes:PathModel",
         exact=True,
+        jobs=("solve", "model"),
         seeded=True,
         refuses=too_large_for_cpsat,
-    ),
+    )
 )
+def _cpsat() -> Code:
+    from knightboard.models import routes
+
+    return Code(routes.solve_path, model=routes.PathModel)

@@ -1,33 +1,18 @@
 """The solvers of `queens`."""
 
 import re
-from collections.abc import Callable
 
 from knightboard.problems.errors import InputError
-from knightboard.problems.queens.problem import Queens, is_plain, leaps
 from knightboard.problems.values import brief
 from knightboard.search.queens.join import limits as join_limits
-from knightboard.solvers.entry import Option, Solver
-
-MAX_CLASSIC = 30_000
-MAX_BACKTRACKING = 1000
-MAX_MODEL, MAX_MODEL_FREE = 100_000, 500
-
-
-def _up_to(limit: int) -> Callable[[Queens], str | None]:
-    return lambda problem: f"takes n up to {limit:,}" if problem.n > limit else None
-
-
-def too_large_to_model(problem: Queens) -> str | None:
-    if problem.n - len(problem.placed) > MAX_MODEL_FREE:
-        return f"takes up to {MAX_MODEL_FREE} pieces that are not placed beforehand"
-    return _up_to(MAX_MODEL)(problem)
-
-
-def not_plain_queens(problem: Queens) -> str | None:
-    if leaps(problem) or not is_plain(problem):
-        return "takes only queens, on a board with no placed or blocked squares"
-    return None
+from knightboard.solvers.entry import ENUMERATES, Catalogue, Code, Option, Solver
+from knightboard.solvers.queens_limits import (
+    MAX_BACKTRACKING,
+    MAX_CLASSIC,
+    not_plain_queens,
+    too_large_to_model,
+    up_to,
+)
 
 
 def _initial(text: str) -> str | tuple[int, ...]:
@@ -46,64 +31,113 @@ def _classic(name: str, about: str, *options: Option) -> Solver:
     return Solver(
         name,
         about,
-        solve=f"solvers.queens_local:{name.replace('-', '_')}",
         exact=False,
         seeded=True,
         options=(initial, *options),
-        refuses=_up_to(MAX_CLASSIC),
+        refuses=up_to(MAX_CLASSIC),
     )
 
 
 _SIDEWAYS = Option("sideways", int, 0, "moves in a row that may leave the cost as it is")
 
-SOLVERS = (
+SOLVERS = Catalogue()
+
+
+@SOLVERS.add(
     Solver(
         "auto",
         "the formula or a repair first, then a complete search",
-        solve="solvers.queens_auto:solve",
-        count="solvers.queens_auto:count",
-        solutions="solvers.queens_auto:solutions",
         exact=True,
+        jobs=ENUMERATES,
         seeded=True,
         distributes=True,
-    ),
+    )
+)
+def _auto() -> Code:
+    from knightboard.solvers import queens_auto
+
+    return Code(queens_auto.solve, queens_auto.count, queens_auto.solutions)
+
+
+@SOLVERS.add(
     Solver(
         "backtracking",
         "complete search on bitmasks, in lexicographic order when it lists",
-        solve="solvers.queens_exact:backtracking",
-        count="search.queens.backtracking:count",
-        solutions="search.queens.backtracking:solutions",
         exact=True,
-        refuses=_up_to(MAX_BACKTRACKING),
-    ),
+        jobs=ENUMERATES,
+        refuses=up_to(MAX_BACKTRACKING),
+    )
+)
+def _backtracking() -> Code:
+    from knightboard.search.queens import backtracking
+    from knightboard.solvers import queens_exact
+
+    return Code(queens_exact.backtracking, backtracking.count, backtracking.solutions)
+
+
+@SOLVERS.add(
     Solver(
         "join",
         "counts plain queens by joining quadrants; checkpoints, resumes and runs on Dask",
-        count="search.queens.join.counter:count",
         exact=True,
+        jobs=("count",),
         distributes=True,
         options=(Option("checkpoint", str, None, "a file of the finished parts, to resume from"),),
         refuses=join_limits.refuses,
-    ),
+    )
+)
+def _join() -> Code:
+    from knightboard.search.queens.join import counter
+
+    return Code(count=counter.count)
+
+
+@SOLVERS.add(
     Solver(
         "cpsat",
         "baseline: a CP-SAT model with a Boolean for each square",
-        solve="solvers.queens_exact:cpsat",
-        count="models.queens:count",
-        solutions="models.queens:solutions",
-        model="models.queens:QueensModel",
         exact=True,
+        jobs=(*ENUMERATES, "model"),
         seeded=True,
         refuses=too_large_to_model,
-    ),
-    _classic("hill-climbing", "takes the first better neighbour"),
-    _classic("steepest", "takes the best neighbour, ties at random", _SIDEWAYS),
+    )
+)
+def _cpsat() -> Code:
+    from knightboard.models import queens
+    from knightboard.solvers import queens_exact
+
+    return Code(queens_exact.cpsat, queens.count, queens.solutions, model=queens.QueensModel)
+
+
+@SOLVERS.add(_classic("hill-climbing", "takes the first better neighbour"))
+def _hill_climbing() -> Code:
+    from knightboard.solvers import queens_local
+
+    return Code(queens_local.hill_climbing)
+
+
+@SOLVERS.add(_classic("steepest", "takes the best neighbour, ties at random", _SIDEWAYS))
+def _steepest() -> Code:
+    from knightboard.solvers import queens_local
+
+    return Code(queens_local.steepest)
+
+
+@SOLVERS.add(
     _classic(
         "random-restart",
         "steepest ascent from one random start after another",
         Option("restarts", int, 10_000, "fresh starts after the first"),
         _SIDEWAYS,
-    ),
+    )
+)
+def _random_restart() -> Code:
+    from knightboard.solvers import queens_local
+
+    return Code(queens_local.random_restart)
+
+
+@SOLVERS.add(
     _classic(
         "annealing",
         "simulated annealing with geometric cooling",
@@ -112,20 +146,38 @@ SOLVERS = (
         Option(
             "cooling", float, None, "the factor for each proposal; by default 100 n^2 proposals"
         ),
-    ),
+    )
+)
+def _annealing() -> Code:
+    from knightboard.solvers import queens_local
+
+    return Code(queens_local.annealing)
+
+
+@SOLVERS.add(
     Solver(
         "min-conflicts",
         "a greedy start, then repair; millions of pieces in linear memory",
-        solve="solvers.queens_local:min_conflicts",
         exact=False,
         seeded=True,
         options=(Option("restarts", int, 100, "fresh starts after a repair that stalls"),),
-    ),
+    )
+)
+def _min_conflicts() -> Code:
+    from knightboard.solvers import queens_local
+
+    return Code(queens_local.min_conflicts)
+
+
+@SOLVERS.add(
     Solver(
         "construct",
         "the closed formula for queens on an empty board",
-        solve="solvers.queens_local:construct",
         exact=False,
         refuses=not_plain_queens,
-    ),
+    )
 )
+def _construct() -> Code:
+    from knightboard.solvers import queens_local
+
+    return Code(queens_local.construct)

@@ -2,18 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
 
 from knightboard.heuristics.queens import uncompiled
 from knightboard.problems.budget import Run
+from knightboard.problems.clock import off_clock
 from knightboard.problems.errors import InputError
-from knightboard.problems.lazy import load
 from knightboard.problems.queens.problem import Queens, is_plain, leaps
 from knightboard.problems.results import Answer, Tally
 from knightboard.search.queens import backtracking
 from knightboard.search.queens.join import limits as join_limits
 from knightboard.solvers import queens_exact, queens_local
-from knightboard.solvers.queens import MAX_BACKTRACKING, not_plain_queens, too_large_to_model
+from knightboard.solvers.queens_limits import MAX_BACKTRACKING, not_plain_queens, too_large_to_model
 from knightboard.solvers.queens_proofs import obstacle
 
 # Each uncompiled stage is held to a fraction of the time that importing the compiler takes.
@@ -47,7 +46,9 @@ def _stages(problem: Queens) -> Iterator[Callable[[Queens, Run], Answer]]:
     if n <= _LARGEST_UNCOMPILED_REPAIR:
         yield uncompiled.min_conflicts
     if not is_plain(problem) and n <= MAX_BACKTRACKING:
-        yield load("search.queens.matching:refute")
+        with off_clock():
+            from knightboard.search.queens.matching import refute
+        yield refute
     if is_narrow:
         yield partial(backtracking.solve, nodes=_LONG_SEARCH)
     yield partial(queens_local.min_conflicts, restarts=30 if can_model else 100)
@@ -62,13 +63,16 @@ def count(problem: Queens, run: Run, *, unique: bool = False) -> Tally:
             f"only join runs on a cluster, and it {why_not_join}; leave out the scheduler"
         )
     if not why_not_join and (problem.n >= _SMALLEST_JOIN or run.executor):
-        tally: Tally = load("search.queens.join.counter:count")(problem, run, unique=unique)
-        return tally
+        with off_clock():
+            from knightboard.search.queens.join import counter
+        return counter.count(problem, run, unique=unique)
     if reason := obstacle(problem):
         return Tally(0, reason=reason)
     if problem.n > MAX_BACKTRACKING:
-        counter: Callable[..., Tally] = _modelled(problem, "count")
-        return counter(problem, run, unique=unique)
+        _require_model(problem)
+        with off_clock():
+            from knightboard.models import queens as model
+        return model.count(problem, run, unique=unique)
     # A plain count searches one orientation in eight, which is worth one more row.
     is_small = _is_small(problem, bonus=is_plain(problem) and not unique)
     return backtracking.count(problem, run, unique=unique, compiled=not is_small)
@@ -78,7 +82,10 @@ def solutions(problem: Queens, run: Run, *, unique: bool = False) -> Iterator[li
     if obstacle(problem):
         return
     if problem.n > MAX_BACKTRACKING:
-        yield from _modelled(problem, "solutions")(problem, run, unique=unique)
+        _require_model(problem)
+        with off_clock():
+            from knightboard.models import queens as model
+        yield from model.solutions(problem, run, unique=unique)
     else:
         yield from backtracking.solutions(
             problem, run, unique=unique, compiled=not _is_small(problem)
@@ -91,10 +98,9 @@ def _is_small(problem: Queens, bonus: int = 0) -> bool:
     return free <= _MOST_FREE_ROWS_UNCOMPILED + 2 * leaps(problem) + bonus
 
 
-def _modelled(problem: Queens, job: str) -> Any:
+def _require_model(problem: Queens) -> None:
     if why := too_large_to_model(problem):
         raise InputError(
             f"too large to count or list: backtracking takes n up to {MAX_BACKTRACKING:,}, "
             f"and cpsat {why}"
         )
-    return load(f"models.queens:{job}")

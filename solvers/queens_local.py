@@ -1,11 +1,12 @@
 """The heuristics of `queens`: their options are checked here, against the problem."""
 
+from collections.abc import Callable
 from typing import Any
 
 from knightboard.heuristics.queens.construct import staircases
 from knightboard.problems.budget import Run
+from knightboard.problems.clock import off_clock
 from knightboard.problems.errors import InputError
-from knightboard.problems.lazy import load
 from knightboard.problems.queens.problem import Queens
 from knightboard.problems.results import Answer
 from knightboard.problems.values import whole
@@ -15,7 +16,9 @@ Initial = str | tuple[int, ...]
 
 
 def hill_climbing(problem: Queens, run: Run, initial: Initial) -> Answer:
-    return _search("classic:hill_climbing", problem, run, _checked(problem, initial))
+    with off_clock():
+        from knightboard.heuristics.queens import classic
+    return _search(classic.hill_climbing, problem, run, _checked(problem, initial))
 
 
 def steepest(problem: Queens, run: Run, initial: Initial, sideways: int) -> Answer:
@@ -25,7 +28,9 @@ def steepest(problem: Queens, run: Run, initial: Initial, sideways: int) -> Answ
 def random_restart(
     problem: Queens, run: Run, initial: Initial, restarts: int, sideways: int
 ) -> Answer:
-    return _search("classic:steepest", problem, run, _checked(problem, initial), sideways, restarts)
+    with off_clock():
+        from knightboard.heuristics.queens import classic
+    return _search(classic.steepest, problem, run, _checked(problem, initial), sideways, restarts)
 
 
 def annealing(
@@ -46,11 +51,15 @@ def annealing(
     if cooling is not None and not 0 < cooling < 1:
         raise InputError("the option cooling must lie between 0 and 1, as in cooling=0.999")
     schedule = (temperature, final, cooling)
-    return _search("classic:annealing", problem, run, _checked(problem, initial), *schedule)
+    with off_clock():
+        from knightboard.heuristics.queens import classic
+    return _search(classic.annealing, problem, run, _checked(problem, initial), *schedule)
 
 
 def min_conflicts(problem: Queens, run: Run, restarts: int) -> Answer:
-    return _search("min_conflicts:min_conflicts", problem, run, restarts)
+    with off_clock():
+        from knightboard.heuristics.queens import min_conflicts as repair
+    return _search(repair.min_conflicts, problem, run, restarts)
 
 
 def construct(problem: Queens, run: Run) -> Answer:
@@ -58,12 +67,11 @@ def construct(problem: Queens, run: Run) -> Answer:
     return Answer(columns, reason="the formula leaves out 2 and 3" if columns is None else None)
 
 
-def _search(name: str, problem: Queens, run: Run, *options: Any) -> Answer:
+def _search(search: Callable[..., Answer], problem: Queens, run: Run, *options: Any) -> Answer:
     """A local search has nowhere to start if the constraints contradict each other."""
     if reason := obstacle(problem):
         return Answer(reason=reason, stats={"steps": 0, "evaluations": 0, "restarts": 0})
-    answer: Answer = load(f"heuristics.queens.{name}")(problem, run, *options)
-    return answer
+    return search(problem, run, *options)
 
 
 def _checked(problem: Queens, initial: Initial) -> Initial:

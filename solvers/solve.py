@@ -1,5 +1,6 @@
 """The one way to run a solver: within a budget, and through the checker."""
 
+from collections.abc import Callable
 from typing import Any
 
 from knightboard.problems.base import Problem
@@ -7,7 +8,6 @@ from knightboard.problems.budget import Budget, OutOfTime, Run
 from knightboard.problems.errors import InputError
 from knightboard.problems.judge import conclude
 from knightboard.problems.kinds import kind_of
-from knightboard.problems.lazy import load
 from knightboard.problems.results import Answer, Result
 from knightboard.problems.values import brief, flag
 from knightboard.solvers.catalogue import catalogue
@@ -57,7 +57,10 @@ def run_solver(problem: Problem, solver: SolverLike, run: Run) -> Result:
     kind_of(problem)
     if is_own(solver):
         _require_plain(run, problem, "a solver of your own")
-        own = load("solvers.own:own_solver")(solver)
+        from knightboard.solvers.own import own_solver
+
+        own = own_solver(solver)
+        function: Callable[..., Answer]
         label, function, options = own.label, own, {}
     else:
         chosen = built_in(problem.kind, str(solver))
@@ -85,8 +88,8 @@ def model(problem: Problem) -> Any:
     """The CP-SAT model of a problem, open to side constraints, hints and export."""
     kind_of(problem)
     for solver in catalogue(problem.kind).values():
-        if solver.model:
+        if "model" in solver.jobs and (build := solver.code().model):
             if why := solver.refuses(problem):
                 raise InputError(f"the CP-SAT model {why}")
-            return load(solver.model)(problem)
+            return build(problem)
     raise InputError(f"there is no CP-SAT model of {brief(problem.kind)} problems; use `solve`")

@@ -1,41 +1,68 @@
 """The solvers of `space`."""
 
-from knightboard.solvers.entry import Solver
+from knightboard.solvers.entry import Catalogue, Code, Solver
 
-SOLVERS = (
+SOLVERS = Catalogue()
+
+
+@SOLVERS.add(
     Solver(
         "auto",
         "A*, which is Dijkstra's search where there is no estimate",
-        solve="search.engine.own:astar",
         exact=True,
         searches=True,
-    ),
+    )
+)
+def _auto() -> Code:
+    from knightboard.search.engine import own
+
+    return Code(own.astar)
+
+
+@SOLVERS.add(
     Solver(
         "astar",
         "A*: the cheapest solution, if the estimate never overestimates",
-        solve="search.engine.own:astar",
         exact=True,
         searches=True,
-    ),
+    )
+)
+def _astar() -> Code:
+    from knightboard.search.engine import own
+
+    return Code(own.astar)
+
+
+@SOLVERS.add(
     Solver(
         "bfs",
         "breadth-first search: the fewest moves, whatever they cost",
-        solve="search.engine.own:bfs",
         exact=False,
         searches=True,
-    ),
-    Solver(
-        "dfs",
-        "depth-first search: any solution",
-        solve="search.engine.own:dfs",
-        exact=False,
-        searches=True,
-    ),
+    )
+)
+def _bfs() -> Code:
+    from knightboard.search.engine import own
+
+    return Code(own.bfs)
+
+
+@SOLVERS.add(Solver("dfs", "depth-first search: any solution", exact=False, searches=True))
+def _dfs() -> Code:
+    from knightboard.search.engine import own
+
+    return Code(own.dfs)
+
+
+@SOLVERS.add(
     Solver(
         "bestfirst",
         "greedy best-first search, by the priority or else the estimate",
-        solve="search.engine.own:bestfirst",
         exact=False,
         searches=True,
-    ),
+    )
 )
+def _bestfirst() -> Code:
+    from knightboard.search.engine import own
+
+    return Code(own.bestfirst)

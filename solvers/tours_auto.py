@@ -13,13 +13,16 @@ from knightboard.graphs.tour_theorems import by_theorem, is_plain
 from knightboard.graphs.tours import tour_graph
 from knightboard.heuristics.tours import divide
 from knightboard.problems.budget import OutOfTime, Run
+from knightboard.problems.clock import off_clock
 from knightboard.problems.errors import InputError
-from knightboard.problems.lazy import load
 from knightboard.problems.results import Answer, Tally
 from knightboard.problems.tours.problem import Tour, refuse_unique
 from knightboard.search import tours as backtracking
-from knightboard.solvers.board_limits import too_large_for_cpsat, too_many_moves
-from knightboard.solvers.tours import too_large_to_search
+from knightboard.solvers.board_limits import (
+    too_large_for_cpsat,
+    too_large_to_search,
+    too_many_moves,
+)
 
 _QUICK_SQUARES = 1_500  # Up to here a short search often succeeds, and needs no compiler.
 _NODES, _NODES_WITH_FEW_CLUES = 2_000_000, 30_000_000  # where CP-SAT is at its weakest
@@ -53,15 +56,23 @@ def _stages(problem: Tour, run: Run) -> Iterator[tuple[str, Answer]]:
     if graph and graph.size <= _QUICK_SQUARES:
         yield "backtracking", backtracking.attempt(graph, run, backtracking.INTERPRETED_NODES // 2)
     if not problem.clues:
-        warnsdorff = load("heuristics.tours.warnsdorff:solve")
-        yield "warnsdorff", warnsdorff(problem, run, ties="roth", restarts=_WARNSDORFF_RESTARTS)
+        with off_clock():
+            from knightboard.heuristics.tours import warnsdorff
+        yield (
+            "warnsdorff",
+            warnsdorff.solve(problem, run, ties="roth", restarts=_WARNSDORFF_RESTARTS),
+        )
     if not (problem.clues or too_many_moves(problem)):
-        yield "patching", load("heuristics.tours.patching:decide")(problem, run)
+        with off_clock():
+            from knightboard.heuristics.tours import patching
+        yield "patching", patching.decide(problem, run)
     if graph and not too_large_for_cpsat(problem):
         has_few_clues = 0 < len(problem.clues) < graph.size / 5
         nodes = _NODES_WITH_FEW_CLUES if has_few_clues else _NODES
         yield "backtracking", backtracking.attempt(graph, run, nodes)
-        yield "cpsat", load("models.tours:solve")(problem, run)
+        with off_clock():
+            from knightboard.models import tours as model
+        yield "cpsat", model.solve(problem, run)
     elif graph:
         yield "backtracking", backtracking.attempt(graph, run)
 

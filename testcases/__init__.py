@@ -1,1 +1,5 @@
 """Maps, deals and regression cases that ship with the package."""
+
+from pathlib import Path
+
+CASES = Path(__file__).parent / "cases"

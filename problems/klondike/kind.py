@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-from knightboard.problems.kinds import Kind
+from knightboard.problems.kind import Kind
 from knightboard.problems.klondike.cards import DECK, PILES, is_face_down
 from knightboard.problems.klondike.checker import check_game
 from knightboard.problems.klondike.endgames import endgame, simpler_positions
 from knightboard.problems.klondike.moves import as_move, read_moves, write_moves
 from knightboard.problems.klondike.problem import Klondike, cards_left
-from knightboard.problems.results import Verdict
+from knightboard.problems.verdict import Verdict
 
 CARDS_PER_SIZE = 3
 

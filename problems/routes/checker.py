@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from knightboard.problems.board import Board, require_board
-from knightboard.problems.results import Verdict, invalid
 from knightboard.problems.routes.problem import RouteProblem, ShortestPath, measure
 from knightboard.problems.routes.walk import Walk, as_squares, square_at, walk
 from knightboard.problems.rules import as_rules
 from knightboard.problems.squares import SquareLike, as_pair, as_square
+from knightboard.problems.verdict import Verdict, invalid
 
 
 def check_route(problem: RouteProblem, solution: Any) -> Verdict:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from knightboard.problems.errors import InputError
-from knightboard.problems.results import Verdict, invalid
 from knightboard.problems.spaces.problem import StateSpace, steps
 from knightboard.problems.values import brief
+from knightboard.problems.verdict import Verdict, invalid
 
 
 class Replay(NamedTuple):

@@ -8,11 +8,11 @@ from textwrap import shorten
 from typing import Any
 
 from knightboard.problems.errors import InputError
-from knightboard.problems.kinds import Kind
-from knightboard.problems.results import Verdict
+from knightboard.problems.kind import Kind
 from knightboard.problems.spaces.checker import check_moves
 from knightboard.problems.spaces.problem import StateSpace, Step
 from knightboard.problems.stored import parse_json, plain
+from knightboard.problems.verdict import Verdict
 
 
 @dataclass(frozen=True)

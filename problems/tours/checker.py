@@ -6,11 +6,11 @@ import numpy as np
 
 from knightboard.problems.board import Board, open_count
 from knightboard.problems.packed import Packed
-from knightboard.problems.results import Verdict, invalid
 from knightboard.problems.routes.walk import Squares, as_squares, square_at, walk
 from knightboard.problems.tours.formats import Numbering
 from knightboard.problems.tours.grids import Numbers
 from knightboard.problems.tours.problem import Tour
+from knightboard.problems.verdict import Verdict, invalid
 
 
 def check_tour(problem: Tour, solution: Any) -> Verdict:

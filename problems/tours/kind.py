@@ -6,15 +6,15 @@ from random import Random
 from typing import Any
 
 from knightboard.problems.board import open_count
-from knightboard.problems.kinds import Kind
+from knightboard.problems.kind import Kind
 from knightboard.problems.packed import as_sequence
-from knightboard.problems.results import Verdict
 from knightboard.problems.routes.kind import load_board
 from knightboard.problems.tours.checker import check_tour, tour_squares
 from knightboard.problems.tours.formats import read_tour
 from knightboard.problems.tours.generator import awkward_tour, simpler_tours
 from knightboard.problems.tours.grids import numbered, write_grid
 from knightboard.problems.tours.problem import Tour
+from knightboard.problems.verdict import Verdict
 
 
 class TourKind(Kind[Tour]):

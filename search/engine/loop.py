@@ -5,8 +5,8 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 from knightboard.problems.budget import Run
+from knightboard.problems.clock import off_clock
 from knightboard.problems.errors import InputError
-from knightboard.problems.lazy import load
 from knightboard.problems.results import Answer, RecordedAnswer
 from knightboard.problems.values import brief
 from knightboard.search.engine.space import Space
@@ -36,7 +36,11 @@ class Search(ABC):
         self.bound = space.floor
         self.cheapest_step = math.inf
         self.expanded = self.generated = self.reopened = 0
-        self.recording = load("search.engine.recording:Recording")(space) if run.record else None
+        self.recording: Any = None
+        if run.record:
+            with off_clock():
+                from knightboard.search.engine.recording import Recording
+            self.recording = Recording(space)
 
     @abstractmethod
     def push(self, nodes: list[int]) -> None:

@@ -1,6 +1,5 @@
 """Running a kernel in slices: as plain Python at first, and compiled once that pays."""
 
-import sys
 from collections.abc import Callable
 
 import numpy as np
@@ -15,13 +14,22 @@ PLAIN_WORK, COMPILED_WORK = 100, 20_000
 UNLIMITED = 2**62
 
 
-def run_slice(advance: Callable[..., int], arrays: list[Array], expanded: int, nodes: int) -> int:
-    """Call `advance` for a moment. Either way of running it takes exactly the same steps."""
-    if expanded < PLAIN_NODES and "knightboard.search.klondike.compiled" not in sys.modules:
-        return advance(*(memoryview(array) for array in arrays), nodes, PLAIN_WORK)
+_kernels: dict[Callable[..., int], Callable[..., int]] = {}
+
+
+def load_kernels() -> None:
+    """From here on, every slice runs compiled."""
     with off_clock():
         from knightboard.search.klondike.compiled import KERNELS
-    return int(KERNELS[advance](tuple(map(np.asarray, arrays)), nodes, COMPILED_WORK))
+    _kernels.update(KERNELS)
+
+
+def run_slice(advance: Callable[..., int], arrays: list[Array], expanded: int, nodes: int) -> int:
+    """Call `advance` for a moment. Either way of running it takes exactly the same steps."""
+    if expanded < PLAIN_NODES and not _kernels:
+        return advance(*(memoryview(array) for array in arrays), nodes, PLAIN_WORK)
+    load_kernels()
+    return int(_kernels[advance](tuple(map(np.asarray, arrays)), nodes, COMPILED_WORK))
 
 
 def node_limit(budget: Budget) -> int:

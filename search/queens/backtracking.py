@@ -9,7 +9,7 @@ from functools import partial
 from typing import Protocol
 
 from knightboard.problems.budget import Run
-from knightboard.problems.lazy import load
+from knightboard.problems.clock import off_clock
 from knightboard.problems.queens.problem import Queens, is_plain, leaps
 from knightboard.problems.queens.symmetry import representatives
 from knightboard.problems.results import Answer, Tally
@@ -74,8 +74,11 @@ def _board(problem: Queens) -> list[int]:
 
 
 def _engine(problem: Queens, compiled: bool) -> Callable[..., Search]:
-    is_compiled = compiled and problem.n <= WIDEST_COMPILED
-    return load("search.queens.forward:Forward") if is_compiled else Uncompiled
+    if not compiled or problem.n > WIDEST_COMPILED:
+        return Uncompiled
+    with off_clock():
+        from knightboard.search.queens.forward import Forward
+    return Forward
 
 
 def _split(problem: Queens, allowed: list[int], again: bool = False) -> list[list[int]]:
@@ -87,9 +90,13 @@ def _split(problem: Queens, allowed: list[int], again: bool = False) -> list[lis
 def _all(problem: Queens, compiled: bool) -> list[Part]:
     n, allowed = problem.n, _board(problem)
     is_roomy = sum(mask.bit_count() for mask in allowed) > _ROOMY * n * n
-    engine = (
-        load("search.queens.sweep:Sweep") if compiled and is_roomy else _engine(problem, compiled)
-    )
+    engine: Callable[..., Counter]
+    if compiled and is_roomy:
+        with off_clock():
+            from knightboard.search.queens.sweep import Sweep
+        engine = Sweep
+    else:
+        engine = _engine(problem, compiled)
     if is_plain(problem) and n <= WIDEST_COMPILED:
         cases = list(orientations.cases(n, leaps(problem)))
     else:

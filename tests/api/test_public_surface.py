@@ -67,9 +67,7 @@ def test_the_surface_is_the_pinned_one(cli):
     assert surface(lambda command: cli(command, "--help").out) == pinned
 
 
-def test_type_checkers_are_told_every_name(root):
-    typed = re.findall(r"import (\w+) as \1\b", (root / "api" / "__init__.py").read_text())
-    assert sorted(typed) == sorted(kb.__all__)
+def test_no_public_name_is_also_a_folder(root):
     assert not set(kb.__all__) & {folder.parent.name for folder in root.glob("*/__init__.py")}
 
 

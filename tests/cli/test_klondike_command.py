@@ -3,7 +3,7 @@ import json
 import pytest
 
 import knightboard as kb
-from knightboard.reports.view import view_of
+from knightboard.reports.views.choice import view_of
 
 
 @pytest.fixture

@@ -39,7 +39,7 @@ def read(tmp_path_factory):
 def test_the_shipped_cases_cover_every_kind():
     found = find_cases([])
     kinds = Counter(entry.shipped_kind for entry in found)
-    assert len(found) >= 150 and kinds.keys() == KINDS.keys() and min(kinds.values()) >= 10
+    assert len(found) >= 150 and kinds.keys() == set(KINDS) and min(kinds.values()) >= 10
     assert len({entry.item.problem for entry in found}) == len(found)
     assert all(entry.item.about for entry in found)
 

@@ -36,9 +36,9 @@ def in_a_folder_with_a_solver(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def without_the_page(monkeypatch):
     """Drawing the report takes longer than anything that these tests look at."""
-    from knightboard.problems import lazy
+    from knightboard.reports import page
 
-    monkeypatch.setitem(lazy._loaded, "reports.page:write_report", lambda runs, path: path.touch())
+    monkeypatch.setattr(page, "write_report", lambda runs, path: path.touch())
 
 
 @pytest.fixture(scope="module")

@@ -51,7 +51,7 @@ def batch(name, number):
             baseline = row(problem, kind.baseline, 0, 2)
             truth = proved_by(baseline, kind.sense) or shown_by(baseline)
             auto, *others = [x for x in able(problem) if x.name != kind.baseline]
-            weights = [0.05 if x.model else 1 for x in others]
+            weights = [0.05 if "model" in x.jobs else 1 for x in others]
             faults = [fault_of(baseline, None, kind.sense, False)]
             for solver in [auto, *random.choices(others, weights)]:
                 answer = row(problem, solver.name, seed, 2 if solver.exact else 0.02)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import knightboard as kb
 from knightboard.experiments.suite_file import read_suite
 from knightboard.problems.files import read_text
-from knightboard.problems.kinds import load_problem
+from knightboard.problems.problem_files import load_problem
 from knightboard.problems.solution_files import read_solution
 
 ROOT = Path(__file__).resolve().parents[2]

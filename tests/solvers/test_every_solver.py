@@ -25,7 +25,7 @@ SOLVERS = [
     pytest.param(name, solver, id=f"{name}-{solver.name}")
     for name in KINDS
     for solver in catalogue(kind_named(name).problem.kind).values()
-    if solver.solve
+    if "solve" in solver.jobs
 ]
 
 # Problems that keep a solver busy, the largest first. Each solver gets the first that it takes.

@@ -9,7 +9,8 @@ import pytest
 from numba.core import event
 
 import knightboard as kb
-from knightboard.graphs.field import Field, settle
+from knightboard.graphs.distances import settle
+from knightboard.graphs.field import Field
 from knightboard.graphs.grid import forget_grids, move_grid
 from knightboard.graphs.interrupts import HeldInterrupt
 from knightboard.graphs.jit import kernel

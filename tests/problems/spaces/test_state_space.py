@@ -10,7 +10,7 @@ import pytest
 
 import knightboard as kb
 from knightboard.problems.spaces.kind import SPACE
-from knightboard.reports.view import view_of
+from knightboard.reports.views.choice import view_of
 
 
 def doubling(n):

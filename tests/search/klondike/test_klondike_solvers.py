@@ -1,21 +1,18 @@
 """The solvers on whole deals: known answers, budgets, and the two ways of running a kernel."""
 
 import csv
-import sys
-from importlib import import_module
 
 import pytest
 
 import knightboard as kb
 from knightboard.problems.budget import Run
-from knightboard.reports.view import view_of
+from knightboard.reports.views.choice import view_of
 from knightboard.search.klondike import slices
 from knightboard.search.klondike.game import Game
 from knightboard.search.klondike.space import score
 from knightboard.search.klondike.win import WinSearch
 
 SOLVERS = ["auto", "astar", "bestfirst", "bfs", "dfs"]
-COMPILED = "knightboard.search.klondike.compiled"
 DEAL = kb.Klondike.from_number(1)
 HARD = kb.Klondike.from_number(54)
 LOST = kb.Klondike.from_number(148)
@@ -109,12 +106,12 @@ def test_plain_and_compiled_kernels_take_the_same_steps(solver, monkeypatch):
         results = [kb.solve(deal, solver, max_nodes=600, seed=3) for deal in (DEAL, HARD, LOST)]
         return [(x.status, x.solution, x.bound, x.stats) for x in results]
 
-    import_module(COMPILED)
+    slices.load_kernels()
     compiled = outcomes()
-    monkeypatch.delitem(sys.modules, COMPILED)
+    monkeypatch.setattr(slices, "_kernels", {})
     assert slices.PLAIN_NODES > 600
     assert outcomes() == compiled
-    assert COMPILED not in sys.modules
+    assert not slices._kernels
 
 
 def test_a_tiny_table_and_stack_cost_time_but_no_answer():

@@ -1,0 +1,80 @@
+"""A kind of problem. Code that serves every kind asks the `Kind`, never which kind it is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from random import Random
+from typing import Any, Generic, Literal, TypeVar
+
+from knightboard.problems.base import Problem
+from knightboard.problems.verdict import Verdict
+
+P = TypeVar("P", bound=Problem)
+
+
+class Kind(ABC, Generic[P]):
+    """The checker, formats, generator and shrinker of one kind of problem."""
+
+    problem: type[P]
+    sense: Literal["min", "max"] | None = None  # None where there is no objective
+    settings: tuple[str, ...] = ()  # the keywords of `load` and `generate`
+    baseline: str = "cpsat"  # the exact solver that others are held against
+    largest: int = 8  # the `size` up to which the baseline is quick on generated instances
+
+    @abstractmethod
+    def check(self, problem: P, solution: Any) -> Verdict:
+        """Judge anything at all as a solution. Junk is invalid, never an exception."""
+
+    @abstractmethod
+    def tidy(self, problem: P, solution: Any) -> Any:
+        """A valid solution in the form that results hold."""
+
+    @abstractmethod
+    def describe(self, problem: P) -> str:
+        """The problem in one line."""
+
+    @abstractmethod
+    def size(self, problem: P) -> int:
+        """A number that grows with the instance, for the axis of a plot."""
+
+    @abstractmethod
+    def load(self, instance: str, **settings: Any) -> P:
+        """The problem that a command's argument names. Squares may be given as text."""
+
+    @abstractmethod
+    def read_solution(self, problem: P, text: str, source: str) -> Any:
+        """The solution in a file's text, unjudged. JSON has been tried already."""
+
+    @abstractmethod
+    def write_solution(self, problem: P, solution: Any) -> str:
+        """A valid solution as text that `read_solution` reads, without a final newline."""
+
+    @abstractmethod
+    def generate(self, random: Random, size: int, **settings: Any) -> P:
+        """An instance of about this size (1 is the least), rich in corner cases.
+
+        It keeps to the default rules unless `settings` asks for others.
+        """
+
+    @abstractmethod
+    def shrink(self, problem: P) -> Iterator[P]:
+        """Strictly simpler variants of a problem, the boldest first."""
+
+    def holds(self, problem: Problem) -> bool:
+        """Whether a stored problem is one of this kind."""
+        return isinstance(problem, self.problem)
+
+    def write_instance(self, problem: P) -> tuple[str, str] | None:
+        """The suffix and text of the input file that `load` reads, if the kind has one."""
+        return None
+
+    def placeholders(self, problem: P) -> dict[str, str]:
+        """The values of `{start}`, `{end}` and `{n}` in a program's arguments."""
+        return {}
+
+    def fit(self, problem: P, solution: Any, settings: Mapping[str, Any]) -> P:
+        """The problem to hold a given solution against, with only what the user asked for."""
+        return problem
+
+    def notes(self, problem: P, settings: Mapping[str, Any]) -> list[str]:
+        """What `load` assumed where the settings were silent."""
+        return []

@@ -1,0 +1,1 @@
+"""Suites: what a comparison runs. The shipped ones lie here as TOML."""

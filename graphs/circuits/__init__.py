@@ -1,0 +1,1 @@
+"""Routes that visit no square twice, as cycles: their graphs and upper bounds."""

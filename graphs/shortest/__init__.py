@@ -1,0 +1,1 @@
+"""Shortest routes and distance fields on the array form of a board."""

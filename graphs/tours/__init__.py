@@ -1,0 +1,1 @@
+"""The graph of a tour, and proofs that there is none."""

@@ -1,0 +1,1 @@
+"""What compiled code needs: the decorator, its cache, random numbers and Ctrl-C."""

@@ -1,0 +1,1 @@
+"""Maps: reading them, and generating them."""

@@ -1,0 +1,1 @@
+"""Users' own solvers: functions and programs."""

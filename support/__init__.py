@@ -1,0 +1,1 @@
+"""What any program has: files, validation of values, and the clock."""

@@ -1,0 +1,1 @@
+"""Cases, stored claims, cross-checks and shrinking."""

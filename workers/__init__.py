@@ -1,0 +1,1 @@
+"""Running one task under limits, in a watched process or on Dask."""

@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
-FOLDERS := api cli reports experiments solvers models heuristics search graphs problems testcases
+FOLDERS := $(patsubst %/__init__.py,%,$(wildcard */__init__.py))
 
 # The install is a tree of links, so it is renewed when the list of files changes.
 FILES := $(shell find $(FOLDERS) -type f -not -path '*/__pycache__/*' | sort | cksum | cut -d' ' -f1)

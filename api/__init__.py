@@ -10,8 +10,8 @@ Names load on first use, so importing the package is quick. `__init__.pyi` lists
 
 import lazy_loader as _lazy_loader
 
-from knightboard.problems import display as _display
-from knightboard.problems.version import VERSION as __version__  # noqa: F401
+from knightboard.support import display as _display
+from knightboard.support.version import VERSION as __version__  # noqa: F401
 
 __getattr__, __dir__, __all__ = _lazy_loader.attach_stub(__name__, __file__)
 

@@ -5,14 +5,13 @@ from ._problems import Problem as Problem
 from ._verify import crosscheck as crosscheck
 from ._verify import generate as generate
 from ._verify import verify as verify
-from .graphs.distances import distances as distances
 from .graphs.network import graph as graph
 from .graphs.network import route as route
+from .graphs.shortest.distances import distances as distances
 from .problems.board import Board as Board
-from .problems.errors import InputError as InputError
-from .problems.errors import SolverError as SolverError
 from .problems.judge import check as check
 from .problems.klondike.problem import Klondike as Klondike
+from .problems.maps.terrain_maps import terrain_map as terrain_map
 from .problems.queens.problem import Queens as Queens
 from .problems.results import Answer as Answer
 from .problems.results import Count as Count
@@ -21,15 +20,16 @@ from .problems.routes.checker import is_valid_move as is_valid_move
 from .problems.routes.problem import LongestPath as LongestPath
 from .problems.routes.problem import ShortestPath as ShortestPath
 from .problems.spaces.problem import StateSpace as StateSpace
-from .problems.terrain_maps import terrain_map as terrain_map
 from .problems.tours.problem import Tour as Tour
 from .problems.verdict import Verdict as Verdict
 from .reports.plots import plot as plot
-from .reports.search_graph import write_graph as write_graph
+from .reports.search_graph.writing import write_graph as write_graph
 from .solvers.catalogue import list_solvers as list_solvers
 from .solvers.counting import count as count
 from .solvers.counting import solutions as solutions
 from .solvers.solve import model as model
 from .solvers.solve import solve as solve
+from .support.errors import InputError as InputError
+from .support.errors import SolverError as SolverError
 
 __version__: str

@@ -9,22 +9,22 @@ from contextlib import ExitStack
 from typing import Any
 
 from knightboard._comparison import Comparison
-from knightboard.experiments.cluster import Cluster
 from knightboard.experiments.comparing import Watcher, require_storable, run_suite
-from knightboard.experiments.journal import CSV, REPORT, Journal
 from knightboard.experiments.plan import Pairing, Runner, cautions, plan
 from knightboard.experiments.runs import Runs
-from knightboard.experiments.store import read_runs
-from knightboard.experiments.suite import Conditions, Suite, entrants
-from knightboard.experiments.suite_file import read_suite
-from knightboard.experiments.workers import Workers
+from knightboard.experiments.storage.journal import CSV, REPORT, Journal
+from knightboard.experiments.storage.store import read_runs
+from knightboard.experiments.suites.suite import Conditions, Suite, entrants
+from knightboard.experiments.suites.suite_file import read_suite
 from knightboard.problems.base import Problem
-from knightboard.problems.errors import InputError
-from knightboard.problems.files import FilePath
 from knightboard.problems.kinds import kind_of
-from knightboard.problems.values import flag
 from knightboard.solvers.choice import SolverLike
 from knightboard.solvers.cluster import connected
+from knightboard.support.errors import InputError
+from knightboard.support.files import FilePath
+from knightboard.support.values import flag
+from knightboard.workers.cluster import Cluster
+from knightboard.workers.pool import Workers
 
 
 def compare(
@@ -131,12 +131,12 @@ def conduct(
         journal = None if out is None else stack.enter_context(Journal(out))
         runs = run_suite(suite, pairings, runner, journal, fresh, watcher)
         if earlier:
-            from knightboard.experiments.baseline import regressions
+            from knightboard.experiments.analysis.baseline import regressions
 
             runs.regressions, runs.remarks = regressions(runs, earlier, fail_slower)
         if journal:
-            from knightboard.experiments.csv_export import write_csv
-            from knightboard.reports.page import write_report
+            from knightboard.experiments.storage.csv_export import write_csv
+            from knightboard.reports.comparison.page import write_report
 
             write_csv(runs, journal.folder / CSV)
             write_report(runs, journal.folder / REPORT)

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
     from knightboard.experiments.runs import Runs
     from knightboard.problems.base import Problem
-    from knightboard.problems.files import FilePath
+    from knightboard.support.files import FilePath
 
 
 class Comparison:
@@ -42,7 +42,7 @@ class Comparison:
         """A row for each run, with its gap and a column for each of its `stats`."""
         import pandas as pd
 
-        from knightboard.experiments.records import run_records
+        from knightboard.experiments.analysis.records import run_records
 
         columns, records = run_records(self._runs)
         return pd.DataFrame(records, columns=columns)
@@ -51,30 +51,30 @@ class Comparison:
         """A row for each instance and solver: share solved, gap, times and search cost."""
         import pandas as pd
 
-        from knightboard.experiments.records import cell_records
+        from knightboard.experiments.analysis.records import cell_records
 
         return pd.DataFrame(cell_records(self._runs))
 
     def to_markdown(self) -> str:
         """Every table of the report, in full."""
-        from knightboard.reports.tables import markdown_tables
+        from knightboard.reports.comparison.tables import markdown_tables
 
         return markdown_tables(self._runs)
 
     def to_latex(self) -> str:
         """Every table in full. They need the packages booktabs, graphicx and longtable."""
-        from knightboard.reports.tables import latex_tables
+        from knightboard.reports.comparison.tables import latex_tables
 
         return latex_tables(self._runs)
 
     def write_report(self, path: FilePath) -> None:
         """Write the report as one HTML file."""
-        from knightboard.reports.page import write_report
+        from knightboard.reports.comparison.page import write_report
 
         write_report(self._runs, path)
 
     def __str__(self) -> str:
-        from knightboard.reports.tables import terminal_table
+        from knightboard.reports.comparison.tables import terminal_table
 
         return terminal_table(self._runs)
 

@@ -9,20 +9,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from knightboard.experiments import generating
-from knightboard.experiments.case_files import find_cases
-from knightboard.experiments.cases import Case, make_folder, require_folder
-from knightboard.experiments.crosschecking import CrossChecker
-from knightboard.experiments.suite import entrants
-from knightboard.experiments.verifying import Check, run_cases
-from knightboard.experiments.workers import Workers
+from knightboard.experiments.suites.suite import entrants
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import MAX_SEED
-from knightboard.problems.errors import InputError
-from knightboard.problems.files import FilePath, require_writable, write_text
 from knightboard.problems.kind import Kind
 from knightboard.problems.kinds import KINDS, kind_named, require_settings
-from knightboard.problems.values import choice, flag, seconds, whole
 from knightboard.reports.crosscheck import failure_text, passed_text
 from knightboard.reports.verification import (
     verification_csv,
@@ -30,6 +21,15 @@ from knightboard.reports.verification import (
     verification_text,
 )
 from knightboard.solvers.choice import SolverLike
+from knightboard.support.errors import InputError
+from knightboard.support.files import FilePath, require_writable, write_text
+from knightboard.support.values import choice, flag, seconds, whole
+from knightboard.verification import generating
+from knightboard.verification.case_files import find_cases
+from knightboard.verification.cases import Case, make_folder, require_folder
+from knightboard.verification.crosschecking import CrossChecker
+from knightboard.verification.verifying import Check, run_cases
+from knightboard.workers.pool import Workers
 
 # The command line sets this to its progress bar.
 progress: ContextVar[Callable[[float, float], None]] = ContextVar(

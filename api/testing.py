@@ -10,16 +10,16 @@ from collections.abc import Mapping
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from knightboard.problems.errors import InputError
 from knightboard.problems.kinds import kind_named, require_settings
-from knightboard.problems.values import whole
+from knightboard.support.errors import InputError
+from knightboard.support.values import whole
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
     from knightboard.problems.board import Board
-    from knightboard.problems.files import FilePath
     from knightboard.solvers.choice import SolverLike
+    from knightboard.support.files import FilePath
 
 __all__ = ["assert_agrees", "boards", "problems"]
 
@@ -102,7 +102,7 @@ def problems(kind: str, *, max_size: int | None = None, **settings: Any) -> Sear
     """The instances that `crosscheck` uses, under the default rules unless `settings` differ."""
     st, family, given = _strategies(), kind_named(kind), require_settings(kind, settings)
     largest = whole(family.largest if max_size is None else max_size, "max_size", 1)
-    from knightboard.experiments.generating import instances
+    from knightboard.verification.generating import instances
 
     next(instances(family, given, seed=0, number=1, max_size=largest))  # refuses bad settings now
 

@@ -16,7 +16,7 @@ from harness import Figure, outside_data, report
 
 import knightboard as kb
 from knightboard.graphs.grid import forget_grids
-from knightboard.problems.terrain_maps import terrain_map
+from knightboard.problems.maps.terrain_maps import terrain_map
 
 CPSAT_SECONDS = 7  # a run that is cut off counts as this long, which understates the ratio
 SEEDS = range(5)

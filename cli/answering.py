@@ -13,25 +13,25 @@ from knightboard.cli.flags import ACTION_FLAGS, problem_settings
 from knightboard.cli.progress import progress_bar
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import Budget, Run
-from knightboard.problems.errors import InputError, SolverError
-from knightboard.problems.files import (
-    read_text,
-    replacing,
-    require_writable,
-    source_name,
-    write_text,
-)
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.problem_files import load_problem
 from knightboard.problems.results import Count, Result
 from knightboard.problems.solution_files import HEADING, read_solution
-from knightboard.problems.stored import FORMAT, plain
 from knightboard.reports.plots import headline, require_picture, save_picture
 from knightboard.reports.summary import count_lines, fields, result_lines
 from knightboard.reports.views.choice import view_of
 from knightboard.solvers.choice import is_own
 from knightboard.solvers.counting import run_counter, solutions
 from knightboard.solvers.solve import run_solver
+from knightboard.support.errors import InputError, SolverError
+from knightboard.support.files import (
+    read_text,
+    replacing,
+    require_writable,
+    source_name,
+    write_text,
+)
+from knightboard.support.stored import FORMAT, plain
 
 MAX_PRINTED = 10_000  # items of a solution; a longer one belongs in a file
 
@@ -108,11 +108,11 @@ def _require_outputs(flags: Mapping[str, Any], instance: str) -> None:
     """Refuse a file that cannot be written, or must not be, before any work is done."""
     guards: dict[str, Callable[[str], object]] = {"plot": require_picture, "save": require_writable}
     if flags["save_case"] is not None:
-        from knightboard.experiments.cases import require_case_path
+        from knightboard.verification.cases import require_case_path
 
         guards["save_case"] = require_case_path
     if flags["graph"] is not None:
-        from knightboard.reports.search_graph import require_graph_path
+        from knightboard.reports.search_graph.writing import require_graph_path
 
         guards["graph"] = require_graph_path
     inputs = [instance, flags["check"], flags.get("clues")]
@@ -157,11 +157,11 @@ def _write_files(job: Job, result: Result) -> None:
     if flags["plot"]:
         save_picture(flags["plot"], job.problem, result.solution, headline(result))
     if flags["graph"]:
-        from knightboard.reports.search_graph import write_graph
+        from knightboard.reports.search_graph.writing import write_graph
 
         write_graph(flags["graph"], result)
     if flags["save_case"]:
-        from knightboard.experiments.cases import save_proved
+        from knightboard.verification.cases import save_proved
 
         save_proved(flags["save_case"], result)
 
@@ -188,7 +188,7 @@ def _count(job: Job) -> int:
     if flags["save"]:
         write_text(flags["save"], count.to_json() + "\n")
     if flags["save_case"]:
-        from knightboard.experiments.cases import save_proved
+        from knightboard.verification.cases import save_proved
 
         save_proved(flags["save_case"], count)
     return exits.ANSWER if count.complete else exits.GAVE_UP

@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple
 
 import typer
 
-from knightboard.problems.errors import InputError
+from knightboard.support.errors import InputError
 
 Command = Callable[..., int]
 

@@ -11,19 +11,19 @@ from typing import Annotated, Any
 import typer
 
 from knightboard.cli import exits
-from knightboard.cli.compare import compare
-from knightboard.cli.crosscheck import crosscheck
-from knightboard.cli.generate import generate
-from knightboard.cli.klondike import klondike
-from knightboard.cli.levels import levels
-from knightboard.cli.queens import amazes, queens
-from knightboard.cli.report import report
-from knightboard.cli.routes import longest, path
-from knightboard.cli.solvers import solvers
-from knightboard.cli.tour import tour
-from knightboard.cli.verify import verify
-from knightboard.problems.errors import InputError, SolverError
-from knightboard.problems.version import VERSION
+from knightboard.cli.commands.compare import compare
+from knightboard.cli.commands.crosscheck import crosscheck
+from knightboard.cli.commands.generate import generate
+from knightboard.cli.commands.klondike import klondike
+from knightboard.cli.commands.levels import levels
+from knightboard.cli.commands.queens import amazes, queens
+from knightboard.cli.commands.report import report
+from knightboard.cli.commands.routes import longest, path
+from knightboard.cli.commands.solvers import solvers
+from knightboard.cli.commands.tour import tour
+from knightboard.cli.commands.verify import verify
+from knightboard.support.errors import InputError, SolverError
+from knightboard.support.version import VERSION
 
 # Each command is a function that returns its exit code.
 _COMMANDS = (

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
-from knightboard.experiments.contradictions import mark_contradictions
-from knightboard.experiments.journal import Journal, RunKey
-from knightboard.experiments.machine import versions
+from knightboard.experiments.analysis.contradictions import mark_contradictions
 from knightboard.experiments.plan import Pairing, Runner
 from knightboard.experiments.runs import Row, Runs
-from knightboard.experiments.store import merged_about
-from knightboard.experiments.suite import Suite
-from knightboard.experiments.task import Task
-from knightboard.problems.errors import InputError
+from knightboard.experiments.storage.journal import Journal, RunKey
+from knightboard.experiments.storage.store import merged_about
+from knightboard.experiments.suites.suite import Suite
 from knightboard.problems.kinds import KINDS
-from knightboard.problems.stored import FORMAT
-from knightboard.solvers.own_base import OwnSolver
+from knightboard.solvers.external.base import OwnSolver
+from knightboard.support.errors import InputError
+from knightboard.support.stored import FORMAT
+from knightboard.workers.machine import versions
+from knightboard.workers.task import Task
 
 
 class Watcher:

@@ -6,16 +6,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from knightboard.experiments.machine import solver_code_hash
 from knightboard.experiments.runs import Row
-from knightboard.experiments.suite import MAX_RUNS, Instance, Suite
-from knightboard.experiments.task import Task
-from knightboard.experiments.worker import Parcel
-from knightboard.experiments.workers import parcel_of
-from knightboard.problems.errors import InputError
+from knightboard.experiments.suites.suite import MAX_RUNS, Instance, Suite
 from knightboard.problems.kinds import KINDS
 from knightboard.solvers.choice import built_in
-from knightboard.solvers.own_base import OwnSolver
+from knightboard.solvers.external.base import OwnSolver
+from knightboard.support.errors import InputError
+from knightboard.workers.machine import solver_code_hash
+from knightboard.workers.pool import parcel_of
+from knightboard.workers.task import Task
+from knightboard.workers.worker import Parcel
 
 
 class Runner(Protocol):

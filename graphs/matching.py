@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightboard.graphs.lean import lean
-from knightboard.graphs.move_lists import Arcs, Index
+from knightboard.graphs.circuits.move_lists import Arcs, Index
+from knightboard.kernels.lean import lean
 
 _SLICE = 2_000_000  # edges looked at in one call of the kernel
 CLOSED = 2**31 - 1  # in `seen`: no augmenting path will ever pass this site

@@ -8,13 +8,13 @@ import networkx as nx
 
 from knightboard.problems.board import Board
 from knightboard.problems.budget import Budget
-from knightboard.problems.errors import InputError
 from knightboard.problems.pieces import directions, leaps
 from knightboard.problems.routes.problem import LongestPath, ShortestPath, measure
 from knightboard.problems.rules import OnBoard
 from knightboard.problems.squares import Square, SquareLike, as_pair
 from knightboard.problems.terrain import BARRIER
-from knightboard.problems.values import brief
+from knightboard.support.errors import InputError
+from knightboard.support.values import brief
 
 MAX_GRAPH_SQUARES = 1_100_000  # networkx takes about 3 kB for a knight's square
 

@@ -20,7 +20,12 @@ from numba.core.caching import FunctionCache
 from numba.core.dispatcher import Dispatcher
 from numba.core.serialize import dumps
 
-_COMPILED = ("knightboard.graphs.", "knightboard.heuristics.", "knightboard.search.")
+_COMPILED = (
+    "knightboard.kernels.",
+    "knightboard.graphs.",
+    "knightboard.heuristics.",
+    "knightboard.search.",
+)
 
 
 class KernelCache(FunctionCache):

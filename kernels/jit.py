@@ -10,9 +10,9 @@ import numpy as np
 from numba.core import event
 from numba.core.dispatcher import Dispatcher
 
-from knightboard.graphs.interrupts import HeldInterrupt
-from knightboard.graphs.jit_cache import KernelCache
-from knightboard.problems.clock import thread_clock
+from knightboard.kernels.cache import KernelCache
+from knightboard.kernels.interrupts import HeldInterrupt
+from knightboard.support.clock import thread_clock
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from knightboard.graphs.jit import kernel
+from knightboard.kernels.jit import kernel
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from knightboard.graphs.jit import kernel
+from knightboard.kernels.jit import kernel
 
 State = NDArray[np.uint64]
 

@@ -10,11 +10,11 @@ from knightboard.models import cpsat
 from knightboard.models.cpsat import Value as Value
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import Budget, Run
-from knightboard.problems.errors import InputError
-from knightboard.problems.files import FilePath, replacing
 from knightboard.problems.judge import check, conclude
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Result
+from knightboard.support.errors import InputError
+from knightboard.support.files import FilePath, replacing
 
 P = TypeVar("P", bound=Problem)
 

@@ -15,9 +15,9 @@ from ortools.sat.python import cp_model
 from knightboard.models.parameters import apply_parameters
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import OutOfTime, Run
-from knightboard.problems.errors import InputError
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Answer, Tally
+from knightboard.support.errors import InputError
 
 _POLL_SECONDS = 0.02
 _GRACE_SECONDS = 0.5  # some of CP-SAT's presolve steps do not look at the clock for longer

@@ -7,8 +7,8 @@ from typing import Any
 from google.protobuf import text_format
 from ortools.sat import sat_parameters_pb2
 
-from knightboard.problems.errors import InputError
-from knightboard.problems.values import brief
+from knightboard.support.errors import InputError
+from knightboard.support.values import brief
 
 
 def check_parameters(parameters: Mapping[str, Any]) -> str:

@@ -85,7 +85,7 @@ def prove_longest(problem: LongestPath, run: Run, route: Any, bound: int) -> Ans
     # minimises the negated objective, and a range for it leaves the model's meaning as it was.
     model.cp.proto.objective.domain.extend([-bound, 0])
     model._own_objective = model._objective()
-    return answer(model, run, RELAXATION_FIRST | {"linearization_level": 2})
+    return answer(model, run, {**RELAXATION_FIRST, "linearization_level": 2})
 
 
 def solve_path(problem: ShortestPath, run: Run, **parameters: Any) -> Answer:

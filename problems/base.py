@@ -7,9 +7,9 @@ from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Self
 
 from knightboard.problems.board import Board
-from knightboard.problems.errors import InputError
-from knightboard.problems.stored import FORMAT, parse_json, plain, require_format
-from knightboard.problems.values import brief, choice, table
+from knightboard.support.errors import InputError
+from knightboard.support.stored import FORMAT, parse_json, plain, require_format
+from knightboard.support.values import brief, choice, table
 
 _CLASSES: dict[str, type["Problem"]] = {}  # by kind, as they are imported
 

@@ -8,10 +8,7 @@ from typing import Any, NoReturn, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from knightboard.problems import display
-from knightboard.problems.errors import InputError
-from knightboard.problems.files import FilePath, read_text, source_name, tidy
-from knightboard.problems.map_format import parse_map
+from knightboard.problems.maps.map_format import parse_map
 from knightboard.problems.squares import Shape, Square, SquareLike, as_pair, as_square
 from knightboard.problems.terrain import (
     BARRIER,
@@ -24,7 +21,10 @@ from knightboard.problems.terrain import (
     letter_costs,
     require_size,
 )
-from knightboard.problems.values import brief, table
+from knightboard.support import display
+from knightboard.support.errors import InputError
+from knightboard.support.files import FilePath, read_text, source_name, tidy
+from knightboard.support.values import brief, table
 
 _Item = TypeVar("_Item", bound=np.generic)
 

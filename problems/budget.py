@@ -8,8 +8,8 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from knightboard.problems.clock import thread_clock
-from knightboard.problems.values import seconds, whole
+from knightboard.support.clock import thread_clock
+from knightboard.support.values import seconds, whole
 
 MAX_SEED = 2**63 - 1
 MAX_THREADS = 1024

@@ -7,11 +7,11 @@ from typing import Any
 
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import Run
-from knightboard.problems.errors import InputError, SolverError
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import STATUSES, Answer, Result, Status
-from knightboard.problems.values import as_integer, brief
 from knightboard.problems.verdict import Verdict
+from knightboard.support.errors import InputError, SolverError
+from knightboard.support.values import as_integer, brief
 
 
 def check(problem: Problem, solution: Any) -> Verdict:

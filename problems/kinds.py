@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from knightboard.problems.clock import off_clock
-from knightboard.problems.errors import InputError
-from knightboard.problems.stored import require_format
-from knightboard.problems.values import brief, choice
+from knightboard.support.clock import off_clock
+from knightboard.support.errors import InputError
+from knightboard.support.stored import require_format
+from knightboard.support.values import brief, choice
 
 if TYPE_CHECKING:
     from knightboard.problems.base import Problem

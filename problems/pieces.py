@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
-from knightboard.problems.errors import InputError
 from knightboard.problems.squares import Square, as_pair
-from knightboard.problems.values import brief
+from knightboard.support.errors import InputError
+from knightboard.support.values import brief
 
 Leap = tuple[int, int]  # (short leg, long leg)
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from knightboard.problems.base import Problem
-from knightboard.problems.errors import InputError
-from knightboard.problems.files import read_text
 from knightboard.problems.kind import Kind
 from knightboard.problems.kinds import kind_named, problem_from_dict, require_settings
-from knightboard.problems.stored import parse_json, require_format
+from knightboard.support.errors import InputError
+from knightboard.support.files import read_text
+from knightboard.support.stored import parse_json, require_format
 
 
 def _stored_problem(kind: Kind[Any], path: str, settings: Mapping[str, Any]) -> Problem | None:

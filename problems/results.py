@@ -7,15 +7,15 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from knightboard.problems import display
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import TracePoint
-from knightboard.problems.errors import InputError
 from knightboard.problems.kinds import kind_of, problem_from_dict
 from knightboard.problems.packed import Packed
-from knightboard.problems.stored import FORMAT, parse_json, plain, require_format
-from knightboard.problems.values import choice, table
 from knightboard.problems.verdict import Verdict as Verdict  # stored pickles name it here
+from knightboard.support import display
+from knightboard.support.errors import InputError
+from knightboard.support.stored import FORMAT, parse_json, plain, require_format
+from knightboard.support.values import choice, table
 
 if TYPE_CHECKING:
     import networkx as nx

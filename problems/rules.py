@@ -3,11 +3,11 @@
 from typing import NamedTuple, Protocol
 
 from knightboard.problems.board import Board, letter_at
-from knightboard.problems.errors import InputError
 from knightboard.problems.pieces import as_piece
 from knightboard.problems.squares import Square, as_square
 from knightboard.problems.terrain import NAMES
-from knightboard.problems.values import choice
+from knightboard.support.errors import InputError
+from knightboard.support.values import choice
 
 BARRIER_RULES = ("either", "long-first", "both")
 TELEPORT_RULES = ("forced", "optional")

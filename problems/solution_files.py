@@ -4,9 +4,9 @@ import re
 from typing import Any
 
 from knightboard.problems.base import Problem
-from knightboard.problems.errors import InputError
 from knightboard.problems.kinds import kind_of
-from knightboard.problems.stored import parse_json, require_format
+from knightboard.support.errors import InputError
+from knightboard.support.stored import parse_json, require_format
 
 # Commands print this line above the solution, so that their whole output can be checked.
 HEADING = "Solution:"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
-from knightboard.problems.errors import InputError
-from knightboard.problems.values import as_integer, brief
+from knightboard.support.errors import InputError
+from knightboard.support.values import as_integer, brief
 
 Square = tuple[int, int]
 Shape = tuple[int, int]

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from knightboard.problems.errors import InputError
-from knightboard.problems.values import brief, whole
+from knightboard.support.errors import InputError
+from knightboard.support.values import brief, whole
 
 PLAIN, START, END, WATER, LAVA, TELEPORT, ROCK, BARRIER = ".SEWLTRB"
 

@@ -4,13 +4,13 @@ import json
 import textwrap
 from pathlib import Path
 
-from knightboard.experiments.crosschecking import CrossChecker, Trial
 from knightboard.experiments.runs import Row
 from knightboard.problems.base import Problem
 from knightboard.problems.kinds import kind_of
-from knightboard.reports.figures import plural
+from knightboard.reports.comparison.rounding import plural
 from knightboard.reports.summary import printable
 from knightboard.reports.views.choice import view_of
+from knightboard.verification.crosschecking import CrossChecker, Trial
 
 _MAX_RAW = 400  # characters of a solution that is not valid
 

@@ -53,9 +53,9 @@ def _result_html(result: Result) -> str:
 
 def comparison_html(runs: Runs) -> str:
     # Imported here, so that showing a board does not wait for scipy.
-    from knightboard.experiments.cells import groups_of
-    from knightboard.reports.findings import overview
-    from knightboard.reports.tables import brief_tables
+    from knightboard.experiments.analysis.cells import groups_of
+    from knightboard.reports.comparison.findings import overview
+    from knightboard.reports.comparison.tables import brief_tables
 
     groups, failures = groups_of(runs), [printable(x) for x in runs.regressions]
     return _show(lines=overview(runs, groups) + failures, tables=brief_tables(groups, _MOST_ROWS))

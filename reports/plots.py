@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 from knightboard.problems.base import Problem
 from knightboard.problems.board import Board
-from knightboard.problems.errors import InputError
-from knightboard.problems.files import FilePath, replacing, require_writable
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Result
-from knightboard.problems.values import brief
-from knightboard.reports.terrain import draw_board, draw_ends, draw_legend
 from knightboard.reports.views.choice import view_of
+from knightboard.reports.views.terrain import draw_board, draw_ends, draw_legend
+from knightboard.support.errors import InputError
+from knightboard.support.files import FilePath, replacing, require_writable
+from knightboard.support.values import brief
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import astuple, fields
 from xml.etree import ElementTree
 
-from knightboard.experiments.csv_export import safe_cell
-from knightboard.experiments.verifying import STORED, Check
-from knightboard.reports.figures import plural
+from knightboard.experiments.storage.csv_export import safe_cell
+from knightboard.reports.comparison.rounding import plural
 from knightboard.reports.summary import printable
+from knightboard.verification.verifying import STORED, Check
 
 MAX_SHOWN = 10  # failures of one solver
 _COLUMNS = ("passed", "failed", "unconfirmed", "skipped", "gave up")

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from knightboard.problems.clock import off_clock
 from knightboard.problems.kinds import kind_named
 from knightboard.solvers.entry import Catalogue, Solver
+from knightboard.support.clock import off_clock
 
 _KINDS = ("path", "longest", "tour", "queens", "klondike", "space")
 
@@ -16,17 +16,17 @@ _KINDS = ("path", "longest", "tour", "queens", "klondike", "space")
 def catalogue(kind: str) -> Catalogue:
     match kind:
         case "path":
-            from knightboard.solvers.path import SOLVERS
+            from knightboard.solvers.path.catalogue import SOLVERS
         case "longest":
-            from knightboard.solvers.longest import SOLVERS
+            from knightboard.solvers.longest.catalogue import SOLVERS
         case "tour":
-            from knightboard.solvers.tours import SOLVERS
+            from knightboard.solvers.tours.catalogue import SOLVERS
         case "queens":
-            from knightboard.solvers.queens import SOLVERS
+            from knightboard.solvers.queens.catalogue import SOLVERS
         case "klondike":
-            from knightboard.solvers.klondike import SOLVERS
+            from knightboard.solvers.klondike.catalogue import SOLVERS
         case "space":
-            from knightboard.solvers.spaces import SOLVERS
+            from knightboard.solvers.spaces.catalogue import SOLVERS
     return SOLVERS
 
 

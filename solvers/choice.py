@@ -8,11 +8,11 @@ from functools import lru_cache
 from typing import Any
 
 from knightboard.problems.base import Problem
-from knightboard.problems.clock import off_clock
-from knightboard.problems.errors import InputError
-from knightboard.problems.values import brief
 from knightboard.solvers.catalogue import able, catalogue
 from knightboard.solvers.entry import Solver
+from knightboard.support.clock import off_clock
+from knightboard.support.errors import InputError
+from knightboard.support.values import brief
 
 SolverLike = str | Callable[..., Any]
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from knightboard.problems.errors import InputError
-from knightboard.problems.values import brief
+from knightboard.support.errors import InputError
+from knightboard.support.values import brief
 
 CONNECT_SECONDS = 10
 

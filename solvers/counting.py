@@ -6,11 +6,11 @@ from typing import Any
 
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import Budget, OutOfTime, Run
-from knightboard.problems.errors import InputError, SolverError
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Count, Tally
-from knightboard.problems.values import flag
 from knightboard.solvers.choice import BuiltIn, built_in, is_own
+from knightboard.support.errors import InputError, SolverError
+from knightboard.support.values import flag
 
 
 def count(

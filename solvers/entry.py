@@ -7,10 +7,10 @@ from dataclasses import KW_ONLY, dataclass, replace
 from functools import cache
 from typing import Any, Literal
 
-from knightboard.problems.clock import off_clock
-from knightboard.problems.errors import InputError
 from knightboard.problems.results import Answer, Tally
-from knightboard.problems.values import brief, choice, whole
+from knightboard.support.clock import off_clock
+from knightboard.support.errors import InputError
+from knightboard.support.values import brief, choice, whole
 
 MAX_WHOLE_OPTION = 2**62
 

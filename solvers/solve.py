@@ -5,13 +5,13 @@ from typing import Any
 
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import Budget, OutOfTime, Run
-from knightboard.problems.errors import InputError
 from knightboard.problems.judge import conclude
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Answer, Result
-from knightboard.problems.values import brief, flag
 from knightboard.solvers.catalogue import catalogue
 from knightboard.solvers.choice import SolverLike, built_in, is_own
+from knightboard.support.errors import InputError
+from knightboard.support.values import brief, flag
 
 
 def solve(
@@ -57,7 +57,7 @@ def run_solver(problem: Problem, solver: SolverLike, run: Run) -> Result:
     kind_of(problem)
     if is_own(solver):
         _require_plain(run, problem, "a solver of your own")
-        from knightboard.solvers.own import own_solver
+        from knightboard.solvers.external.choice import own_solver
 
         own = own_solver(solver)
         function: Callable[..., Answer]

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from knightboard.problems.errors import InputError
-from knightboard.problems.values import brief
+from knightboard.support.errors import InputError
+from knightboard.support.values import brief
 
 FilePath = str | os.PathLike[str]
 

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from knightboard.problems.errors import InputError
-from knightboard.problems.values import brief
+from knightboard.support.errors import InputError
+from knightboard.support.values import brief
 
 _SEPARATOR = re.compile(r" *[,;\t] *| +")
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*")  # a spreadsheet's #REF! is a broken cell

@@ -4,8 +4,8 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from knightboard.problems.errors import InputError
-from knightboard.problems.values import as_integer, brief
+from knightboard.support.errors import InputError
+from knightboard.support.values import as_integer, brief
 
 FORMAT = 1
 MAX_NESTING = 50

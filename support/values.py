@@ -6,7 +6,7 @@ import reprlib
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from knightboard.problems.errors import InputError
+from knightboard.support.errors import InputError
 
 
 def brief(value: object) -> str:

@@ -8,20 +8,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from knightboard.experiments.cases import SUFFIXES, Case
-from knightboard.experiments.expectation import Expected
-from knightboard.experiments.stored_claims import Claim, read_claim
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import MAX_SEED
-from knightboard.problems.errors import InputError
-from knightboard.problems.files import FilePath, read_text, source_name
 from knightboard.problems.kinds import kind_named, kind_of, problem_from_dict
 from knightboard.problems.problem_files import load_problem
 from knightboard.problems.squares import parse_size
-from knightboard.problems.stored import parse_json, require_format
-from knightboard.problems.values import brief, choice, table, whole
 from knightboard.solvers.catalogue import catalogue
+from knightboard.support.errors import InputError
+from knightboard.support.files import FilePath, read_text, source_name
+from knightboard.support.stored import parse_json, require_format
+from knightboard.support.values import brief, choice, table, whole
 from knightboard.testcases import CASES
+from knightboard.verification.cases import SUFFIXES, Case
+from knightboard.verification.expectation import Expected
+from knightboard.verification.stored_claims import Claim, read_claim
 
 _EXPECT_KEYS = ("status", "objective", "count", "unique_count", "solution")
 _OPTIONAL_KEYS = ("format", "about", "seed", "skip")

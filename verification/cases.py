@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from knightboard.experiments.case_text import as_json, as_toml
-from knightboard.experiments.expectation import Expected, counted, fault_of, proved_by
 from knightboard.problems.base import Problem
-from knightboard.problems.errors import InputError, SolverError
-from knightboard.problems.files import FilePath, require_writable, write_text
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Count, Result
-from knightboard.problems.stored import FORMAT, plain
 from knightboard.solvers.catalogue import able, catalogue
 from knightboard.solvers.solve import solve
+from knightboard.support.errors import InputError, SolverError
+from knightboard.support.files import FilePath, require_writable, write_text
+from knightboard.support.stored import FORMAT, plain
+from knightboard.verification.case_text import as_json, as_toml
+from knightboard.verification.expectation import Expected, counted, fault_of, proved_by
 
 SUFFIXES = (".toml", ".json")
 MAX_WITNESS = 1000  # items of a solution that a case keeps

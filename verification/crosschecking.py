@@ -6,9 +6,14 @@ from dataclasses import dataclass
 from itertools import chain, islice, takewhile
 from typing import Any
 
-from knightboard.experiments.as_told import as_told
-from knightboard.experiments.cases import Case
-from knightboard.experiments.expectation import (
+from knightboard.experiments.runs import Row
+from knightboard.problems.base import Problem
+from knightboard.problems.kind import Kind
+from knightboard.solvers.choice import built_in, is_own
+from knightboard.solvers.external.choice import own_solver
+from knightboard.support.errors import InputError
+from knightboard.verification.cases import Case
+from knightboard.verification.expectation import (
     WRONG_EXPECTATION,
     Expected,
     Fault,
@@ -17,14 +22,9 @@ from knightboard.experiments.expectation import (
     proved_by,
     shown_by,
 )
-from knightboard.experiments.generating import instances, references
-from knightboard.experiments.runs import Row
-from knightboard.experiments.workers import Task, Workers
-from knightboard.problems.base import Problem
-from knightboard.problems.errors import InputError
-from knightboard.problems.kind import Kind
-from knightboard.solvers.choice import built_in, is_own
-from knightboard.solvers.own import own_solver
+from knightboard.verification.generating import instances, references
+from knightboard.verification.placeholders import as_told
+from knightboard.workers.pool import Task, Workers
 
 BASELINE_SECONDS = 10.0  # the least that the baseline is given, however short the solver's limit
 SHRINK_RUNS = 4000

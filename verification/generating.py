@@ -6,15 +6,15 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from knightboard.experiments.cases import Case, make_folder
-from knightboard.experiments.expectation import fault_of, proved_by
-from knightboard.experiments.workers import Task, Workers
 from knightboard.problems.base import Problem
-from knightboard.problems.errors import InputError
-from knightboard.problems.files import read_text, write_text
 from knightboard.problems.kind import Kind
 from knightboard.problems.kinds import kind_of
 from knightboard.solvers.catalogue import able
+from knightboard.support.errors import InputError
+from knightboard.support.files import read_text, write_text
+from knightboard.verification.cases import Case, make_folder
+from knightboard.verification.expectation import fault_of, proved_by
+from knightboard.workers.pool import Task, Workers
 
 MAX_SIZE = 200
 MAX_INSTANCES = 10**7

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from knightboard.problems.base import Problem
-from knightboard.problems.errors import InputError
 from knightboard.problems.kind import Kind
-from knightboard.solvers.own_program import Program
+from knightboard.solvers.external.program import Program
+from knightboard.support.errors import InputError
 
 
 def as_told(

@@ -4,7 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from knightboard.experiments.expectation import (
+from knightboard.experiments.runs import Row
+from knightboard.problems.base import Problem
+from knightboard.problems.budget import Run
+from knightboard.problems.judge import beats, conclude
+from knightboard.problems.kinds import kind_of, problem_from_dict
+from knightboard.problems.results import STATUSES, Answer
+from knightboard.solvers.catalogue import able
+from knightboard.support.errors import InputError, SolverError
+from knightboard.support.values import brief, choice, flag, table, whole
+from knightboard.verification.expectation import (
     Expected,
     Fault,
     counted,
@@ -12,16 +21,7 @@ from knightboard.experiments.expectation import (
     proved_by,
     shown_by,
 )
-from knightboard.experiments.runs import Row
-from knightboard.experiments.workers import Task, Workers
-from knightboard.problems.base import Problem
-from knightboard.problems.budget import Run
-from knightboard.problems.errors import InputError, SolverError
-from knightboard.problems.judge import beats, conclude
-from knightboard.problems.kinds import kind_of, problem_from_dict
-from knightboard.problems.results import STATUSES, Answer
-from knightboard.problems.values import brief, choice, flag, table, whole
-from knightboard.solvers.catalogue import able
+from knightboard.workers.pool import Task, Workers
 
 UNCONFIRMED = "unconfirmed"
 

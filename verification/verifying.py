@@ -5,18 +5,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from knightboard.experiments.as_told import as_told
-from knightboard.experiments.case_files import Found
-from knightboard.experiments.cases import Case
-from knightboard.experiments.expectation import Fault, fault_of, gave_up
 from knightboard.experiments.runs import Row
-from knightboard.experiments.stored_claims import UNCONFIRMED, Claim, recheck
-from knightboard.experiments.suite import Entrant
-from knightboard.experiments.workers import Task, Workers
-from knightboard.problems.errors import InputError
+from knightboard.experiments.suites.suite import Entrant
 from knightboard.problems.kinds import kind_named, kind_of
 from knightboard.solvers.catalogue import catalogue
 from knightboard.solvers.choice import built_in
+from knightboard.support.errors import InputError
+from knightboard.verification.case_files import Found
+from knightboard.verification.cases import Case
+from knightboard.verification.expectation import Fault, fault_of, gave_up
+from knightboard.verification.placeholders import as_told
+from knightboard.verification.stored_claims import UNCONFIRMED, Claim, recheck
+from knightboard.workers.pool import Task, Workers
 
 STORED = "stored result"  # stands for the solver in the check of a stored result
 

@@ -9,20 +9,19 @@ from typing import Any
 
 import numpy as np
 
-from knightboard.experiments.runs import Row
-from knightboard.experiments.task import Task, empty_row, outgrew, overran
 from knightboard.graphs.grid import forget_grids
 from knightboard.problems.budget import OutOfTime, Run
-from knightboard.problems.clock import off_clock
-from knightboard.problems.errors import InputError, SolverError
 from knightboard.problems.judge import conclude
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Answer, Result
-from knightboard.problems.stored import plain
 from knightboard.solvers.choice import built_in
 from knightboard.solvers.counting import run_counter
-from knightboard.solvers.own_base import Overrun, OwnSolver, SolverCrash, leeway
-from knightboard.solvers.own_function import describe
+from knightboard.solvers.external.base import Overrun, OwnSolver, SolverCrash, leeway
+from knightboard.solvers.external.function import describe
+from knightboard.support.clock import off_clock
+from knightboard.support.errors import InputError, SolverError
+from knightboard.support.stored import plain
+from knightboard.workers.task import Row, Task, empty_row, outgrew, overran
 
 MAX_TRACE_POINTS = 200
 MAX_REJECTED_CHARACTERS = 10**6

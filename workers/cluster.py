@@ -9,12 +9,11 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any, Self
 
-from knightboard.experiments.machine import hardware, solver_code_hash
-from knightboard.experiments.runs import Row
-from knightboard.experiments.shipping import Sealed
-from knightboard.experiments.task import Task
-from knightboard.experiments.workers import Workers, parcel_of
-from knightboard.problems.errors import InputError
+from knightboard.support.errors import InputError
+from knightboard.workers.machine import hardware, solver_code_hash
+from knightboard.workers.pickling import Sealed
+from knightboard.workers.pool import Workers, parcel_of
+from knightboard.workers.task import Row, Task
 
 WORKER_WAIT_SECONDS = 60
 IDLE_SECONDS = 30  # after which processes end that a vanished client left on the cluster

@@ -12,10 +12,19 @@ from typing import Any
 import psutil
 
 from knightboard.problems.budget import available_cores
-from knightboard.problems.version import VERSION
+from knightboard.support.version import VERSION
 
 _LIBRARIES = ("ortools", "numba", "numpy", "scipy", "networkx")
-_SOLVING_FOLDERS = ("problems", "graphs", "search", "heuristics", "models", "solvers")
+_SOLVING_FOLDERS = (
+    "support",
+    "kernels",
+    "problems",
+    "graphs",
+    "search",
+    "heuristics",
+    "models",
+    "solvers",
+)
 
 
 @cache

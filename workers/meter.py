@@ -14,10 +14,10 @@ from typing import NamedTuple
 
 import psutil
 
-from knightboard.experiments.task import MEGABYTE, Task
 from knightboard.problems.budget import Budget
-from knightboard.problems.clock import thread_clock
-from knightboard.problems.errors import InputError
+from knightboard.support.clock import thread_clock
+from knightboard.support.errors import InputError
+from knightboard.workers.task import MEGABYTE, Task
 
 
 class Reading(NamedTuple):

@@ -9,8 +9,8 @@ from typing import Any
 
 import cloudpickle
 
-from knightboard.problems.errors import InputError
-from knightboard.solvers.own_source import is_users
+from knightboard.solvers.external.source import is_users
+from knightboard.support.errors import InputError
 
 _registering = threading.Lock()
 

@@ -13,17 +13,16 @@ from typing import Any, Self
 
 import psutil
 
-from knightboard.experiments.machine import hardware
-from knightboard.experiments.runs import Row
-from knightboard.experiments.shipping import packed
-from knightboard.experiments.task import MEGABYTE, Task, empty_row
-from knightboard.experiments.worker import Parcel, Worker
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import MAX_SEED, MAX_THREADS, available_cores
-from knightboard.problems.errors import InputError
-from knightboard.problems.values import seconds, whole
 from knightboard.solvers.choice import built_in, is_own
-from knightboard.solvers.own import own_solver
+from knightboard.solvers.external.choice import own_solver
+from knightboard.support.errors import InputError
+from knightboard.support.values import seconds, whole
+from knightboard.workers.machine import hardware
+from knightboard.workers.pickling import packed
+from knightboard.workers.task import MEGABYTE, Row, Task, empty_row
+from knightboard.workers.worker import Parcel, Worker
 
 __all__ = ["Task", "Workers"]
 

@@ -12,16 +12,15 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import Any
 
-from knightboard.experiments.attempt import attempt
-from knightboard.experiments.meter import Dial, Meter
-from knightboard.experiments.runs import Row
-from knightboard.experiments.task import Task, empty_row, outgrew
 from knightboard.problems.budget import Budget, Run
-from knightboard.problems.clock import off_clock
-from knightboard.problems.errors import InputError
-from knightboard.solvers.own_base import OwnSolver
-from knightboard.solvers.own_function import describe
-from knightboard.solvers.own_process import end_tree, tether
+from knightboard.solvers.external.base import OwnSolver
+from knightboard.solvers.external.function import describe
+from knightboard.solvers.external.process import end_tree, tether
+from knightboard.support.clock import off_clock
+from knightboard.support.errors import InputError
+from knightboard.workers.attempt import attempt
+from knightboard.workers.meter import Dial, Meter
+from knightboard.workers.task import Row, Task, empty_row, outgrew
 
 
 def serve(pipe: Connection, lifeline: Connection, dial_path: str) -> None:

@@ -5,7 +5,7 @@ from typing import Any, Literal, TypedDict
 
 from knightboard.problems.base import Problem
 from knightboard.problems.results import Status
-from knightboard.problems.stored import FORMAT
+from knightboard.support.stored import FORMAT
 
 MEGABYTE = 2**20
 

@@ -12,12 +12,11 @@ from typing import Any, NamedTuple
 import psutil
 from loky.backend import get_context, resource_tracker
 
-from knightboard.experiments.meter import NOT_LOADED, Dial
-from knightboard.experiments.runs import Row
-from knightboard.experiments.serving import serve
-from knightboard.experiments.task import MEGABYTE, Task, empty_row, outgrew, overran
-from knightboard.solvers.own_base import leeway
-from knightboard.solvers.own_process import descendants, end_group, end_tree, ending
+from knightboard.solvers.external.base import leeway
+from knightboard.solvers.external.process import descendants, end_group, end_tree, ending
+from knightboard.workers.meter import NOT_LOADED, Dial
+from knightboard.workers.serving import serve
+from knightboard.workers.task import MEGABYTE, Row, Task, empty_row, outgrew, overran
 
 LOAD_SECONDS = 60.0  # for importing a user's solver, or for one stop of its clock
 COMPILE_SECONDS = 900.0  # for one stop of a built-in solver's clock

@@ -9,8 +9,8 @@ import typer
 from knightboard.cli import exits
 from knightboard.cli.flags import PROBLEM_FLAGS, Jobs, option, problem_settings, with_flags
 from knightboard.cli.progress import progress_bar
-from knightboard.problems.errors import InputError
 from knightboard.problems.kinds import KINDS
+from knightboard.support.errors import InputError
 
 
 @with_flags(*PROBLEM_FLAGS, "count", "unique", "scheduler")
@@ -87,7 +87,7 @@ def compare(
             if watcher.done:
                 _say(f"{watcher.done:,} runs are stored in {out}; the same command does the rest")
             raise
-    from knightboard.reports.tables import terminal_table
+    from knightboard.reports.comparison.tables import terminal_table
 
     print(terminal_table(runs))
     if baseline is not None:
@@ -103,8 +103,8 @@ def _suite(
     words: list[str], solvers: list[str] | None, given: Mapping[str, Any], settings: dict[str, Any]
 ) -> Any:
     from knightboard._compare import assemble
-    from knightboard.experiments.instances import listed, spelled
-    from knightboard.problems.values import choice
+    from knightboard.experiments.suites.instances import listed, spelled
+    from knightboard.support.values import choice
 
     if len(words) == 1 and words[0].lower() not in KINDS:
         if settings:

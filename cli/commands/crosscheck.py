@@ -4,9 +4,9 @@ import shlex
 from typing import Annotated, Any
 
 from knightboard.cli import exits
+from knightboard.cli.commands.generate import KindName, MaxSize, Open, generator_settings
+from knightboard.cli.commands.verify import showing_progress
 from knightboard.cli.flags import PROBLEM_FLAGS, Exact, Jobs, TimeLimit, option, with_flags
-from knightboard.cli.generate import KindName, MaxSize, Open, generator_settings
-from knightboard.cli.verify import showing_progress
 
 
 @with_flags("seed", *PROBLEM_FLAGS)

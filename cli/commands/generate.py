@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from knightboard.cli import exits
+from knightboard.cli.commands.verify import showing_progress
 from knightboard.cli.flags import (
     PROBLEM_FLAGS,
     Jobs,
@@ -14,9 +15,8 @@ from knightboard.cli.flags import (
     problem_settings,
     with_flags,
 )
-from knightboard.cli.verify import showing_progress
-from knightboard.problems.errors import InputError
 from knightboard.problems.kinds import KINDS
+from knightboard.support.errors import InputError
 
 KindName = Annotated[str, typer.Argument(metavar="KIND", help=f"One of {', '.join(KINDS)}.")]
 MaxSize = Annotated[
@@ -52,7 +52,7 @@ def generate(
       knightboard generate tour --closed --seed 7 --out cases
     """
     from knightboard import _verify
-    from knightboard.reports.figures import plural
+    from knightboard.reports.comparison.rounding import plural
     from knightboard.reports.summary import printable
 
     with showing_progress("Proving"):

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from knightboard.cli import exits
+from knightboard.cli.commands.routes import Map
 from knightboard.cli.flags import RULES, problem_settings, with_flags
-from knightboard.cli.routes import Map
 
 DEFAULT_SECONDS = 10.0
 
@@ -30,12 +30,12 @@ def levels(instance: Map, **flags: Any) -> int:
     Example:
       knightboard levels testcases/map1.txt --plot levels.png
     """
-    from knightboard.problems.errors import InputError
-    from knightboard.problems.files import read_text, source_name
     from knightboard.problems.kinds import kind_of
     from knightboard.problems.problem_files import load_problem
     from knightboard.problems.solution_files import read_solution
     from knightboard.reports.plots import require_picture, save_panels
+    from knightboard.support.errors import InputError
+    from knightboard.support.files import read_text, source_name
 
     if flags["plot"]:
         require_picture(flags["plot"])
@@ -88,7 +88,7 @@ def _solve(path: Any, flags: dict[str, Any]) -> dict[int, Any]:
 def _print_json(verdict: Any, results: dict[int, Any]) -> None:
     import json
 
-    from knightboard.problems.stored import FORMAT
+    from knightboard.support.stored import FORMAT
 
     found = {str(level): result.to_dict() for level, result in results.items()}
     first = None if verdict is None else vars(verdict)

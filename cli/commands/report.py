@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from knightboard.cli import exits
-from knightboard.problems.errors import InputError
-from knightboard.problems.files import require_writable
-from knightboard.problems.values import choice
+from knightboard.support.errors import InputError
+from knightboard.support.files import require_writable
+from knightboard.support.values import choice
 
 
 def report(
@@ -38,9 +38,9 @@ def report(
     """
     form = choice(form, "format", ("text", "markdown", "latex"))
 
-    from knightboard.experiments.cells import WRONG
-    from knightboard.experiments.store import read_runs
-    from knightboard.reports import tables
+    from knightboard.experiments.analysis.cells import WRONG
+    from knightboard.experiments.storage.store import read_runs
+    from knightboard.reports.comparison import tables
 
     runs = read_runs(*folders)
     if out is not None:
@@ -49,8 +49,8 @@ def report(
     print(write.get(form, tables.terminal_table)(runs).rstrip("\n"), flush=True)
     target = out or (folders[0] if len(folders) == 1 and form == "text" else None)
     if target is not None:
-        from knightboard.experiments.csv_export import write_csv
-        from knightboard.reports.page import write_report
+        from knightboard.experiments.storage.csv_export import write_csv
+        from knightboard.reports.comparison.page import write_report
         from knightboard.reports.summary import printable
 
         write_csv(runs, target / "runs.csv")

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from knightboard.cli.flags import COUNTING, RULES, SOLVING, with_flags
-from knightboard.problems.errors import InputError
+from knightboard.support.errors import InputError
 
 Where = Annotated[
     str, typer.Argument(metavar="SIZE|MAP", help="A size such as 8 or 5x6, or a map file.")

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from knightboard.experiments.cells import (
+from knightboard.experiments.analysis.cells import (
     WRONG,
     Cell,
     Group,
@@ -18,7 +18,7 @@ from knightboard.experiments.cells import (
     seconds_of,
     status_of,
 )
-from knightboard.experiments.inference import chance_of_losses, holm
+from knightboard.experiments.analysis.inference import chance_of_losses, holm
 from knightboard.experiments.runs import Row, Runs
 
 LEVEL = 0.01

@@ -6,8 +6,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from knightboard.experiments.cells import Group, Instance, is_solved
-from knightboard.experiments.measures import time_to
+from knightboard.experiments.analysis.cells import Group, Instance, is_solved
+from knightboard.experiments.analysis.measures import time_to
 from knightboard.experiments.runs import Row
 
 Curve = tuple[NDArray[np.float64], NDArray[np.float64]]  # rising x, and the weight up to each

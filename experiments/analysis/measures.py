@@ -6,8 +6,15 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from knightboard.experiments.cells import Cell, Group, is_number, is_solved, seconds_of, status_of
-from knightboard.experiments.inference import wilson
+from knightboard.experiments.analysis.cells import (
+    Cell,
+    Group,
+    is_number,
+    is_solved,
+    seconds_of,
+    status_of,
+)
+from knightboard.experiments.analysis.inference import wilson
 from knightboard.experiments.runs import Row
 
 WORK = ("expanded", "steps", "branches", "evaluations", "restarts")

@@ -12,9 +12,9 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from knightboard.experiments.cells import Cell, Group, is_solved
-from knightboard.experiments.inference import holm, sign_test
-from knightboard.experiments.measures import mean, time_to
+from knightboard.experiments.analysis.cells import Cell, Group, is_solved
+from knightboard.experiments.analysis.inference import holm, sign_test
+from knightboard.experiments.analysis.measures import mean, time_to
 
 LEVEL = 0.05
 MANY_INSTANCES = 10  # from here on a pair is an instance; below, a seed on an instance

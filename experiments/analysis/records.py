@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from knightboard.experiments.cells import groups_of, is_solved, job_of
+from knightboard.experiments.analysis.cells import groups_of, is_solved, job_of
 from knightboard.experiments.runs import Runs
 from knightboard.problems.kinds import kind_of
 
@@ -46,7 +46,7 @@ def _free_name(name: str, taken: set[str]) -> str:
 def cell_records(runs: Runs) -> list[Record]:
     """A record for each instance and solver."""
     # Imported here, so that writing the runs does not wait for scipy.
-    from knightboard.experiments.measures import mean, score, search_cost
+    from knightboard.experiments.analysis.measures import mean, score, search_cost
 
     records = []
     for group in groups_of(runs):

@@ -4,9 +4,9 @@ import csv
 import io
 from typing import Any
 
-from knightboard.experiments.records import run_records
+from knightboard.experiments.analysis.records import run_records
 from knightboard.experiments.runs import Runs
-from knightboard.problems.files import FilePath, write_text
+from knightboard.support.files import FilePath, write_text
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 

@@ -15,10 +15,16 @@ from pathlib import Path
 from typing import Any, Self
 
 from knightboard.experiments.runs import Row
-from knightboard.experiments.store import MANIFEST, RUNS, merged_about, read_manifest, read_rows
-from knightboard.problems.errors import InputError
-from knightboard.problems.files import FilePath, replacing, require_writable, write_text
-from knightboard.problems.values import brief
+from knightboard.experiments.storage.store import (
+    MANIFEST,
+    RUNS,
+    merged_about,
+    read_manifest,
+    read_rows,
+)
+from knightboard.support.errors import InputError
+from knightboard.support.files import FilePath, replacing, require_writable, write_text
+from knightboard.support.values import brief
 
 EARLIER, LOCK, CSV, REPORT = "earlier.jsonl", ".lock", "runs.csv", "report.html"
 

@@ -11,15 +11,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from knightboard.experiments.contradictions import mark_contradictions
+from knightboard.experiments.analysis.contradictions import mark_contradictions
 from knightboard.experiments.runs import OUTCOMES, Row, Runs
-from knightboard.experiments.suite import numbered
-from knightboard.problems.errors import InputError
-from knightboard.problems.files import FilePath, read_text
+from knightboard.experiments.suites.suite import numbered
 from knightboard.problems.kinds import problem_from_dict
 from knightboard.problems.results import STATUSES
-from knightboard.problems.stored import FORMAT, parse_json, require_format
-from knightboard.problems.values import brief, table
+from knightboard.support.errors import InputError
+from knightboard.support.files import FilePath, read_text
+from knightboard.support.stored import FORMAT, parse_json, require_format
+from knightboard.support.values import brief, table
 
 MANIFEST, RUNS = "comparison.json", "runs.jsonl"
 

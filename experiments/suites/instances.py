@@ -13,14 +13,14 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from knightboard.experiments.suite import seed_list
+from knightboard.experiments.suites.suite import seed_list
 from knightboard.problems.base import Problem
-from knightboard.problems.errors import InputError
 from knightboard.problems.kinds import kind_named, require_settings
+from knightboard.problems.maps.terrain_maps import terrain_map
 from knightboard.problems.problem_files import load_problem
 from knightboard.problems.squares import parse_size
-from knightboard.problems.terrain_maps import terrain_map
-from knightboard.problems.values import brief, choice, table, whole
+from knightboard.support.errors import InputError
+from knightboard.support.values import brief, choice, table, whole
 
 MAX_INSTANCES = 100_000
 MAX_CORNER_CASE_SIZE = 1000

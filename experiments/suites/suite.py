@@ -8,13 +8,13 @@ from typing import Any
 
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import MAX_SEED, MAX_THREADS, available_cores
-from knightboard.problems.errors import InputError
 from knightboard.problems.kinds import kind_of
-from knightboard.problems.values import as_integer, brief, flag, seconds, whole
 from knightboard.solvers.catalogue import able
 from knightboard.solvers.choice import built_in, is_own
-from knightboard.solvers.own import own_solver
-from knightboard.solvers.own_base import OwnSolver
+from knightboard.solvers.external.base import OwnSolver
+from knightboard.solvers.external.choice import own_solver
+from knightboard.support.errors import InputError
+from knightboard.support.values import as_integer, brief, flag, seconds, whole
 
 MAX_RUNS = 5_000_000
 DEFAULT_TIME_LIMIT = 10.0

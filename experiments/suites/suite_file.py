@@ -10,14 +10,14 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from knightboard.experiments.instances import combinations, generated, listed, spelled
-from knightboard.experiments.suite import CONDITIONS, Conditions, Entrant, Suite, entrants
-from knightboard.problems.errors import InputError
-from knightboard.problems.files import FilePath, read_text, source_name
+from knightboard.experiments.suites.instances import combinations, generated, listed, spelled
+from knightboard.experiments.suites.suite import CONDITIONS, Conditions, Entrant, Suite, entrants
 from knightboard.problems.kinds import KINDS, kind_named
-from knightboard.problems.stored import require_format
-from knightboard.problems.values import brief, choice, table
 from knightboard.solvers.choice import is_own, split_label
+from knightboard.support.errors import InputError
+from knightboard.support.files import FilePath, read_text, source_name
+from knightboard.support.stored import require_format
+from knightboard.support.values import brief, choice, table
 
 MAX_SUITE_CHARACTERS = 2**22
 MAX_GRID = 10_000
@@ -29,7 +29,7 @@ _HEADER = re.compile(r"^[ \t]*\[\[[ \t]*problems[ \t]*\]\]", re.MULTILINE | re.I
 
 def shipped_suites() -> dict[str, str]:
     """The path of each suite that comes with the package, by name."""
-    files = (Path(__file__).parent / "suites").iterdir()
+    files = Path(__file__).parent.iterdir()
     return dict(sorted((x.name[:-5], str(x)) for x in files if x.name.endswith(".toml")))
 
 

@@ -14,11 +14,10 @@ from types import TracebackType
 
 import numpy as np
 
-from knightboard.graphs import free_ends
-from knightboard.graphs.circuit import Circuit, cases, circuit
-from knightboard.graphs.degree_bound import degree_bound
-from knightboard.graphs.grid import move_grid
-from knightboard.graphs.move_lists import (
+from knightboard.graphs.circuits import free_ends
+from knightboard.graphs.circuits.circuit import Circuit, cases, circuit
+from knightboard.graphs.circuits.degree_bound import degree_bound
+from knightboard.graphs.circuits.move_lists import (
     NO_ROUTE,
     Index,
     Mask,
@@ -26,7 +25,8 @@ from knightboard.graphs.move_lists import (
     board_moves,
     end_squares,
 )
-from knightboard.graphs.pruning import prune
+from knightboard.graphs.circuits.pruning import prune
+from knightboard.graphs.grid import move_grid
 from knightboard.problems.budget import OutOfTime, Run
 from knightboard.problems.results import Answer, Status
 from knightboard.problems.routes.problem import LongestPath

@@ -14,8 +14,8 @@ from functools import cached_property
 
 import numpy as np
 
-from knightboard.graphs.lean import lean
-from knightboard.graphs.move_lists import Arcs, Index, Mask, Moves, Weights, only
+from knightboard.graphs.circuits.move_lists import Arcs, Index, Mask, Moves, Weights, only
+from knightboard.kernels.lean import lean
 
 DEPOT = 0
 

@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightboard.graphs.circuit import DEPOT, Circuit
-from knightboard.graphs.lean import inner, lean
+from knightboard.graphs.circuits.circuit import DEPOT, Circuit
+from knightboard.graphs.circuits.move_lists import Arcs, Index, Weights, wide
 from knightboard.graphs.matching import empty_matching, match
-from knightboard.graphs.move_lists import Arcs, Index, Weights, wide
+from knightboard.kernels.lean import inner, lean
 
 _SLICE = 2_000_000  # arcs looked at in one call of a kernel
 _FAR = 2**62

@@ -16,11 +16,11 @@ from itertools import product
 
 import numpy as np
 
-from knightboard.graphs.circuit import Circuit
-from knightboard.graphs.lean import inner, lean
+from knightboard.graphs.circuits.circuit import Circuit
+from knightboard.graphs.circuits.move_lists import Arcs, Index, Weights, wide
+from knightboard.graphs.circuits.ports import END, START, Ports, ports
 from knightboard.graphs.matching import CLOSED, Matching, empty_matching, match
-from knightboard.graphs.move_lists import Arcs, Index, Weights, wide
-from knightboard.graphs.ports import END, START, Ports, ports
+from knightboard.kernels.lean import inner, lean
 
 _SMALL_GROUP = 64
 

@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightboard.graphs.circuit import DEPOT, Circuit
-from knightboard.graphs.degree_bound import colours, degree_bound
-from knightboard.graphs.move_lists import Index, Mask, Weights
-from knightboard.graphs.ports import ports
-from knightboard.graphs.pruning import in_block, regions
+from knightboard.graphs.circuits.circuit import DEPOT, Circuit
+from knightboard.graphs.circuits.degree_bound import colours, degree_bound
+from knightboard.graphs.circuits.move_lists import Index, Mask, Weights
+from knightboard.graphs.circuits.ports import ports
+from knightboard.graphs.circuits.pruning import in_block, regions
 
 _MOST_PAIRS = 250_000
 

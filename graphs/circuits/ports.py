@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightboard.graphs.circuit import DEPOT, Circuit
-from knightboard.graphs.lean import lean
-from knightboard.graphs.move_lists import Arcs, Index, Weights
+from knightboard.graphs.circuits.circuit import DEPOT, Circuit
+from knightboard.graphs.circuits.move_lists import Arcs, Index, Weights
+from knightboard.kernels.lean import lean
 
 END, START = 2 * DEPOT, 2 * DEPOT + 1  # the depot's ports, by what they are joined to
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from knightboard.graphs.circuit import DEPOT, Circuit
-from knightboard.graphs.lean import lean
-from knightboard.graphs.move_lists import Arcs, Index, Mask
-from knightboard.graphs.ports import END, START, Ports, ports
+from knightboard.graphs.circuits.circuit import DEPOT, Circuit
+from knightboard.graphs.circuits.move_lists import Arcs, Index, Mask
+from knightboard.graphs.circuits.ports import END, START, Ports, ports
+from knightboard.kernels.lean import lean
 
 _ROUNDS = 4  # one round can expose more, but each takes a pass over the board
 

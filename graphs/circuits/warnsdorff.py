@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from knightboard.graphs.circuit import DEPOT, Circuit
-from knightboard.graphs.frontier import Frontier
-from knightboard.graphs.lean import lean
-from knightboard.graphs.move_lists import Arcs, Index, Mask, Weights, only
+from knightboard.graphs.circuits.branch_and_bound import Frontier
+from knightboard.graphs.circuits.circuit import DEPOT, Circuit
+from knightboard.graphs.circuits.move_lists import Arcs, Index, Mask, Weights, only
+from knightboard.kernels.lean import lean
 
 _SLICE = 200_000  # steps in one call of the kernel
 _HERE, _VALUE, _BEST_NODE, _BEST_VALUE = range(4)

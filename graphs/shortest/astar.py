@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from knightboard.graphs.estimate import Guide, estimate
-from knightboard.graphs.field import UNREACHED, Field
-from knightboard.graphs.jit import kernel
-from knightboard.graphs.slices import (
+from knightboard.graphs.shortest.estimate import Guide, estimate
+from knightboard.graphs.shortest.field import UNREACHED, Field
+from knightboard.graphs.shortest.slices import (
     EXHAUSTED,
     EXPANDED,
     LENGTH,
@@ -18,6 +17,7 @@ from knightboard.graphs.slices import (
     Ints,
     run_slices,
 )
+from knightboard.kernels.jit import kernel
 from knightboard.problems.budget import Budget
 
 # The columns of a heap entry: cost plus estimate, cost, and the square.

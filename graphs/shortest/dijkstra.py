@@ -12,12 +12,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from knightboard.graphs.estimate import Guide
-from knightboard.graphs.field import Field
 from knightboard.graphs.grid import MoveGrid
-from knightboard.graphs.heap import settle_by_heap
-from knightboard.graphs.jit import kernel
-from knightboard.graphs.slices import EXHAUSTED, EXPANDED, LEVEL, PAUSED, Ints, run_slices
+from knightboard.graphs.shortest.astar import settle_by_heap
+from knightboard.graphs.shortest.estimate import Guide
+from knightboard.graphs.shortest.field import Field
+from knightboard.graphs.shortest.slices import EXHAUSTED, EXPANDED, LEVEL, PAUSED, Ints, run_slices
+from knightboard.kernels.jit import kernel
 from knightboard.problems.budget import Budget
 
 MAX_QUEUES = 32  # finding the least head takes a pass over the queues

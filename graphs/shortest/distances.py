@@ -5,13 +5,13 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from knightboard.graphs.field import UNREACHED, Field
+from knightboard.graphs.shortest.field import UNREACHED, Field
 from knightboard.problems.board import Board, require_board
 from knightboard.problems.budget import Budget
-from knightboard.problems.clock import off_clock
 from knightboard.problems.rules import as_rules, open_square
 from knightboard.problems.squares import SquareLike
-from knightboard.problems.values import choice
+from knightboard.support.clock import off_clock
+from knightboard.support.values import choice
 
 SMALL = 128 * 128  # up to here, plain Python is done before the compiler has even been imported
 
@@ -54,7 +54,7 @@ def settle(field: Field, budget: Budget) -> None:
         settle_small(field, budget)
         return
     with off_clock():
-        from knightboard.graphs.queues import settle_compiled
+        from knightboard.graphs.shortest.dijkstra import settle_compiled
     settle_compiled(field, budget)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from knightboard.graphs.field import Field
+from knightboard.graphs.shortest.field import Field
 from knightboard.problems.budget import Budget
 
 Ints = NDArray[np.int64]

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
-from knightboard.graphs.tours import TourGraph
+from knightboard.graphs.tours.graph import TourGraph
 
 
 def apart_from_first(graph: TourGraph) -> NDArray[np.bool_]:

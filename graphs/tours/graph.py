@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knightboard.graphs.grid import move_grid
-from knightboard.graphs.tour_theorems import pins
+from knightboard.graphs.tours.theorems import pins
 from knightboard.problems.board import Board, has_letter, letter_codes
 from knightboard.problems.budget import Budget
 from knightboard.problems.squares import Shape, Square

@@ -8,8 +8,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from knightboard.graphs.tours import Integers, TourGraph
-from knightboard.problems.clock import off_clock
+from knightboard.graphs.tours.graph import Integers, TourGraph
+from knightboard.support.clock import off_clock
 
 _LARGE = 20_000  # From here on, loading scipy is quicker than flooding with numpy.
 _CLUE_WORK = 5_000_000  # squares times clues
@@ -50,7 +50,7 @@ def _cut_off(graph: TourGraph) -> str | None:
         apart = graph.distances(0, graph.size, beyond=-1) < 0
     else:
         with off_clock():
-            from knightboard.graphs.tour_components import apart_from_first
+            from knightboard.graphs.tours.components import apart_from_first
         apart = apart_from_first(graph)
     if not apart.any():
         return None

@@ -15,10 +15,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightboard.graphs.circuit import DEPOT
-from knightboard.graphs.lean import inner, lean
-from knightboard.graphs.move_lists import Index, Weights, wide
-from knightboard.graphs.ports import END, START, Ports
+from knightboard.graphs.circuits.circuit import DEPOT
+from knightboard.graphs.circuits.move_lists import Index, Weights, wide
+from knightboard.graphs.circuits.ports import END, START, Ports
+from knightboard.kernels.lean import inner, lean
 
 _STRIDE = 24  # nodes that one walker passes before the next has its turn
 HEAVY = 2**61  # added to the weight of the depot's cycle, which is always charged in full

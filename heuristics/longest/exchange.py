@@ -13,13 +13,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightboard.graphs import rng
-from knightboard.graphs.circuit import DEPOT
-from knightboard.graphs.lean import inner, lean
-from knightboard.graphs.move_lists import Index, Weights, wide
-from knightboard.graphs.ports import START, Ports
-from knightboard.graphs.rng import State
+from knightboard.graphs.circuits.circuit import DEPOT
+from knightboard.graphs.circuits.move_lists import Index, Weights, wide
+from knightboard.graphs.circuits.ports import START, Ports
 from knightboard.heuristics.longest.cycles import HEAVY, HOLE, Cycles, join, measure, settle, undo
+from knightboard.kernels import rng
+from knightboard.kernels.lean import inner, lean
+from knightboard.kernels.rng import State
 
 _CLOSE, _FILL, _DROP = 0, 1, 2
 _FAN = 32  # neighbours tried from one port; a free end has the whole board for neighbours

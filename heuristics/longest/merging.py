@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import count
 
-from knightboard.graphs.circuit import Circuit
-from knightboard.graphs.move_lists import Index
-from knightboard.graphs.ports import ports
-from knightboard.graphs.rng import State
+from knightboard.graphs.circuits.circuit import Circuit
+from knightboard.graphs.circuits.move_lists import Index
+from knightboard.graphs.circuits.ports import ports
 from knightboard.heuristics.longest import exchange
 from knightboard.heuristics.longest.cycles import Cycles, energy, entered_ports, from_successors
+from knightboard.kernels.rng import State
 
 _SLICE = 300_000  # units of work in one call of the kernel
 _HEAT = (0.2, 0.35, 0.12, 0.5)  # as shares of the lowest charge, for one round after another

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from knightboard.graphs import rng
-from knightboard.graphs.cycle_cover import cycle_cover
-from knightboard.graphs.frontier import Branch, Frontier
-from knightboard.graphs.greedy_walk import walk_cases
-from knightboard.graphs.rng import State
+from knightboard.graphs.circuits.branch_and_bound import Branch, Frontier
+from knightboard.graphs.circuits.cycle_cover import cycle_cover
+from knightboard.graphs.circuits.warnsdorff import walk_cases
 from knightboard.heuristics.longest.merging import Merger
+from knightboard.kernels import rng
+from knightboard.kernels.rng import State
 from knightboard.problems.budget import Run
 from knightboard.problems.results import Answer
 from knightboard.problems.routes.problem import LongestPath

@@ -1,7 +1,7 @@
 """The longest-route solver `warnsdorff`: one greedy walk for each way to use the teleports."""
 
-from knightboard.graphs.frontier import Frontier
-from knightboard.graphs.greedy_walk import walk_cases
+from knightboard.graphs.circuits.branch_and_bound import Frontier
+from knightboard.graphs.circuits.warnsdorff import walk_cases
 from knightboard.problems.budget import Run
 from knightboard.problems.results import Answer
 from knightboard.problems.routes.problem import LongestPath

@@ -6,8 +6,6 @@ import math
 
 import numpy as np
 
-from knightboard.graphs import rng
-from knightboard.graphs.jit import kernel
 from knightboard.heuristics.queens.position import NOWHERE, Position, attackers, move, other_column
 from knightboard.heuristics.queens.tally import (
     CONFLICTS,
@@ -18,6 +16,8 @@ from knightboard.heuristics.queens.tally import (
     STUCK,
     record,
 )
+from knightboard.kernels import rng
+from knightboard.kernels.jit import kernel
 
 _SLICE = 400_000
 _PROPOSED = OWN

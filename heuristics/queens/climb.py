@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import numpy as np
 
-from knightboard.graphs import rng
-from knightboard.graphs.jit import kernel
 from knightboard.heuristics.queens.position import BARRED, Position, move, price_row
 from knightboard.heuristics.queens.tally import (
     CONFLICTS,
@@ -16,6 +14,8 @@ from knightboard.heuristics.queens.tally import (
     STUCK,
     record,
 )
+from knightboard.kernels import rng
+from knightboard.kernels.jit import kernel
 
 _SLICE = 2_000_000
 

@@ -13,8 +13,6 @@ from typing import NamedTuple
 import numpy as np
 from numba import uint64
 
-from knightboard.graphs import rng
-from knightboard.graphs.jit import kernel
 from knightboard.heuristics.queens.position import (
     NOWHERE,
     Position,
@@ -23,6 +21,8 @@ from knightboard.heuristics.queens.position import (
     is_blocked,
     leapers,
 )
+from knightboard.kernels import rng
+from knightboard.kernels.jit import kernel
 
 _TRIES = 256
 _SLICE = 1 << 19

@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightboard.graphs import rng
-from knightboard.graphs.jit import kernel
+from knightboard.kernels import rng
+from knightboard.kernels.jit import kernel
 from knightboard.problems.squares import Square
 
 # The column of a row without a piece: out of a knight's reach of every real column.

@@ -10,8 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightboard.graphs import rng
-from knightboard.graphs.jit import kernel
 from knightboard.heuristics.queens.position import (
     BARRED,
     NOWHERE,
@@ -30,6 +28,8 @@ from knightboard.heuristics.queens.tally import (
     STUCK,
     record,
 )
+from knightboard.kernels import rng
+from knightboard.kernels.jit import kernel
 
 _SLICE = 4_000_000
 _BLOCK = 1024

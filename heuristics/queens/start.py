@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import numpy as np
 
-from knightboard.graphs import rng
-from knightboard.graphs.jit import kernel
 from knightboard.heuristics.queens.position import (
     NOWHERE,
     Position,
@@ -14,6 +12,8 @@ from knightboard.heuristics.queens.position import (
     is_blocked,
     other_column,
 )
+from knightboard.kernels import rng
+from knightboard.kernels.jit import kernel
 
 _SWAP_TRIES = 64
 

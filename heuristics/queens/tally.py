@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from knightboard.graphs.jit import kernel
+from knightboard.kernels.jit import kernel
 
 # Fields of a tally. A kernel may keep fields of its own from `OWN` on.
 CONFLICTS, STEPS, EVALUATIONS, LOGGED, OWN = range(5)

@@ -6,7 +6,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from knightboard.graphs import rng
 from knightboard.heuristics.queens import position
 from knightboard.heuristics.queens.tally import (
     CONFLICTS,
@@ -17,6 +16,7 @@ from knightboard.heuristics.queens.tally import (
     SIZE,
     STEPS,
 )
+from knightboard.kernels import rng
 from knightboard.problems.budget import Run, TracePoint
 from knightboard.problems.queens.problem import Queens, leaps
 from knightboard.problems.results import Answer

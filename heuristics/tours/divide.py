@@ -4,16 +4,16 @@ from functools import partial
 
 import numpy as np
 
-from knightboard.graphs.tour_proofs import overloaded
-from knightboard.graphs.tour_theorems import by_theorem
-from knightboard.graphs.tours import rectangle_graph, tour_graph
+from knightboard.graphs.tours.graph import rectangle_graph, tour_graph
+from knightboard.graphs.tours.proofs import overloaded
+from knightboard.graphs.tours.theorems import by_theorem
 from knightboard.heuristics.tours.blocks import LADDER, Block, Builder
 from knightboard.heuristics.tours.rope import Rope
 from knightboard.problems.budget import Run
 from knightboard.problems.results import Answer
 from knightboard.problems.squares import Square
 from knightboard.problems.tours.problem import Tour
-from knightboard.search.tours import Effort, attempt, find
+from knightboard.search.tours.backtracking import Effort, attempt, find
 
 _NODES_PER_BLOCK = 20_000
 _SEARCHED_WHOLE = 24  # 3x4, 3x7 and 3x8 have impossible starts that only a search shows.

@@ -8,18 +8,18 @@ from itertools import cycle
 
 import numpy as np
 
-from knightboard.graphs import rng
-from knightboard.graphs.circuit import Circuit, cases, circuit
-from knightboard.graphs.cycle_cover import cycle_cover
-from knightboard.graphs.degree_bound import degree_bound
+from knightboard.graphs.circuits.circuit import Circuit, cases, circuit
+from knightboard.graphs.circuits.cycle_cover import cycle_cover
+from knightboard.graphs.circuits.degree_bound import degree_bound
+from knightboard.graphs.circuits.move_lists import Index, Mask, Moves, board_moves, only
+from knightboard.graphs.circuits.pruning import prune
 from knightboard.graphs.grid import move_grid
-from knightboard.graphs.move_lists import Index, Mask, Moves, board_moves, only
-from knightboard.graphs.pruning import prune
 from knightboard.heuristics.longest.merging import Merger
+from knightboard.kernels import rng
 from knightboard.problems.budget import Run
-from knightboard.problems.errors import InputError
 from knightboard.problems.results import Answer
 from knightboard.problems.tours.problem import Tour
+from knightboard.support.errors import InputError
 
 _PATIENCE = 10_000  # units of work for each square, without a longer route
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from knightboard.graphs import rng
 from knightboard.graphs.grid import move_grid
 from knightboard.heuristics.tours import warnsdorff_walk as rule
 from knightboard.heuristics.tours.warnsdorff_walk import ENDER, ENDERS, LENGTH, TIES, Walker
+from knightboard.kernels import rng
 from knightboard.problems.board import has_letter, open_count
 from knightboard.problems.budget import Run
 from knightboard.problems.results import Answer

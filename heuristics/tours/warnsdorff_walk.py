@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from knightboard.graphs import rng
-from knightboard.graphs.jit import kernel
+from knightboard.kernels import rng
+from knightboard.kernels.jit import kernel
 
 TIES = ("random", "first", "pohl", "roth")
 _RANDOM, _FIRST, _POHL, _ROTH = range(4)

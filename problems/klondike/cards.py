@@ -2,8 +2,8 @@
 
 import re
 
-from knightboard.problems.errors import InputError
-from knightboard.problems.values import brief
+from knightboard.support.errors import InputError
+from knightboard.support.values import brief
 
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"

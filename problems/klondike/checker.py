@@ -13,8 +13,8 @@ from knightboard.problems.klondike.cards import (
 )
 from knightboard.problems.klondike.moves import MOVE_FORMS, as_move
 from knightboard.problems.klondike.problem import Klondike
-from knightboard.problems.values import brief
 from knightboard.problems.verdict import Verdict, invalid
+from knightboard.support.values import brief
 
 
 class Table:

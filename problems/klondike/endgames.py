@@ -6,7 +6,6 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from knightboard.problems.errors import InputError
 from knightboard.problems.klondike.cards import (
     DECK,
     PILES,
@@ -21,6 +20,7 @@ from knightboard.problems.klondike.cards import (
     up_to,
 )
 from knightboard.problems.klondike.problem import Klondike
+from knightboard.support.errors import InputError
 
 
 def endgame(random: Random, left: int, draw: int) -> Klondike:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from knightboard.problems.errors import InputError
 from knightboard.problems.klondike.cards import (
     DECK,
     PILES,
@@ -16,9 +15,10 @@ from knightboard.problems.klondike.cards import (
     up_to,
     words,
 )
-from knightboard.problems.lines import Line, content_lines
-from knightboard.problems.stored import parse_json, require_format
-from knightboard.problems.values import brief, table, whole
+from knightboard.support.errors import InputError
+from knightboard.support.lines import Line, content_lines
+from knightboard.support.stored import parse_json, require_format
+from knightboard.support.values import brief, table, whole
 
 MAX_DEAL_NUMBER = 10**20 - 1
 MAX_DEAL_CHARACTERS = 10**6

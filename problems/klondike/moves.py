@@ -5,10 +5,10 @@ import textwrap
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-from knightboard.problems.errors import InputError
 from knightboard.problems.klondike.cards import as_card, words
-from knightboard.problems.lines import content_lines
-from knightboard.problems.values import brief
+from knightboard.support.errors import InputError
+from knightboard.support.lines import content_lines
+from knightboard.support.values import brief
 
 MOVE_FORMS = "write draw, recycle, or a card with where it moves from and to, such as TH:3>5"
 

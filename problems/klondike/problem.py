@@ -8,8 +8,6 @@ from itertools import islice, pairwise
 from typing import Any, ClassVar
 
 from knightboard.problems.base import Problem
-from knightboard.problems.errors import InputError
-from knightboard.problems.files import FilePath, read_text, source_name, tidy
 from knightboard.problems.klondike.cards import (
     DECK,
     PILES,
@@ -23,7 +21,9 @@ from knightboard.problems.klondike.cards import (
     words,
 )
 from knightboard.problems.klondike.formats import numbered_deal, read_deal, write_deal
-from knightboard.problems.values import as_integer, brief
+from knightboard.support.errors import InputError
+from knightboard.support.files import FilePath, read_text, source_name, tidy
+from knightboard.support.values import as_integer, brief
 
 Cards = str | Iterable[str]
 

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from knightboard.problems.errors import InputError
-from knightboard.problems.lines import Line, is_blank
 from knightboard.problems.terrain import BARRIER, END, ROCK, START, TELEPORT, require_size
+from knightboard.support.errors import InputError
+from knightboard.support.lines import Line, is_blank
 
 _MOVING_AI = dict(zip(".GSWT@O", "..WWRBB", strict=True))
 _SEPARATORS = " \t,;\"'"

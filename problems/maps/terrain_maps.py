@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knightboard.problems.board import Board
-from knightboard.problems.errors import InputError
 from knightboard.problems.terrain import BARRIER, LAVA, PLAIN, ROCK, TELEPORT, WATER, require_size
-from knightboard.problems.values import brief, choice, flag, whole
+from knightboard.support.errors import InputError
+from knightboard.support.values import brief, choice, flag, whole
 
 Letters = NDArray[np.uint8]
 

@@ -8,8 +8,8 @@ import numpy as np
 from knightboard.problems.packed import Packed
 from knightboard.problems.queens.problem import Queens, pieces
 from knightboard.problems.squares import as_pair
-from knightboard.problems.values import as_integer, brief
 from knightboard.problems.verdict import Verdict, invalid
+from knightboard.support.values import as_integer, brief
 
 # Up to this many rows a list is quicker to judge than an array.
 _LONGEST_LIST = 200

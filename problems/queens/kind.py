@@ -10,8 +10,6 @@ from typing import Any
 import numpy as np
 
 from knightboard.problems.base import Problem
-from knightboard.problems.errors import InputError
-from knightboard.problems.files import read_text, source_name
 from knightboard.problems.kind import Kind
 from knightboard.problems.packed import as_sequence
 from knightboard.problems.queens.checker import as_columns, check_placement
@@ -21,8 +19,10 @@ from knightboard.problems.queens.pictures import body_lines, read_picture
 from knightboard.problems.queens.placements import read_placement, write_placement
 from knightboard.problems.queens.problem import Queens, pieces
 from knightboard.problems.squares import as_square, parse_size
-from knightboard.problems.values import brief
 from knightboard.problems.verdict import Verdict
+from knightboard.support.errors import InputError
+from knightboard.support.files import read_text, source_name
+from knightboard.support.values import brief
 
 _ALMOST_A_SIZE = re.compile(r"[+-]?[0-9][0-9.,_]*(e[+-]?[0-9]+)?", re.IGNORECASE)
 

@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from knightboard.problems.errors import InputError
-from knightboard.problems.lines import Line, content_lines
 from knightboard.problems.queens.problem import MAX_N, Queens
 from knightboard.problems.squares import Square
-from knightboard.problems.values import brief
+from knightboard.support.errors import InputError
+from knightboard.support.lines import Line, content_lines
+from knightboard.support.values import brief
 
 _FIRST = {"init": 0, "blocks": 1}
 _STATEMENT = re.compile(r"\bletting\b|^\W*(n|init|blocks)\W*=", re.IGNORECASE | re.MULTILINE)

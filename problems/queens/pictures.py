@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from knightboard.problems.lines import Line, content_lines
 from knightboard.problems.queens.problem import LETTERS, Queens
 from knightboard.problems.squares import Square
-from knightboard.problems.values import brief
+from knightboard.support.lines import Line, content_lines
+from knightboard.support.values import brief
 
 _PIECES, _BLOCKED, _EMPTY = "qa1\u2655\u265b", "x", ".-_0\u00b7"
 _GAPS = re.compile(r"[\s,;|\"'\[\]]")

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from knightboard.problems.errors import InputError
-from knightboard.problems.lines import Line, is_blank
 from knightboard.problems.packed import Packed
 from knightboard.problems.queens.pictures import HEADER, body_lines, is_drawn, read_picture
 from knightboard.problems.routes.formats import read_route
 from knightboard.problems.squares import Square
-from knightboard.problems.values import brief
+from knightboard.support.errors import InputError
+from knightboard.support.lines import Line, is_blank
+from knightboard.support.values import brief
 
 _CHUNK = 100_000
 _LABEL = re.compile(r"\s*[^\W\d_]{3}[^\W\d]*( [^\W\d]+)*\s*[:=]")

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from knightboard.problems.base import Problem
-from knightboard.problems.errors import InputError
 from knightboard.problems.squares import Square, SquareLike, as_pair, as_square
-from knightboard.problems.values import brief, choice, whole
+from knightboard.support.errors import InputError
+from knightboard.support.values import brief, choice, whole
 
 MAX_N = 100_000_000
 LETTERS = {"queen": "Q", "amaze": "A"}

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from knightboard.problems.errors import InputError
-from knightboard.problems.lines import Line, content_lines, without_title
 from knightboard.problems.squares import Square, parse_square
-from knightboard.problems.values import brief
+from knightboard.support.errors import InputError
+from knightboard.support.lines import Line, content_lines, without_title
+from knightboard.support.values import brief
 
 _NUMBER = r"-?[0-9]{1,18}"
 _TOKEN = re.compile(

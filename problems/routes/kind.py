@@ -7,6 +7,12 @@ from typing import Any, TypeVar
 
 from knightboard.problems.board import Board
 from knightboard.problems.kind import Kind
+from knightboard.problems.maps.small_boards import (
+    awkward_board,
+    open_squares,
+    repacked,
+    simpler_boards,
+)
 from knightboard.problems.packed import as_sequence
 from knightboard.problems.pieces import as_piece
 from knightboard.problems.routes.checker import check_route
@@ -14,7 +20,6 @@ from knightboard.problems.routes.formats import read_route, write_route
 from knightboard.problems.routes.problem import LongestPath, ShortestPath, measure
 from knightboard.problems.routes.races import close_race, hidden_short_cut
 from knightboard.problems.routes.walk import as_squares, square_at
-from knightboard.problems.small_boards import awkward_board, open_squares, repacked, simpler_boards
 from knightboard.problems.squares import Square, parse_size
 from knightboard.problems.terrain import letter_costs
 from knightboard.problems.verdict import Verdict

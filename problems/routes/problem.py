@@ -5,10 +5,10 @@ from typing import ClassVar, Literal
 
 from knightboard.problems.base import Problem
 from knightboard.problems.board import Board, require_board
-from knightboard.problems.errors import InputError
 from knightboard.problems.rules import as_rules, open_square
 from knightboard.problems.squares import Square, SquareLike
-from knightboard.problems.values import choice
+from knightboard.support.errors import InputError
+from knightboard.support.values import choice
 
 End = Square | Literal["any"]
 

@@ -16,7 +16,7 @@ from knightboard.problems.pieces import leaps
 from knightboard.problems.rules import OnBoard
 from knightboard.problems.squares import Square, as_pair
 from knightboard.problems.terrain import BARRIER, NAMES, ROCK, TELEPORT
-from knightboard.problems.values import brief
+from knightboard.support.values import brief
 
 Squares = NDArray[np.integer[Any]]  # shape (n, 2)
 

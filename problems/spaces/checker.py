@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from knightboard.problems.errors import InputError
 from knightboard.problems.spaces.problem import StateSpace, steps
-from knightboard.problems.values import brief
 from knightboard.problems.verdict import Verdict, invalid
+from knightboard.support.errors import InputError
+from knightboard.support.values import brief
 
 
 class Replay(NamedTuple):

@@ -7,12 +7,12 @@ from random import Random
 from textwrap import shorten
 from typing import Any
 
-from knightboard.problems.errors import InputError
 from knightboard.problems.kind import Kind
 from knightboard.problems.spaces.checker import check_moves
 from knightboard.problems.spaces.problem import StateSpace, Step
-from knightboard.problems.stored import parse_json, plain
 from knightboard.problems.verdict import Verdict
+from knightboard.support.errors import InputError
+from knightboard.support.stored import parse_json, plain
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, NoReturn
 
 from knightboard.problems.base import Problem
-from knightboard.problems.errors import InputError
-from knightboard.problems.values import brief
+from knightboard.support.errors import InputError
+from knightboard.support.values import brief
 
 Step = tuple[Any, Any, float]
 

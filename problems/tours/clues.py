@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from knightboard.problems.board import Board, open_count
-from knightboard.problems.errors import InputError
-from knightboard.problems.files import read_text, source_name
 from knightboard.problems.rules import open_square
 from knightboard.problems.squares import Square, as_pair
 from knightboard.problems.tours.grids import read_grid
-from knightboard.problems.values import as_integer, brief
+from knightboard.support.errors import InputError
+from knightboard.support.files import read_text, source_name
+from knightboard.support.values import as_integer, brief
 
 Clues = tuple[tuple[Square, int], ...]
 

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 
 from knightboard.problems.board import Board, open_count
-from knightboard.problems.errors import InputError
 from knightboard.problems.routes.formats import read_route
 from knightboard.problems.squares import Square
 from knightboard.problems.tours.grids import Numbers, grid_lines, plain_grid, read_grid
+from knightboard.support.errors import InputError
 
 # What only a list of squares holds: (1, 2), x=1, b3, an arrow, or pairs as in "1,2 3,1".
 _SQUARES = re.compile(r"[(=>\u2192]|\b[a-z][0-9]+\b|[0-9],[0-9]+ +[0-9]+,[0-9]", re.IGNORECASE)

@@ -6,8 +6,8 @@ from random import Random
 from typing import Any
 
 from knightboard.problems.board import Board, open_count
+from knightboard.problems.maps.small_boards import awkward_board, open_squares, simpler_boards
 from knightboard.problems.pieces import as_piece, leaps
-from knightboard.problems.small_boards import awkward_board, open_squares, simpler_boards
 from knightboard.problems.squares import Shape, Square, as_pair, parse_square
 from knightboard.problems.terrain import BARRIER, PLAIN, ROCK, TELEPORT
 from knightboard.problems.tours.problem import Tour

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knightboard.problems.board import Board, letter_codes
-from knightboard.problems.errors import InputError
-from knightboard.problems.lines import Line, content_lines, is_blank, without_title
 from knightboard.problems.terrain import BARRIER, PLAIN, ROCK
-from knightboard.problems.values import brief
+from knightboard.support.errors import InputError
+from knightboard.support.lines import Line, content_lines, is_blank, without_title
+from knightboard.support.values import brief
 
 Numbers = NDArray[np.integer[Any]]  # the board's shape; 0 where there is no number
 

@@ -7,12 +7,12 @@ from typing import Any, ClassVar
 
 from knightboard.problems.base import Problem
 from knightboard.problems.board import Board, open_count, require_board
-from knightboard.problems.errors import InputError
 from knightboard.problems.rules import as_rules, open_square
 from knightboard.problems.squares import Square, SquareLike
 from knightboard.problems.terrain import END, PLAIN, START
 from knightboard.problems.tours.clues import Clues, as_clues
-from knightboard.problems.values import flag
+from knightboard.support.errors import InputError
+from knightboard.support.values import flag
 
 
 @dataclass(frozen=True, init=False)

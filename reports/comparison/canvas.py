@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
-from knightboard.reports.figures import shortened
+from knightboard.reports.comparison.rounding import shortened
 from knightboard.reports.summary import printable
 
 # Okabe and Ito's colours, without the yellow, and then some more. Shapes repeat the distinction.

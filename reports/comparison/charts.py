@@ -7,11 +7,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator, PercentFormatter
 
-from knightboard.experiments import curves
-from knightboard.experiments.cells import Group, Instance, seconds_of
-from knightboard.experiments.measures import Score
+from knightboard.experiments.analysis import curves
+from knightboard.experiments.analysis.cells import Group, Instance, seconds_of
+from knightboard.experiments.analysis.measures import Score
 from knightboard.experiments.runs import Row
-from knightboard.reports.canvas import (
+from knightboard.reports.comparison.canvas import (
     MOST_SOLVERS,
     Chart,
     Styles,
@@ -24,9 +24,9 @@ from knightboard.reports.canvas import (
     svg,
     varied,
 )
-from knightboard.reports.figures import shortened
-from knightboard.reports.tables import basis_names
-from knightboard.reports.trends import trends
+from knightboard.reports.comparison.rounding import shortened
+from knightboard.reports.comparison.tables import basis_names
+from knightboard.reports.comparison.trends import trends
 
 _MOST_POINTS = 200
 _MOST_TRACES = 2

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from knightboard.experiments.cells import WRONG, Group, is_solved
-from knightboard.experiments.measures import Score, search_cost
-from knightboard.experiments.paired import Duel
+from knightboard.experiments.analysis.cells import WRONG, Group, is_solved
+from knightboard.experiments.analysis.measures import Score, search_cost
+from knightboard.experiments.analysis.paired import Duel
 from knightboard.experiments.runs import Runs
-from knightboard.reports import figures
-from knightboard.reports.figures import percent, plural
+from knightboard.reports.comparison import rounding as figures
+from knightboard.reports.comparison.rounding import percent, plural
+from knightboard.reports.comparison.tables import NO_RUNS, basis_names, caveats, has_many_seeds
 from knightboard.reports.summary import printable
-from knightboard.reports.tables import NO_RUNS, basis_names, caveats, has_many_seeds
 
 _FAULTS = {
     "invalid": "gave an invalid answer",

@@ -3,20 +3,21 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from knightboard.experiments.cells import Group, Instance, groups_of
-from knightboard.experiments.measures import standings
-from knightboard.experiments.paired import duels
+from knightboard.experiments.analysis.cells import Group, Instance, groups_of
+from knightboard.experiments.analysis.measures import standings
+from knightboard.experiments.analysis.paired import duels
 from knightboard.experiments.runs import Runs
-from knightboard.problems.files import FilePath, require_writable, write_text
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Result
-from knightboard.reports import figures, tables
-from knightboard.reports.canvas import MOST_SOLVERS
-from knightboard.reports.charts import charts
-from knightboard.reports.findings import findings, overview
+from knightboard.reports.comparison import rounding as figures
+from knightboard.reports.comparison import tables
+from knightboard.reports.comparison.canvas import MOST_SOLVERS
+from knightboard.reports.comparison.charts import charts
+from knightboard.reports.comparison.findings import findings, overview
 from knightboard.reports.markup import data_address, render
 from knightboard.reports.notebook import small_picture
 from knightboard.reports.tabular import ascii_text
+from knightboard.support.files import FilePath, require_writable, write_text
 
 _MOST_ROWS, _MOST_TESTS, _MOST_BOARDS = 200, 60, 3
 

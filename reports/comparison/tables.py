@@ -3,12 +3,19 @@
 from collections import Counter
 from collections.abc import Callable
 
-from knightboard.experiments.cells import WRONG, Cell, Group, groups_of, is_solved
-from knightboard.experiments.measures import WORK, Score, mean, score, search_cost, standings
-from knightboard.experiments.paired import LEVEL, Duel, duels
+from knightboard.experiments.analysis.cells import WRONG, Cell, Group, groups_of, is_solved
+from knightboard.experiments.analysis.measures import (
+    WORK,
+    Score,
+    mean,
+    score,
+    search_cost,
+    standings,
+)
+from knightboard.experiments.analysis.paired import LEVEL, Duel, duels
 from knightboard.experiments.runs import OUTCOMES, Runs
-from knightboard.reports import figures
-from knightboard.reports.figures import NONE, percent, plural
+from knightboard.reports.comparison import rounding as figures
+from knightboard.reports.comparison.rounding import NONE, percent, plural
 from knightboard.reports.tabular import Table, as_latex, as_markdown, as_text
 
 MANY_SEEDS = 10  # from here on, shares and search costs say more than single runs

@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from knightboard.experiments.cells import Cell, Group, Instance
-from knightboard.experiments.measures import Score, score
+from knightboard.experiments.analysis.cells import Cell, Group, Instance
+from knightboard.experiments.analysis.measures import Score, score
 from knightboard.problems.kinds import kind_of
-from knightboard.reports.canvas import (
+from knightboard.reports.comparison.canvas import (
     Chart,
     Styles,
     label,
@@ -21,7 +21,7 @@ from knightboard.reports.canvas import (
     svg,
     varied,
 )
-from knightboard.reports.figures import shortened
+from knightboard.reports.comparison.rounding import shortened
 
 _MOST_SIZES = 40
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Result
-from knightboard.problems.stored import FORMAT, plain
+from knightboard.support.stored import FORMAT, plain
 
 _BOOL = ("false", "true")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

@@ -9,7 +9,7 @@ from knightboard.problems.board import letter_codes
 from knightboard.problems.results import Result
 from knightboard.problems.routes.problem import ShortestPath
 from knightboard.problems.terrain import NAMES
-from knightboard.reports.search_graph_formats import node_facts, numbered_edges, summary
+from knightboard.reports.search_graph.formats import node_facts, numbered_edges, summary
 
 _SCRIPTS = ("graph", "layout", "paint", "stage", "cards", "state", "panel", "main")
 _MARGIN = 12  # squares of the board to keep around those that the search reached

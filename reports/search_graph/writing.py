@@ -3,12 +3,12 @@
 import os
 from pathlib import Path
 
-from knightboard.problems.errors import InputError
-from knightboard.problems.files import FilePath, replacing, require_writable
 from knightboard.problems.results import Result
-from knightboard.problems.values import brief
-from knightboard.reports.search_graph_formats import as_graphml, as_json
-from knightboard.reports.search_graph_page import as_page
+from knightboard.reports.search_graph.formats import as_graphml, as_json
+from knightboard.reports.search_graph.page import as_page
+from knightboard.support.errors import InputError
+from knightboard.support.files import FilePath, replacing, require_writable
+from knightboard.support.values import brief
 
 _WRITERS = {".html": as_page, ".json": as_json, ".graphml": as_graphml}
 

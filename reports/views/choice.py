@@ -3,7 +3,7 @@
 from typing import Any
 
 from knightboard.problems.base import Problem
-from knightboard.reports.view import View
+from knightboard.reports.views.base import View
 
 
 def view_of(problem: Problem) -> View[Any]:

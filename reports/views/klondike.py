@@ -10,7 +10,7 @@ from knightboard.problems.klondike.checker import Table
 from knightboard.problems.klondike.moves import as_move
 from knightboard.problems.klondike.printing import table_text
 from knightboard.problems.klondike.problem import Klondike
-from knightboard.reports.view import View
+from knightboard.reports.views.base import View
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -10,8 +10,8 @@ import numpy as np
 from knightboard.problems.queens.checker import as_columns
 from knightboard.problems.queens.pictures import draw
 from knightboard.problems.queens.problem import LETTERS, Queens, leaps
-from knightboard.reports.terrain import DARK, INK, LIGHT, MAX_TEXT_COLUMNS, draw_legend
-from knightboard.reports.view import View
+from knightboard.reports.views.base import View
+from knightboard.reports.views.terrain import DARK, INK, LIGHT, MAX_TEXT_COLUMNS, draw_legend
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from knightboard.problems.routes.problem import RouteProblem, ShortestPath
-from knightboard.reports.terrain import (
+from knightboard.reports.views.base import View
+from knightboard.reports.views.terrain import (
     board_text,
     draw_board,
     draw_ends,
@@ -15,7 +16,6 @@ from knightboard.reports.terrain import (
     fits_terminal,
     legal_steps,
 )
-from knightboard.reports.view import View
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from knightboard.problems.spaces.checker import replay
 from knightboard.problems.spaces.problem import StateSpace
-from knightboard.reports.terrain import INK, LIGHT
-from knightboard.reports.view import View
+from knightboard.reports.views.base import View
+from knightboard.reports.views.terrain import INK, LIGHT
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -11,7 +11,8 @@ from knightboard.problems.board import open_count
 from knightboard.problems.tours.checker import tour_squares
 from knightboard.problems.tours.grids import write_grid
 from knightboard.problems.tours.problem import Tour
-from knightboard.reports.terrain import (
+from knightboard.reports.views.base import View
+from knightboard.reports.views.terrain import (
     INK,
     LIGHT,
     board_text,
@@ -22,7 +23,6 @@ from knightboard.reports.terrain import (
     fits_terminal,
     legal_steps,
 )
-from knightboard.reports.view import View
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -5,12 +5,12 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 from knightboard.problems.budget import Run
-from knightboard.problems.clock import off_clock
-from knightboard.problems.errors import InputError
 from knightboard.problems.results import Answer, RecordedAnswer
-from knightboard.problems.values import brief
 from knightboard.search.engine.space import Space
 from knightboard.search.engine.tree import NONE, Tree
+from knightboard.support.clock import off_clock
+from knightboard.support.errors import InputError
+from knightboard.support.values import brief
 
 MAX_RECORDED = 1_000_000  # nodes, with three steps counted as one; about 1.2 kB each
 _SECONDS_TO_FREE = 2e-7  # a node; freeing millions would otherwise overrun the time limit

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from knightboard.problems.budget import Run
-from knightboard.problems.errors import InputError
 from knightboard.problems.results import Answer
 from knightboard.problems.spaces.problem import StateSpace, as_number, steps
-from knightboard.problems.values import brief
 from knightboard.search.engine.searches import search
 from knightboard.search.engine.space import Space
+from knightboard.support.errors import InputError
+from knightboard.support.values import brief
 
 
 def bfs(problem: StateSpace, run: Run) -> Answer:

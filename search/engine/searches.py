@@ -7,10 +7,10 @@ from heapq import heappop, heappush
 from knightboard.problems.budget import Run
 from knightboard.problems.judge import beats
 from knightboard.problems.results import Answer
-from knightboard.problems.values import brief
 from knightboard.search.engine.loop import Search
 from knightboard.search.engine.space import Space
 from knightboard.search.engine.tree import NONE
+from knightboard.support.values import brief
 
 
 class BreadthFirst(Search):

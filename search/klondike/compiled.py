@@ -5,7 +5,7 @@ from inspect import getmembers, isfunction
 
 from numba.extending import register_jitable
 
-from knightboard.graphs.jit import kernel
+from knightboard.kernels.jit import kernel
 from knightboard.search.klondike import bits, shortest_kernel, win_kernel
 from knightboard.search.klondike.bits import Array
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from knightboard.problems.budget import Budget
-from knightboard.problems.clock import off_clock
 from knightboard.search.klondike.bits import Array
+from knightboard.support.clock import off_clock
 
 # Most deals are decided in fewer nodes than this, sooner than numba can be imported.
 PLAIN_NODES = 1000

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightboard.graphs.circuit import DEPOT
-from knightboard.graphs.frontier import Branch, Frontier
-from knightboard.graphs.greedy_walk import walk_cases
-from knightboard.graphs.lean import inner, lean
-from knightboard.graphs.move_lists import Arcs, Index, Mask, Weights, wide
+from knightboard.graphs.circuits.branch_and_bound import Branch, Frontier
+from knightboard.graphs.circuits.circuit import DEPOT
+from knightboard.graphs.circuits.move_lists import Arcs, Index, Mask, Weights, wide
+from knightboard.graphs.circuits.warnsdorff import walk_cases
+from knightboard.kernels.lean import inner, lean
 from knightboard.problems.budget import Run
 from knightboard.problems.results import Answer
 from knightboard.problems.routes.problem import LongestPath

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from knightboard.graphs.circuits.move_lists import NO_ROUTE, Moves, board_moves, end_squares
 from knightboard.graphs.grid import move_grid
-from knightboard.graphs.move_lists import NO_ROUTE, Moves, board_moves, end_squares
 from knightboard.problems.budget import Run
 from knightboard.problems.results import Answer
 from knightboard.problems.routes.problem import LongestPath

@@ -9,13 +9,13 @@ from functools import partial
 from typing import Protocol
 
 from knightboard.problems.budget import Run
-from knightboard.problems.clock import off_clock
 from knightboard.problems.queens.problem import Queens, is_plain, leaps
 from knightboard.problems.queens.symmetry import representatives
 from knightboard.problems.results import Answer, Tally
 from knightboard.search.queens import masks, orientations
 from knightboard.search.queens.parts import Counter, Part, add_up
 from knightboard.search.queens.uncompiled import Uncompiled
+from knightboard.support.clock import off_clock
 
 WIDEST_COMPILED = 64
 

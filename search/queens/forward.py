@@ -12,7 +12,7 @@ import numpy as np
 from numba import int64, uint64
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from knightboard.graphs.jit import kernel
+from knightboard.kernels.jit import kernel
 
 _SLICE = 100_000
 

@@ -10,8 +10,8 @@ from fractions import Fraction
 from typing import NamedTuple, Protocol
 
 from knightboard.problems.budget import Run
-from knightboard.problems.errors import SolverError
 from knightboard.problems.results import Tally
+from knightboard.support.errors import SolverError
 
 
 class Counter(Protocol):

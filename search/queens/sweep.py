@@ -12,7 +12,7 @@ from collections.abc import Sequence
 import numpy as np
 from numba import uint64
 
-from knightboard.graphs.jit import kernel
+from knightboard.kernels.jit import kernel
 
 _BATCH = 96
 _SLICE = 4_000_000

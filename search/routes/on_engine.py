@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from knightboard.graphs.estimate import estimate, guide_for
 from knightboard.graphs.grid import move_grid
+from knightboard.graphs.shortest.estimate import estimate, guide_for
 from knightboard.problems.budget import Budget, Run
 from knightboard.problems.results import Answer
 from knightboard.problems.routes.problem import ShortestPath, unreachable

@@ -1,18 +1,18 @@
 """Exact searches for the cheapest route, on the array form of the board."""
 
-from knightboard.graphs.distances import settle
-from knightboard.graphs.estimate import guide_for
-from knightboard.graphs.field import Field
 from knightboard.graphs.grid import NO_SQUARE
+from knightboard.graphs.shortest.distances import settle
+from knightboard.graphs.shortest.estimate import guide_for
+from knightboard.graphs.shortest.field import Field
 from knightboard.problems.budget import OutOfTime, Run
-from knightboard.problems.clock import off_clock
 from knightboard.problems.results import Answer
 from knightboard.problems.routes.problem import ShortestPath, unreachable
+from knightboard.support.clock import off_clock
 
 
 def dijkstra(problem: ShortestPath, run: Run) -> Answer:
     with off_clock():
-        from knightboard.graphs.queues import settle_compiled
+        from knightboard.graphs.shortest.dijkstra import settle_compiled
     field = _blank(problem, run)
     settle_compiled(field, run.budget)
     return _answer(problem, field, run)
@@ -22,7 +22,7 @@ def astar(problem: ShortestPath, run: Run) -> Answer:
     if _needs_engine(run):
         return _on_engine(problem, run)
     with off_clock():
-        from knightboard.graphs.heap import settle_by_heap
+        from knightboard.graphs.shortest.astar import settle_by_heap
     field = _blank(problem, run)
     settle_by_heap(field, guide_for(problem), run.budget)
     return _answer(problem, field, run)
@@ -43,7 +43,7 @@ def _needs_engine(run: Run) -> bool:
 
 def _on_engine(problem: ShortestPath, run: Run) -> Answer:
     with off_clock():
-        from knightboard.search import routes
+        from knightboard.search.routes import on_engine as routes
     return routes.astar(problem, run)
 
 

@@ -10,14 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from knightboard.graphs.tours import Integers, TourGraph, tour_graph
+from knightboard.graphs.tours.graph import Integers, TourGraph, tour_graph
 from knightboard.problems.budget import Budget, OutOfTime, Run
-from knightboard.problems.clock import off_clock
 from knightboard.problems.results import Answer, Tally
 from knightboard.problems.tours.problem import Tour, refuse_unique
-from knightboard.search import tours_walk as loop
-from knightboard.search.tours_cases import Case, Cases
-from knightboard.search.tours_walk import EXHAUSTED, FOUND, NODES, TOURS, Walk
+from knightboard.search.tours import walk as loop
+from knightboard.search.tours.cases import Case, Cases
+from knightboard.search.tours.walk import EXHAUSTED, FOUND, NODES, TOURS, Walk
+from knightboard.support.clock import off_clock
 
 INTERPRETED_NODES = 12_000  # About a tenth of the time that loading the compiled loop takes.
 _INTERPRETED_SQUARES = 5_000
@@ -62,7 +62,7 @@ class Effort:
         if interpret:
             return loop.advance, 4096
         with off_clock():
-            from knightboard.search.tours_compiled import advance
+            from knightboard.search.tours.compiled import advance
         return advance, _SLICE
 
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightboard.graphs.tours import Integers, TourGraph, symmetric_images
+from knightboard.graphs.tours.graph import Integers, TourGraph, symmetric_images
 from knightboard.problems.board import Board
 from knightboard.problems.budget import Budget
-from knightboard.search.tours_walk import Walk, enter
+from knightboard.search.tours.walk import Walk, enter
 
 _LARGEST_TABLE = 2_000_000  # entries of `Walk.latest`
 

@@ -2,8 +2,8 @@
 
 from numba.extending import register_jitable
 
-from knightboard.graphs.jit import kernel
-from knightboard.search import tours_walk as walk
+from knightboard.kernels.jit import kernel
+from knightboard.search.tours import walk
 
 for helper in (walk.enter, walk.retreat, walk.list_options, walk.is_cut, walk.memo_slot):
     # The helpers allocate nothing. Without `_nrt=False`, each call would count a reference to

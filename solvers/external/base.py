@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import OutOfTime, Run
-from knightboard.problems.errors import SolverError
 from knightboard.problems.results import Answer
+from knightboard.support.errors import SolverError
 
 
 class SolverCrash(SolverError):

@@ -4,12 +4,12 @@ import functools
 import os
 from typing import Any
 
-from knightboard.problems.errors import InputError
-from knightboard.problems.values import brief
 from knightboard.solvers.choice import split_label
-from knightboard.solvers.own_base import OwnSolver
-from knightboard.solvers.own_function import GivenFunction, NamedFunction
-from knightboard.solvers.own_program import Program
+from knightboard.solvers.external.base import OwnSolver
+from knightboard.solvers.external.function import GivenFunction, NamedFunction
+from knightboard.solvers.external.program import Program
+from knightboard.support.errors import InputError
+from knightboard.support.values import brief
 
 
 def own_solver(solver: Any, folder: str | None = None) -> OwnSolver:

@@ -20,13 +20,13 @@ from typing import Any
 
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import OutOfTime, Run
-from knightboard.problems.clock import off_clock
-from knightboard.problems.errors import InputError, SolverError
 from knightboard.problems.kinds import KINDS
 from knightboard.problems.results import Answer, Result
-from knightboard.problems.values import brief
-from knightboard.solvers.own_base import OwnSolver, SolverCrash
-from knightboard.solvers.own_source import is_users, object_hash, source_hash
+from knightboard.solvers.external.base import OwnSolver, SolverCrash
+from knightboard.solvers.external.source import is_users, object_hash, source_hash
+from knightboard.support.clock import off_clock
+from knightboard.support.errors import InputError, SolverError
+from knightboard.support.values import brief
 
 _OFFERED = ("seed", "time_limit")
 _importing = threading.RLock()
@@ -45,7 +45,7 @@ class Function(OwnSolver):
         with off_clock():
             function = self.find()
             if "numba" in sys.modules:  # its own kernels then compile off the clock, as ours do
-                import knightboard.graphs.jit  # noqa: F401
+                import knightboard.kernels.jit  # noqa: F401
             return function, _accepted(function, self.label)
 
     def load(self) -> None:

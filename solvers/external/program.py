@@ -14,17 +14,17 @@ from typing import IO
 
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import Run
-from knightboard.problems.clock import off_clock
-from knightboard.problems.errors import InputError, SolverError
-from knightboard.problems.files import decode
 from knightboard.problems.kinds import KINDS, kind_of
 from knightboard.problems.results import Answer
 from knightboard.problems.solution_files import read_solution
-from knightboard.problems.stored import FORMAT, parse_json
-from knightboard.problems.values import brief, table
-from knightboard.solvers.own_base import Overrun, OwnSolver, SolverCrash, leeway
-from knightboard.solvers.own_process import end_group, end_tree, ending, tether
-from knightboard.solvers.own_source import files_hash, named_code
+from knightboard.solvers.external.base import Overrun, OwnSolver, SolverCrash, leeway
+from knightboard.solvers.external.process import end_group, end_tree, ending, tether
+from knightboard.solvers.external.source import files_hash, named_code
+from knightboard.support.clock import off_clock
+from knightboard.support.errors import InputError, SolverError
+from knightboard.support.files import decode
+from knightboard.support.stored import FORMAT, parse_json
+from knightboard.support.values import brief, table
 
 _PLACEHOLDER = re.compile(r"\{(map|start|end|n|seed)\}")
 _ANSWER_KEYS = ("solution", "status", "bound", "reason", "stats")

@@ -26,7 +26,7 @@ _SCRIPT_BYTES = 2**14
 @cache
 def _library_folders() -> tuple[str, ...]:
     folders = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
-    folders += [*site.getsitepackages(), site.getusersitepackages(), str(Path(__file__).parents[1])]
+    folders += [*site.getsitepackages(), site.getusersitepackages(), str(Path(__file__).parents[2])]
     return tuple(os.path.join(folder, "") for folder in folders)
 
 

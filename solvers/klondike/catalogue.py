@@ -1,7 +1,7 @@
 """The solvers of `klondike`."""
 
 from knightboard.solvers.entry import Catalogue, Code, Option, Solver
-from knightboard.solvers.klondike_weights import WEIGHTS
+from knightboard.solvers.klondike.weights import WEIGHTS
 
 _MEMORY = Option("memory", int, 1024, "MiB for the positions that it remembers", least=1)
 _PRUNE = Option("prune", bool, True, "leave out moves that no shortest win needs")
@@ -19,7 +19,7 @@ SOLVERS = Catalogue()
     )
 )
 def _auto() -> Code:
-    from knightboard.solvers import klondike_searches
+    from knightboard.solvers.klondike import searches as klondike_searches
 
     return Code(klondike_searches.auto)
 
@@ -37,7 +37,7 @@ def _auto() -> Code:
     )
 )
 def _astar() -> Code:
-    from knightboard.solvers import klondike_searches
+    from knightboard.solvers.klondike import searches as klondike_searches
 
     return Code(klondike_searches.astar)
 
@@ -52,7 +52,7 @@ def _astar() -> Code:
     )
 )
 def _bestfirst() -> Code:
-    from knightboard.solvers import klondike_searches
+    from knightboard.solvers.klondike import searches as klondike_searches
 
     return Code(klondike_searches.bestfirst)
 
@@ -67,7 +67,7 @@ def _bestfirst() -> Code:
     )
 )
 def _bfs() -> Code:
-    from knightboard.solvers import klondike_searches
+    from knightboard.solvers.klondike import searches as klondike_searches
 
     return Code(klondike_searches.bfs)
 
@@ -76,6 +76,6 @@ def _bfs() -> Code:
     Solver("dfs", "plain depth-first search", exact=False, searches=True, options=(_PRUNE,))
 )
 def _dfs() -> Code:
-    from knightboard.solvers import klondike_searches
+    from knightboard.solvers.klondike import searches as klondike_searches
 
     return Code(klondike_searches.dfs)

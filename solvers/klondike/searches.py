@@ -11,7 +11,7 @@ from knightboard.search.klondike.game import Game
 from knightboard.search.klondike.shortest import ShortestSearch
 from knightboard.search.klondike.space import cards_left, moves_left, score, state_space
 from knightboard.search.klondike.win import WinSearch
-from knightboard.solvers.klondike_weights import WEIGHTS
+from knightboard.solvers.klondike.weights import WEIGHTS
 
 MIB = 2**20
 

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from knightboard.problems.budget import OutOfTime, Run
-from knightboard.problems.clock import off_clock
 from knightboard.problems.judge import check
 from knightboard.problems.results import Answer
 from knightboard.problems.routes.problem import LongestPath
-from knightboard.search import longest_small
+from knightboard.search.longest import small as longest_small
+from knightboard.support.clock import off_clock
 
 # The most open squares for each stage.
 _PLAIN_PYTHON = 100
@@ -22,9 +22,9 @@ def solve(problem: LongestPath, run: Run) -> Answer:
     if squares <= _PLAIN_PYTHON and (answer := longest_small.solve(problem, run)):
         return answer
     with off_clock():
-        from knightboard.graphs.frontier import Frontier
+        from knightboard.graphs.circuits.branch_and_bound import Frontier
         from knightboard.heuristics.longest.patching import patch
-        from knightboard.search.longest import exhaust
+        from knightboard.search.longest.backtracking import exhaust
     with Frontier(problem, run) as frontier:
         patch(frontier, problem, run.seed)
         if squares <= _BACKTRACKING:

@@ -16,7 +16,7 @@ SOLVERS = Catalogue()
     )
 )
 def _auto() -> Code:
-    from knightboard.solvers import longest_auto
+    from knightboard.solvers.longest import auto as longest_auto
 
     return Code(longest_auto.solve)
 
@@ -46,7 +46,7 @@ def _cpsat() -> Code:
     )
 )
 def _backtracking() -> Code:
-    from knightboard.search import longest
+    from knightboard.search.longest import backtracking as longest
 
     return Code(longest.solve)
 

@@ -10,14 +10,14 @@ SOLVERS = Catalogue()
     Solver("auto", "Dijkstra's search, compiled only where that pays", exact=True, searches=True)
 )
 def _auto() -> Code:
-    from knightboard.search import shortest
+    from knightboard.search.routes import shortest
 
     return Code(shortest.auto)
 
 
 @SOLVERS.add(Solver("dijkstra", "Dijkstra's search, compiled, in linear time", exact=True))
 def _dijkstra() -> Code:
-    from knightboard.search import shortest
+    from knightboard.search.routes import shortest
 
     return Code(shortest.dijkstra)
 
@@ -31,7 +31,7 @@ def _dijkstra() -> Code:
     )
 )
 def _astar() -> Code:
-    from knightboard.search import shortest
+    from knightboard.search.routes import shortest
 
     return Code(shortest.astar)
 
@@ -45,14 +45,14 @@ def _astar() -> Code:
     )
 )
 def _bfs() -> Code:
-    from knightboard.search import routes
+    from knightboard.search.routes import on_engine as routes
 
     return Code(routes.bfs)
 
 
 @SOLVERS.add(Solver("dfs", "depth-first search: any route", exact=False, searches=True))
 def _dfs() -> Code:
-    from knightboard.search import routes
+    from knightboard.search.routes import on_engine as routes
 
     return Code(routes.dfs)
 
@@ -61,7 +61,7 @@ def _dfs() -> Code:
     Solver("bestfirst", "greedy best-first search, towards the end", exact=False, searches=True)
 )
 def _bestfirst() -> Code:
-    from knightboard.search import routes
+    from knightboard.search.routes import on_engine as routes
 
     return Code(routes.bestfirst)
 
@@ -75,7 +75,7 @@ def _bestfirst() -> Code:
     )
 )
 def _networkx() -> Code:
-    from knightboard.search import networkx_path
+    from knightboard.search.routes import networkx_path
 
     return Code(networkx_path.solve)
 

@@ -5,15 +5,16 @@ from functools import partial
 
 from knightboard.heuristics.queens import uncompiled
 from knightboard.problems.budget import Run
-from knightboard.problems.clock import off_clock
-from knightboard.problems.errors import InputError
 from knightboard.problems.queens.problem import Queens, is_plain, leaps
 from knightboard.problems.results import Answer, Tally
 from knightboard.search.queens import backtracking
 from knightboard.search.queens.join import limits as join_limits
-from knightboard.solvers import queens_exact, queens_local
-from knightboard.solvers.queens_limits import MAX_BACKTRACKING, not_plain_queens, too_large_to_model
-from knightboard.solvers.queens_proofs import obstacle
+from knightboard.solvers.queens import exact as queens_exact
+from knightboard.solvers.queens import local as queens_local
+from knightboard.solvers.queens.limits import MAX_BACKTRACKING, not_plain_queens, too_large_to_model
+from knightboard.solvers.queens.proofs import obstacle
+from knightboard.support.clock import off_clock
+from knightboard.support.errors import InputError
 
 # Each uncompiled stage is held to a fraction of the time that importing the compiler takes.
 _SHORT_SEARCH = 5000

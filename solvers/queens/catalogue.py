@@ -2,17 +2,17 @@
 
 import re
 
-from knightboard.problems.errors import InputError
-from knightboard.problems.values import brief
 from knightboard.search.queens.join import limits as join_limits
 from knightboard.solvers.entry import ENUMERATES, Catalogue, Code, Option, Solver
-from knightboard.solvers.queens_limits import (
+from knightboard.solvers.queens.limits import (
     MAX_BACKTRACKING,
     MAX_CLASSIC,
     not_plain_queens,
     too_large_to_model,
     up_to,
 )
+from knightboard.support.errors import InputError
+from knightboard.support.values import brief
 
 
 def _initial(text: str) -> str | tuple[int, ...]:
@@ -54,7 +54,7 @@ SOLVERS = Catalogue()
     )
 )
 def _auto() -> Code:
-    from knightboard.solvers import queens_auto
+    from knightboard.solvers.queens import auto as queens_auto
 
     return Code(queens_auto.solve, queens_auto.count, queens_auto.solutions)
 
@@ -70,7 +70,7 @@ def _auto() -> Code:
 )
 def _backtracking() -> Code:
     from knightboard.search.queens import backtracking
-    from knightboard.solvers import queens_exact
+    from knightboard.solvers.queens import exact as queens_exact
 
     return Code(queens_exact.backtracking, backtracking.count, backtracking.solutions)
 
@@ -104,21 +104,21 @@ def _join() -> Code:
 )
 def _cpsat() -> Code:
     from knightboard.models import queens
-    from knightboard.solvers import queens_exact
+    from knightboard.solvers.queens import exact as queens_exact
 
     return Code(queens_exact.cpsat, queens.count, queens.solutions, model=queens.QueensModel)
 
 
 @SOLVERS.add(_classic("hill-climbing", "takes the first better neighbour"))
 def _hill_climbing() -> Code:
-    from knightboard.solvers import queens_local
+    from knightboard.solvers.queens import local as queens_local
 
     return Code(queens_local.hill_climbing)
 
 
 @SOLVERS.add(_classic("steepest", "takes the best neighbour, ties at random", _SIDEWAYS))
 def _steepest() -> Code:
-    from knightboard.solvers import queens_local
+    from knightboard.solvers.queens import local as queens_local
 
     return Code(queens_local.steepest)
 
@@ -132,7 +132,7 @@ def _steepest() -> Code:
     )
 )
 def _random_restart() -> Code:
-    from knightboard.solvers import queens_local
+    from knightboard.solvers.queens import local as queens_local
 
     return Code(queens_local.random_restart)
 
@@ -149,7 +149,7 @@ def _random_restart() -> Code:
     )
 )
 def _annealing() -> Code:
-    from knightboard.solvers import queens_local
+    from knightboard.solvers.queens import local as queens_local
 
     return Code(queens_local.annealing)
 
@@ -164,7 +164,7 @@ def _annealing() -> Code:
     )
 )
 def _min_conflicts() -> Code:
-    from knightboard.solvers import queens_local
+    from knightboard.solvers.queens import local as queens_local
 
     return Code(queens_local.min_conflicts)
 
@@ -178,6 +178,6 @@ def _min_conflicts() -> Code:
     )
 )
 def _construct() -> Code:
-    from knightboard.solvers import queens_local
+    from knightboard.solvers.queens import local as queens_local
 
     return Code(queens_local.construct)

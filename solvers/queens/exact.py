@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from knightboard.problems.budget import Run
-from knightboard.problems.clock import off_clock
 from knightboard.problems.queens.problem import Queens
 from knightboard.problems.results import Answer
 from knightboard.search.queens import backtracking as search
-from knightboard.solvers.queens_proofs import obstacle
+from knightboard.solvers.queens.proofs import obstacle
+from knightboard.support.clock import off_clock
 
 
 def backtracking(problem: Queens, run: Run, **settings: Any) -> Answer:

@@ -5,12 +5,12 @@ from typing import Any
 
 from knightboard.heuristics.queens.construct import staircases
 from knightboard.problems.budget import Run
-from knightboard.problems.clock import off_clock
-from knightboard.problems.errors import InputError
 from knightboard.problems.queens.problem import Queens
 from knightboard.problems.results import Answer
-from knightboard.problems.values import whole
-from knightboard.solvers.queens_proofs import obstacle
+from knightboard.solvers.queens.proofs import obstacle
+from knightboard.support.clock import off_clock
+from knightboard.support.errors import InputError
+from knightboard.support.values import whole
 
 Initial = str | tuple[int, ...]
 

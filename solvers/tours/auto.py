@@ -8,21 +8,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from knightboard.graphs.tour_proofs import by_graph
-from knightboard.graphs.tour_theorems import by_theorem, is_plain
-from knightboard.graphs.tours import tour_graph
+from knightboard.graphs.tours.graph import tour_graph
+from knightboard.graphs.tours.proofs import by_graph
+from knightboard.graphs.tours.theorems import by_theorem, is_plain
 from knightboard.heuristics.tours import divide
 from knightboard.problems.budget import OutOfTime, Run
-from knightboard.problems.clock import off_clock
-from knightboard.problems.errors import InputError
 from knightboard.problems.results import Answer, Tally
 from knightboard.problems.tours.problem import Tour, refuse_unique
-from knightboard.search import tours as backtracking
+from knightboard.search.tours import backtracking
 from knightboard.solvers.board_limits import (
     too_large_for_cpsat,
     too_large_to_search,
     too_many_moves,
 )
+from knightboard.support.clock import off_clock
+from knightboard.support.errors import InputError
 
 _QUICK_SQUARES = 1_500  # Up to here a short search often succeeds, and needs no compiler.
 _NODES, _NODES_WITH_FEW_CLUES = 2_000_000, 30_000_000  # where CP-SAT is at its weakest

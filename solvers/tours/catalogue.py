@@ -1,6 +1,6 @@
 """The solvers of `tour`."""
 
-from knightboard.graphs.tour_theorems import is_plain
+from knightboard.graphs.tours.theorems import is_plain
 from knightboard.problems.tours.problem import Tour
 from knightboard.solvers.board_limits import (
     too_large_for_cpsat,
@@ -33,7 +33,7 @@ SOLVERS = Catalogue()
     )
 )
 def _auto() -> Code:
-    from knightboard.solvers import tours_auto
+    from knightboard.solvers.tours import auto as tours_auto
 
     return Code(tours_auto.solve, tours_auto.count, tours_auto.solutions)
 
@@ -100,7 +100,7 @@ def _patching() -> Code:
     )
 )
 def _backtracking() -> Code:
-    from knightboard.search import tours
+    from knightboard.search.tours import backtracking as tours
 
     return Code(tours.solve, tours.count, tours.solutions)
 

@@ -27,7 +27,7 @@ objective = 6
 
 @pytest.fixture
 def planted(root):
-    return lambda name: f"{name}={root / 'tests/support/planted.py'}:{name}"
+    return lambda name: f"{name}={root / 'tests/helpers/planted.py'}:{name}"
 
 
 def rows_of(path):
@@ -131,7 +131,7 @@ def test_bad_input(cli, words, message):
     [("path", "4x5"), ("path", "2"), ("queens", "6", "--count"), ("tour", "3x4"), ("queens", 3)],
 )
 def test_a_saved_case_holds_the_answer(cli, words, suffix):
-    from knightboard.experiments.case_files import read_case
+    from knightboard.verification.case_files import read_case
 
     result = json.loads(cli(*words, "--json", "--save-case", f"c{suffix}").out)
     case = read_case(f"c{suffix}")

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 import knightboard as kb
-from knightboard.experiments.journal import Journal
+from knightboard.experiments.storage.journal import Journal
 
 SOLVER = """\
 import os, random, time
@@ -36,7 +36,7 @@ def in_a_folder_with_a_solver(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def without_the_page(monkeypatch):
     """Drawing the report takes longer than anything that these tests look at."""
-    from knightboard.reports import page
+    from knightboard.reports.comparison import page
 
     monkeypatch.setattr(page, "write_report", lambda runs, path: path.touch())
 

@@ -1,7 +1,7 @@
 import pytest
 
 import knightboard as kb
-from knightboard.experiments.contradictions import mark_contradictions
+from knightboard.experiments.analysis.contradictions import mark_contradictions
 from knightboard.experiments.runs import Runs
 
 PATH, LONGEST = kb.ShortestPath(kb.Board.empty(5)), kb.LongestPath(kb.Board.empty(5))

@@ -3,7 +3,7 @@ import random
 import pytest
 
 import knightboard as kb
-from knightboard.experiments.baseline import regressions
+from knightboard.experiments.analysis.baseline import regressions
 from knightboard.experiments.runs import Runs
 
 QUEENS = kb.Queens(8)

@@ -6,11 +6,11 @@ import pytest
 from scipy import stats
 
 import knightboard as kb
-from knightboard.experiments import curves
-from knightboard.experiments.cells import groups_of
-from knightboard.experiments.inference import chance_of_losses, holm, sign_test, wilson
-from knightboard.experiments.measures import score, search_cost, standings, weighted_median
-from knightboard.experiments.paired import duels
+from knightboard.experiments.analysis import curves
+from knightboard.experiments.analysis.cells import groups_of
+from knightboard.experiments.analysis.inference import chance_of_losses, holm, sign_test, wilson
+from knightboard.experiments.analysis.measures import score, search_cost, standings, weighted_median
+from knightboard.experiments.analysis.paired import duels
 from knightboard.experiments.runs import Runs
 
 QUEENS = kb.Queens(8)

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import knightboard as kb
-from knightboard.experiments.suite_file import read_suite, shipped_suites
+from knightboard.experiments.suites.suite_file import read_suite, shipped_suites
 from knightboard.problems.kinds import KINDS, kind_named
 
 SUITE = """\

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import knightboard as kb
-from knightboard.graphs import field, slices
-from knightboard.graphs.estimate import estimate, guide_for
 from knightboard.graphs.grid import move_grid
+from knightboard.graphs.shortest import field, slices
+from knightboard.graphs.shortest.estimate import estimate, guide_for
 
 
 def test_the_graph_and_the_arrays_hold_the_same_moves():

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy.optimize import linear_sum_assignment
 
-from knightboard.graphs.circuit import cases, circuit
-from knightboard.graphs.cycle_cover import cycle_cover
-from knightboard.graphs.move_lists import board_moves, only
+from knightboard.graphs.circuits.circuit import cases, circuit
+from knightboard.graphs.circuits.cycle_cover import cycle_cover
+from knightboard.graphs.circuits.move_lists import board_moves, only
 from knightboard.problems.board import Board
 from knightboard.problems.routes.problem import LongestPath
 

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from knightboard.graphs import rng
-from knightboard.graphs.circuit import cases, circuit
-from knightboard.graphs.cycle_cover import cycle_cover
-from knightboard.graphs.move_lists import board_moves, only
-from knightboard.graphs.ports import ports
+from knightboard.graphs.circuits.circuit import cases, circuit
+from knightboard.graphs.circuits.cycle_cover import cycle_cover
+from knightboard.graphs.circuits.move_lists import board_moves, only
+from knightboard.graphs.circuits.ports import ports
 from knightboard.heuristics.longest import exchange
 from knightboard.heuristics.longest.cycles import HEAVY, HOLE, from_successors
+from knightboard.kernels import rng
 from knightboard.problems.board import Board
 from knightboard.problems.routes.problem import LongestPath
 

@@ -7,10 +7,10 @@ import pytest
 from knightboard.heuristics.tours import patching
 from knightboard.problems.board import Board
 from knightboard.problems.budget import Run
-from knightboard.problems.errors import InputError
 from knightboard.problems.routes.checker import is_valid_move
 from knightboard.problems.tours.checker import check_tour
 from knightboard.problems.tours.problem import Tour
+from knightboard.support.errors import InputError
 
 
 def random_tour(seed):

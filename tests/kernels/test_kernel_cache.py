@@ -8,7 +8,7 @@ import knightboard
 
 CALLER = """
 from knightboard.graphs.callee import answer
-from knightboard.graphs.jit import kernel
+from knightboard.kernels.jit import kernel
 
 @kernel
 def ask():

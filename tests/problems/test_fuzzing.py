@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import knightboard as kb
-from knightboard.experiments.suite_file import read_suite
-from knightboard.problems.files import read_text
+from knightboard.experiments.suites.suite_file import read_suite
 from knightboard.problems.problem_files import load_problem
 from knightboard.problems.solution_files import read_solution
+from knightboard.support.files import read_text
 
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = int(os.environ.get("KNIGHTBOARD_FUZZ", "80"))

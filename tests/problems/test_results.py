@@ -8,9 +8,9 @@ import pytest
 
 import knightboard as kb
 from knightboard.problems.budget import Budget, Run
-from knightboard.problems.clock import off_clock
-from knightboard.problems.files import replacing, write_text
 from knightboard.problems.judge import conclude
+from knightboard.support.clock import off_clock
+from knightboard.support.files import replacing, write_text
 
 PATH = kb.ShortestPath(kb.Board.empty(8), (0, 0), (2, 4))
 ROUTE = [(0, 0), (1, 2), (2, 4)]

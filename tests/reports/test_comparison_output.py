@@ -10,9 +10,9 @@ from markdown_it import MarkdownIt
 
 import knightboard as kb
 from knightboard._comparison import Comparison
-from knightboard.experiments.csv_export import safe_cell, write_csv
 from knightboard.experiments.runs import Runs
-from knightboard.reports import figures
+from knightboard.experiments.storage.csv_export import safe_cell, write_csv
+from knightboard.reports.comparison import rounding as figures
 from knightboard.reports.tabular import Table, as_latex, as_markdown, as_text
 
 ROUTE = [[0, 0], [1, 2], [3, 3]]

@@ -3,7 +3,7 @@ from itertools import islice
 import pytest
 
 import knightboard as kb
-from knightboard.search import tours
+from knightboard.search.tours import backtracking as tours
 
 OPEN = {(5, 5): 1728, (4, 5): 164, (4, 6): 1488, (4, 7): 12756, (4, 8): 62176}
 OPEN |= {(3, 4 + at): n for at, n in enumerate([16, 0, 0, 104, 792, 1120, 6096, 21344, 114496])}

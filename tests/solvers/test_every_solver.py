@@ -11,10 +11,10 @@ from random import Random
 import pytest
 
 import knightboard as kb
-from knightboard.problems.clock import thread_clock
 from knightboard.problems.judge import beats
 from knightboard.problems.kinds import KINDS, kind_named
 from knightboard.solvers.catalogue import catalogue
+from knightboard.support.clock import thread_clock
 
 # The promise is one second. The rest allows for a test machine that is busy with other tests.
 SLACK_SECONDS = 3

@@ -9,11 +9,11 @@ import pytest
 from numba.core import event
 
 import knightboard as kb
-from knightboard.graphs.distances import settle
-from knightboard.graphs.field import Field
 from knightboard.graphs.grid import forget_grids, move_grid
-from knightboard.graphs.interrupts import HeldInterrupt
-from knightboard.graphs.jit import kernel
+from knightboard.graphs.shortest.distances import settle
+from knightboard.graphs.shortest.field import Field
+from knightboard.kernels.interrupts import HeldInterrupt
+from knightboard.kernels.jit import kernel
 from knightboard.problems.budget import Budget, OutOfTime
 
 EIGHT_LEAPS = "1,2+1,3+2,3+1,4+2,5+3,4+1,6+4,5"

@@ -8,9 +8,9 @@ import pytest
 import knightboard as kb
 from knightboard.problems.budget import Budget, Run
 from knightboard.problems.judge import conclude
+from knightboard.problems.maps.terrain_maps import terrain_map
 from knightboard.problems.results import Answer
-from knightboard.problems.terrain_maps import terrain_map
-from knightboard.solvers.longest_auto import close_gap
+from knightboard.solvers.longest.auto import close_gap
 from knightboard.solvers.solve import run_solver
 
 NATIVE = ["auto", "patching", "backtracking", "warnsdorff"]

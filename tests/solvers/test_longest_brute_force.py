@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 
 import knightboard as kb
-from knightboard.graphs import free_ends
-from knightboard.graphs.circuit import cases, circuit
-from knightboard.graphs.cycle_cover import cycle_cover
-from knightboard.graphs.degree_bound import degree_bound
-from knightboard.graphs.move_lists import board_moves, end_squares
-from knightboard.graphs.pruning import prune
+from knightboard.graphs.circuits import free_ends
+from knightboard.graphs.circuits.circuit import cases, circuit
+from knightboard.graphs.circuits.cycle_cover import cycle_cover
+from knightboard.graphs.circuits.degree_bound import degree_bound
+from knightboard.graphs.circuits.move_lists import board_moves, end_squares
+from knightboard.graphs.circuits.pruning import prune
 from knightboard.problems.board import Board
 from knightboard.problems.routes.problem import LongestPath
 

@@ -10,8 +10,8 @@ import psutil
 import pytest
 
 import knightboard as kb
-from knightboard.solvers.own import own_solver
-from knightboard.solvers.own_source import object_hash
+from knightboard.solvers.external.choice import own_solver
+from knightboard.solvers.external.source import object_hash
 
 QUEENS = kb.Queens(4)
 PATH = kb.ShortestPath(kb.Board.parse("S..\n..E"))

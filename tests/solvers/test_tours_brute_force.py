@@ -8,8 +8,8 @@ import pytest
 import knightboard as kb
 from knightboard.heuristics.tours.patching import decide
 from knightboard.problems.budget import Run
+from knightboard.problems.maps.small_boards import open_squares
 from knightboard.problems.routes.walk import walk
-from knightboard.problems.small_boards import open_squares
 from knightboard.problems.tours.kind import TOUR
 
 PIECES = ["knight", "knight", "knight", "wazir", "pawn", "camel", "0,1+1,2", "1,1+1,2"]

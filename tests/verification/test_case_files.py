@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import knightboard as kb
-from knightboard.experiments.case_files import find_cases, read_case
-from knightboard.experiments.cases import Case
-from knightboard.experiments.expectation import Expected
 from knightboard.problems.kinds import KINDS, kind_named
+from knightboard.verification.case_files import find_cases, read_case
+from knightboard.verification.cases import Case
+from knightboard.verification.expectation import Expected
 
 CASE = """format = 1
 source = "Counted by Gauß"

@@ -9,8 +9,8 @@ from hypothesis import given
 
 import knightboard as kb
 from knightboard import testing
-from knightboard.experiments.expectation import Fault
 from knightboard.problems.kinds import KINDS, kind_named, kind_of
+from knightboard.verification.expectation import Fault
 
 
 def spec(name):
@@ -64,7 +64,7 @@ OURS = [
 
 @pytest.fixture(scope="module")
 def workers():
-    from knightboard.experiments.workers import Workers
+    from knightboard.workers.pool import Workers
 
     with Workers() as shared:
         yield shared
@@ -74,7 +74,7 @@ def workers():
     ("kind", "name", "exact"), [x for x in OURS if x[:2] != ("amazes", "construct")]
 )
 def test_our_solvers_pass(workers, kind, name, exact):
-    from knightboard.experiments.crosschecking import CrossChecker
+    from knightboard.verification.crosschecking import CrossChecker
 
     family = kind_named(kind)
     # The plain searches for Klondike have no pruning, so only tiny endgames are quick.

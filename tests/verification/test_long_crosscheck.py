@@ -5,10 +5,10 @@ from random import Random
 import pytest
 
 import knightboard as kb
-from knightboard.experiments.expectation import fault_of, proved_by, shown_by
-from knightboard.experiments.generating import instances
 from knightboard.problems.kinds import kind_named
 from knightboard.solvers.catalogue import able
+from knightboard.verification.expectation import fault_of, proved_by, shown_by
+from knightboard.verification.generating import instances
 
 BATCH = 250
 BATCHES = {"path": 458, "longest": 7, "tour": 13, "queens": 10, "amazes": 8, "klondike": 9}

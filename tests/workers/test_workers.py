@@ -8,8 +8,8 @@ import psutil
 import pytest
 
 import knightboard as kb
-from knightboard.experiments import worker
-from knightboard.experiments.workers import Task, Workers
+from knightboard.workers import worker
+from knightboard.workers.pool import Task, Workers
 
 PROBLEM = kb.ShortestPath(kb.Board.empty(4, 4), (0, 0), (3, 3))
 ROUTE = [[0, 0], [1, 2], [3, 3]]
@@ -176,7 +176,7 @@ def test_no_process_outlives_a_killed_parent(tmp_path, solver):
     )
     script = (
         "import knightboard as kb\n"
-        "from knightboard.experiments.workers import Task, Workers\n"
+        "from knightboard.workers.pool import Task, Workers\n"
         f"list(Workers(1).run([Task(kb.ShortestPath(kb.Board.empty(4)), {solver!r})]))"
     )
     parent = subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path)

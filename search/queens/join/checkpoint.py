@@ -14,11 +14,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from knightboard.problems.errors import InputError
-from knightboard.problems.files import FilePath, require_writable, tidy, write_text
-from knightboard.problems.stored import FORMAT, parse_json, require_format
-from knightboard.problems.values import brief
 from knightboard.search.queens.join.parts import SCHEME, Part
+from knightboard.support.errors import InputError
+from knightboard.support.files import FilePath, require_writable, tidy, write_text
+from knightboard.support.stored import FORMAT, parse_json, require_format
+from knightboard.support.values import brief
 
 _SYNC_SECONDS = 5.0
 _MOST_BYTES = 100 << 20

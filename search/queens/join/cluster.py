@@ -7,9 +7,9 @@ from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future
 from contextlib import contextmanager
 
 from knightboard.problems.budget import Budget, Run
-from knightboard.problems.errors import InputError
 from knightboard.search.queens.join.ledger import Ledger
 from knightboard.search.queens.join.parts import SCHEME, Outcome, Part, Worker, compile_kernels
+from knightboard.support.errors import InputError
 
 _POLL_SECONDS = 0.1
 _CANCEL_SECONDS = 0.3  # What is left after this is for the executor's owner to shut down.

@@ -3,14 +3,14 @@
 from contextlib import closing, nullcontext
 
 from knightboard.problems.budget import Run
-from knightboard.problems.errors import InputError
-from knightboard.problems.files import FilePath
 from knightboard.problems.results import Tally
 from knightboard.search.queens.join.checkpoint import Checkpoint
 from knightboard.search.queens.join.cluster import ClusterFailure, work_elsewhere
 from knightboard.search.queens.join.ledger import Ledger
 from knightboard.search.queens.join.limits import QueensProblem, refuses
 from knightboard.search.queens.join.threads import work_here
+from knightboard.support.errors import InputError
+from knightboard.support.files import FilePath
 
 
 def count(

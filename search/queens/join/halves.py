@@ -7,7 +7,7 @@ and is sorted by set of rows. On the shelf it begins with an index: the placemen
 
 from numba import int64, uint64
 
-from knightboard.graphs.jit import kernel
+from knightboard.kernels.jit import kernel
 from knightboard.search.queens.join.frames import CLOSED, PRIVATE, SHARED
 from knightboard.search.queens.join.matching import Words, popcount
 from knightboard.search.queens.join.space import Space

@@ -2,10 +2,10 @@
 
 import threading
 
-from knightboard.problems.errors import SolverError
 from knightboard.problems.results import Tally
 from knightboard.search.queens.join.checkpoint import Checkpoint
 from knightboard.search.queens.join.parts import Outcome, Part, plan, solutions
+from knightboard.support.errors import SolverError
 
 
 class Ledger:

@@ -16,7 +16,7 @@ from numba import int64, uint64
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from knightboard.graphs.jit import kernel
+from knightboard.kernels.jit import kernel
 
 Words = NDArray[np.int64]
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightboard.problems.clock import off_clock
 from knightboard.search.queens.join.frames import Frame, claims, shared_bits
 from knightboard.search.queens.join.halves import FULL
 from knightboard.search.queens.join.space import allocate
@@ -19,6 +18,7 @@ from knightboard.search.queens.join.splits import (
     advance,
     count_turned,
 )
+from knightboard.support.clock import off_clock
 
 SCHEME = 1
 """Raise this whenever a part's meaning or weight changes: checkpoints and workers rely on both."""

@@ -10,7 +10,7 @@ north-west's set of columns, or the solution is not visited. If m of the sets ti
 m of a solution's eight images are visited, so each stands for 8/m solutions.
 """
 
-from knightboard.graphs.jit import kernel
+from knightboard.kernels.jit import kernel
 from knightboard.search.queens.join.frames import NORTH_WEST, SOUTH_WEST
 from knightboard.search.queens.join.halves import FULL, join, shelve_pair
 from knightboard.search.queens.join.matching import (

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from knightboard.problems.budget import Run
-from knightboard.problems.errors import InputError
 from knightboard.problems.queens.problem import Queens
 from knightboard.search.queens.join.checkpoint import Checkpoint
 from knightboard.search.queens.join.counter import count
 from knightboard.search.queens.join.parts import plan
+from knightboard.support.errors import InputError
 
 SAMPLE = Path(__file__).parents[3] / "formats" / "checkpoint.jsonl"
 

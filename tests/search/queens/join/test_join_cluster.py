@@ -3,11 +3,11 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 import pytest
 
 from knightboard.problems.budget import Budget, Run
-from knightboard.problems.errors import InputError
 from knightboard.problems.queens.problem import Queens
 from knightboard.search.queens.join.cluster import work_part
 from knightboard.search.queens.join.counter import count
 from knightboard.search.queens.join.parts import SCHEME
+from knightboard.support.errors import InputError
 
 
 class Stalling(Executor):

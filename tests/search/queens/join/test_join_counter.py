@@ -4,10 +4,10 @@ import time
 import pytest
 
 from knightboard.problems.budget import Budget, Run
-from knightboard.problems.errors import InputError
 from knightboard.problems.queens.problem import Queens
 from knightboard.search.queens.join import parts
 from knightboard.search.queens.join.counter import count
+from knightboard.support.errors import InputError
 
 # OEIS A000170 and A002562, from n = 1.
 ALL = [1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365596, 2279184, 14772512, 95815104]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,7 +21,7 @@ class Comparison:
     @property
     def runs(self) -> list[dict[str, Any]]:
         """Each run, as a line of `runs.jsonl` holds it."""
-        return self._runs.rows
+        return cast("list[dict[str, Any]]", self._runs.rows)
 
     @property
     def instances(self) -> dict[str, Problem]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from knightboard.experiments.analysis.contradictions import mark_contradictions
 from knightboard.experiments.plan import Pairing, Runner
-from knightboard.experiments.runs import Row, Runs
+from knightboard.experiments.runs import Runs
 from knightboard.experiments.storage.journal import Journal, RunKey
 from knightboard.experiments.storage.store import merged_about
 from knightboard.experiments.suites.suite import Suite
@@ -15,7 +15,7 @@ from knightboard.solvers.external.base import OwnSolver
 from knightboard.support.errors import InputError
 from knightboard.support.stored import FORMAT
 from knightboard.workers.machine import versions
-from knightboard.workers.task import Task
+from knightboard.workers.task import Row, Task
 
 
 class Watcher:
@@ -47,7 +47,7 @@ def run_suite(
         reused = journal.begin(record, done, fresh)
     for row in reused:
         if row["outcome"] == "contradicted":  # judged again below, among today's runs
-            row.update(outcome="ok", message=None)
+            row["outcome"], row["message"] = "ok", None
         done[row["key"], row["seed"]] = row
     watcher.planned(pairings, len(reused), len(done))
     finishing: Any = runner.run(_missing(pairings, done))

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from knightboard.experiments.runs import Row
 from knightboard.experiments.suites.suite import MAX_RUNS, Instance, Suite
 from knightboard.problems.kinds import KINDS
 from knightboard.solvers.choice import built_in
@@ -14,7 +13,7 @@ from knightboard.solvers.external.base import OwnSolver
 from knightboard.support.errors import InputError
 from knightboard.workers.machine import solver_code_hash
 from knightboard.workers.pool import parcel_of
-from knightboard.workers.task import Task
+from knightboard.workers.task import Row, Task
 from knightboard.workers.worker import Parcel
 
 
@@ -49,8 +48,8 @@ class Pairing:
     def completed(self, row: Row) -> Row:
         """A worker's row as it is stored."""
         given = self.instance.conditions
-        head = {"format": row["format"], "instance": self.instance.name}
-        tail = {"memory_limit": given.memory_limit, "threads": given.threads}
+        head: Row = {"format": row["format"], "instance": self.instance.name}
+        tail: Row = {"memory_limit": given.memory_limit, "threads": given.threads}
         return head | row | tail | {"seeded": self.seeded, "key": self.key}
 
 

@@ -4,15 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from knightboard.problems.base import Problem
-
-OUTCOMES = ("ok", "invalid", "contradicted", "timeout", "memory", "crashed")
-
-# A line of runs.jsonl: `format`, `instance`, `solver`, `seed`, `status`, `objective`, `bound`,
-# `solution`, `reason`, `seconds`, `stats`, `outcome`, `message` and `time_limit`, and perhaps
-# `trace`. A count has `count`, `complete` and `unique` in place of `status`, `objective`, `bound`
-# and `solution`. A run that gave no answer has the status "unknown". A stored row also has
-# `memory_limit`, `threads`, `seeded`, and `key`: a hash of all that must match for it to be reused.
-Row = dict[str, Any]
+from knightboard.workers.task import Row
 
 
 @dataclass

@@ -4,13 +4,13 @@ import json
 import textwrap
 from pathlib import Path
 
-from knightboard.experiments.runs import Row
 from knightboard.problems.base import Problem
 from knightboard.problems.kinds import kind_of
 from knightboard.reports.comparison.rounding import plural
 from knightboard.reports.summary import printable
 from knightboard.reports.views.choice import view_of
 from knightboard.verification.crosschecking import CrossChecker, Trial
+from knightboard.workers.task import Row
 
 _MAX_RAW = 400  # characters of a solution that is not valid
 
@@ -48,7 +48,7 @@ def failure_text(checker: CrossChecker, first: Trial, failure: Trial, path: Path
 
 
 def _answer(problem: Problem, row: Row, name: str) -> str:
-    words = [row["status"] if row["outcome"] == "ok" else row["outcome"]]
+    words: list[str] = [row["status"] if row["outcome"] == "ok" else row["outcome"]]
     words += [f"objective {row['objective']:,}"] if row["objective"] is not None else []
     words += [f"bound {row['bound']:,}"] if row["bound"] not in (None, row["objective"]) else []
     lines = [f"{name}: {', '.join(words)}"]

@@ -4,7 +4,7 @@ import os
 import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from knightboard.problems.base import Problem
 from knightboard.problems.kinds import kind_of
@@ -16,6 +16,7 @@ from knightboard.support.files import FilePath, require_writable, write_text
 from knightboard.support.stored import FORMAT, plain
 from knightboard.verification.case_text import as_json, as_toml
 from knightboard.verification.expectation import Expected, counted, fault_of, proved_by
+from knightboard.workers.task import Row
 
 SUFFIXES = (".toml", ".json")
 MAX_WITNESS = 1000  # items of a solution that a case keeps
@@ -127,5 +128,5 @@ def _confirmer(result: Result, path: FilePath) -> str:
     raise InputError(f"{path}: not written, since no built-in solver could prove this answer")
 
 
-def _as_row(result: Result) -> dict[str, Any]:
-    return vars(result) | {"outcome": "ok"}
+def _as_row(result: Result) -> Row:
+    return cast(Row, vars(result) | {"outcome": "ok"})

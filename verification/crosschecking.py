@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import chain, islice, takewhile
 from typing import Any
 
-from knightboard.experiments.runs import Row
 from knightboard.problems.base import Problem
 from knightboard.problems.kind import Kind
 from knightboard.solvers.choice import built_in, is_own
@@ -25,6 +24,7 @@ from knightboard.verification.expectation import (
 from knightboard.verification.generating import instances, references
 from knightboard.verification.placeholders import as_told
 from knightboard.workers.pool import Task, Workers
+from knightboard.workers.task import Row
 
 BASELINE_SECONDS = 10.0  # the least that the baseline is given, however short the solver's limit
 SHRINK_RUNS = 4000

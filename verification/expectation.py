@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from knightboard.experiments.runs import Row
 from knightboard.problems.judge import beats
+from knightboard.workers.task import Row
 
 # A valid solution refutes the expectation itself, so the solver is not the one at fault.
 WRONG_EXPECTATION = "wrong-expectation"
@@ -67,7 +67,7 @@ def counted(count: int, unique: bool) -> Expected:
 def fault_of(row: Row, expected: Expected | None, sense: str | None, exact: bool) -> Fault | None:
     """What is wrong with a run. Only where it must be `exact` is falling short a fault."""
     if row["outcome"] != "ok":
-        return Fault(row["outcome"], row["message"])
+        return Fault(row["outcome"], row["message"] or "")
     if expected is None:
         return None
     if "count" in row:
@@ -122,7 +122,8 @@ def _shortfall(row: Row, expected: Expected, sense: str | None) -> Fault | None:
         return Fault("undecided", f"{solver} gave up{_because(row)} where {expected}; {advice}")
     if row["status"] == "unknown":
         return Fault("gave-up", f"{solver} gave up{_because(row)}, but {expected}")
-    if expected.objective is not None and beats(sense, expected.objective, objective):
+    best = expected.objective
+    if best is not None and objective is not None and beats(sense, best, objective):
         return Fault("worse", f"{solver} found a solution of {objective:,}, but {expected}")
     return None
 

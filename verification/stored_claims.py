@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
-from knightboard.experiments.runs import Row
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import Run
 from knightboard.problems.judge import beats, conclude
@@ -22,6 +21,7 @@ from knightboard.verification.expectation import (
     shown_by,
 )
 from knightboard.workers.pool import Task, Workers
+from knightboard.workers.task import Row
 
 UNCONFIRMED = "unconfirmed"
 
@@ -50,7 +50,9 @@ def read_claim(data: Mapping[str, Any], name: str) -> Claim:
         raise InputError("the output of --check holds no solution, so there is nothing to recheck")
     if "count" in data:
         table(data, "a count", ("problem", "solver", "count", "complete"), ("unique", *_IGNORED))
-        row: Row = {key: flag(data.get(key, False), key) for key in ("complete", "unique")}
+        row: dict[str, Any] = {
+            key: flag(data.get(key, False), key) for key in ("complete", "unique")
+        }
         row["count"] = whole(data["count"], "count")
     else:
         table(data, "a result", ("problem", "solver", *_SOLVED), _IGNORED)
@@ -64,7 +66,7 @@ def read_claim(data: Mapping[str, Any], name: str) -> Claim:
     if not isinstance(data["solver"], str):
         raise InputError(f"solver must be a name, not {brief(data['solver'])}")
     row |= {"solver": data["solver"], "outcome": "ok", "reason": None}
-    return Claim(name, problem_from_dict(data["problem"]), row)
+    return Claim(name, problem_from_dict(data["problem"]), cast(Row, row))
 
 
 def recheck(claim: Claim, workers: Workers, time_limit: float | None) -> Ruling:

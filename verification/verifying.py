@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from knightboard.experiments.runs import Row
 from knightboard.experiments.suites.suite import Entrant
 from knightboard.problems.kinds import kind_named, kind_of
 from knightboard.solvers.catalogue import catalogue
@@ -17,6 +16,7 @@ from knightboard.verification.expectation import Fault, fault_of, gave_up
 from knightboard.verification.placeholders import as_told
 from knightboard.verification.stored_claims import UNCONFIRMED, Claim, recheck
 from knightboard.workers.pool import Task, Workers
+from knightboard.workers.task import Row
 
 STORED = "stored result"  # stands for the solver in the check of a stored result
 

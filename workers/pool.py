@@ -4,7 +4,6 @@ A solver that hangs, outgrows its memory or kills its process costs that one run
 solver never shares a process with another solver, so tasks run fastest grouped by solver.
 """
 
-import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -30,7 +29,6 @@ MAX_JOBS = 1024
 MACHINE_SHARE = 0.8  # of all memory: where a run is stopped, whatever its own limit
 
 _TICK_SECONDS = 0.04
-_SHUTDOWN_SECONDS = 0.25
 _SPARE_WORKERS = 3
 
 
@@ -117,10 +115,7 @@ class Workers:
         if row is None:
             return []
         if row["outcome"] == "timeout" and not worker.loaded:
-            self._unloadable[worker.parcel.pickled] = row["message"]
-        if row["outcome"] == "crashed" and re.search("by SIG(KILL|TERM|HUP|INT)", row["message"]):
-            # Someone may be ending the whole job, children first. That is no fault to store.
-            time.sleep(_SHUTDOWN_SECONDS)
+            self._unloadable[worker.parcel.pickled] = row["message"] or ""
         self._idle.append(self._busy.pop(worker.pipe))
         return [(worker.task, row)]
 

@@ -71,7 +71,7 @@ def _load(pickled: bytes) -> Any:
 
 
 def _probe(task: Task, label: str) -> Row:
-    facts = {"seeded": task.solver.seeded(), "fingerprint": task.solver.fingerprint()}
+    facts: Row = {"seeded": task.solver.seeded(), "fingerprint": task.solver.fingerprint()}
     return empty_row(task, label, "ok", None, 0.0) | facts
 
 

@@ -1,7 +1,7 @@
 """One run: what a worker is asked, and the row that it becomes."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, TypedDict, get_args
 
 from knightboard.problems.base import Problem
 from knightboard.problems.results import Status
@@ -10,6 +10,7 @@ from knightboard.support.stored import FORMAT
 MEGABYTE = 2**20
 
 Outcome = Literal["ok", "invalid", "contradicted", "timeout", "memory", "crashed"]
+OUTCOMES = get_args(Outcome)
 
 
 class Row(TypedDict, total=False):

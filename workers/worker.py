@@ -24,6 +24,8 @@ OFF_CLOCK_MEGABYTES = 2048  # what importing, compiling and checking may take be
 
 _FAMILY_SECONDS = 0.1  # between searches for the processes that a solver has started
 _SEARCH_SHARE = 0.005  # of a core: a search reads every process, and must not slow the solvers
+_SHUTDOWN_SECONDS = 0.25
+_SENT_FROM_OUTSIDE = (-1, -2, -9, -15)  # the exit codes for SIGHUP, SIGINT, SIGKILL and SIGTERM
 _THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "NUMBA", "NUMEXPR", "RAYON")
 
 
@@ -167,6 +169,9 @@ class Worker:
         while self.is_alive() and time.monotonic() < patience:
             time.sleep(0.002)
         self.end()
+        if self._process.exitcode in _SENT_FROM_OUTSIDE:
+            # Someone may be ending the whole job, children first. That is no fault to store.
+            time.sleep(_SHUTDOWN_SECONDS)
         message = f"the process of {self.parcel.label} {ending(self._process.exitcode)}"
         return empty_row(self.task, self.parcel.label, "crashed", message, seconds)
 

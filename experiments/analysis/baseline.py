@@ -19,7 +19,8 @@ from knightboard.experiments.analysis.cells import (
     status_of,
 )
 from knightboard.experiments.analysis.inference import chance_of_losses, holm
-from knightboard.experiments.runs import Row, Runs
+from knightboard.experiments.runs import Runs
+from knightboard.workers.task import Row
 
 LEVEL = 0.01
 # The clock explains a loss unless the loser had this many times the winner's time, and more.

@@ -5,9 +5,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from knightboard.experiments.runs import Row, Runs
+from knightboard.experiments.runs import Runs
 from knightboard.problems.base import Problem
 from knightboard.problems.kinds import kind_of
+from knightboard.workers.task import Row
 
 WRONG = ("invalid", "contradicted")
 
@@ -64,7 +65,7 @@ class Cell:
         return [row for row in self.rows if is_solved(row)]
 
     def objectives(self) -> list[float]:
-        return [row["objective"] for row in self.solved() if row.get("objective") is not None]
+        return [value for row in self.solved() if (value := row.get("objective")) is not None]
 
 
 @dataclass(slots=True, eq=False)

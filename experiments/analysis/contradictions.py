@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from knightboard.experiments.runs import Row, Runs
+from knightboard.experiments.runs import Runs
 from knightboard.problems.judge import beats
 from knightboard.problems.kinds import kind_of
+from knightboard.workers.task import Row
 
 Fault = tuple[Row, str]
 
@@ -26,7 +27,7 @@ def mark_contradictions(runs: Runs) -> None:
     for problem, rows in by_problem.items():
         for row, message in list(_faults(rows, kind_of(problem).sense)):
             if row["outcome"] == "ok":
-                row.update(outcome="contradicted", message=message)
+                row["outcome"], row["message"] = "contradicted", message
 
 
 def _faults(rows: list[Row], sense: str | None) -> Iterator[Fault]:
@@ -54,14 +55,14 @@ def _claim(row: Row) -> str:
 
 
 def _beaten_bounds(rows: list[Row], solved: list[Row], sense: str | None) -> Iterator[Fault]:
-    valued = [row for row in solved if row["objective"] is not None]
+    valued = [(row["objective"], row) for row in solved if row["objective"] is not None]
     if not valued:
         return
-    best = (max if sense == "max" else min)(valued, key=lambda row: row["objective"])
+    value, best = (max if sense == "max" else min)(valued, key=lambda pair: pair[0])
     for row in rows:
-        if row.get("bound") is not None and beats(sense, best["objective"], row["bound"]):
+        if (bound := row.get("bound")) is not None and beats(sense, value, bound):
             claim = "the optimum" if row["status"] == "optimal" else "the bound"
-            found = f"{best['solver']} found a valid solution of {best['objective']:,}"
+            found = f"{best['solver']} found a valid solution of {value:,}"
             yield row, f"{row['solver']} claimed {claim} {row['bound']:,}, but {found}"
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from knightboard.experiments.analysis.cells import Group, Instance, is_solved
 from knightboard.experiments.analysis.measures import time_to
-from knightboard.experiments.runs import Row
+from knightboard.workers.task import Row
 
 Curve = tuple[NDArray[np.float64], NDArray[np.float64]]  # rising x, and the weight up to each
 

@@ -15,7 +15,7 @@ from knightboard.experiments.analysis.cells import (
     status_of,
 )
 from knightboard.experiments.analysis.inference import wilson
-from knightboard.experiments.runs import Row
+from knightboard.workers.task import Row
 
 WORK = ("expanded", "steps", "branches", "evaluations", "restarts")
 

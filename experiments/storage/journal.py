@@ -14,7 +14,6 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any, Self
 
-from knightboard.experiments.runs import Row
 from knightboard.experiments.storage.store import (
     MANIFEST,
     RUNS,
@@ -25,6 +24,7 @@ from knightboard.experiments.storage.store import (
 from knightboard.support.errors import InputError
 from knightboard.support.files import FilePath, replacing, require_writable, write_text
 from knightboard.support.values import brief
+from knightboard.workers.task import Row
 
 EARLIER, LOCK, CSV, REPORT = "earlier.jsonl", ".lock", "runs.csv", "report.html"
 

@@ -9,10 +9,10 @@ import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from knightboard.experiments.analysis.contradictions import mark_contradictions
-from knightboard.experiments.runs import OUTCOMES, Row, Runs
+from knightboard.experiments.runs import Runs
 from knightboard.experiments.suites.suite import numbered
 from knightboard.problems.kinds import problem_from_dict
 from knightboard.problems.results import STATUSES
@@ -20,6 +20,7 @@ from knightboard.support.errors import InputError
 from knightboard.support.files import FilePath, read_text
 from knightboard.support.stored import FORMAT, parse_json, require_format
 from knightboard.support.values import brief, table
+from knightboard.workers.task import OUTCOMES, Row
 
 MANIFEST, RUNS = "comparison.json", "runs.jsonl"
 
@@ -67,7 +68,7 @@ def _row(line: bytes, path: Path, number: int) -> Row | None:
         types: dict[str, Any] = _COUNTED if "count" in row else _SOLVED
         known = row.get("outcome") in OUTCOMES and ("count" in row or row.get("status") in STATUSES)
         if known and all(key in row and isinstance(row[key], x) for key, x in types.items()):
-            return row
+            return cast(Row, row)
     raise InputError(f"{path}, line {number}: not a stored run; delete the line to redo that run")
 
 
@@ -136,9 +137,8 @@ def _merge(merged: Runs, runs: Runs, tag: str) -> None:
     seen = {(row["key"], row["seed"]) for row in merged.rows}
     for row in runs.rows:
         if row["solver"] in labels or (row["key"], row["seed"]) not in seen:
-            row.update(
-                instance=names[row["instance"]], solver=labels.get(row["solver"], row["solver"])
-            )
+            row["instance"] = names[row["instance"]]
+            row["solver"] = labels.get(row["solver"], row["solver"])
             merged.rows.append(row)
     places = {name: at for at, name in enumerate(merged.instances)}
     pairs = dict.fromkeys((row["instance"], row["solver"]) for row in merged.rows)

@@ -10,7 +10,6 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator, PercentFo
 from knightboard.experiments.analysis import curves
 from knightboard.experiments.analysis.cells import Group, Instance, seconds_of
 from knightboard.experiments.analysis.measures import Score
-from knightboard.experiments.runs import Row
 from knightboard.reports.comparison.canvas import (
     MOST_SOLVERS,
     Chart,
@@ -27,6 +26,7 @@ from knightboard.reports.comparison.canvas import (
 from knightboard.reports.comparison.rounding import shortened
 from knightboard.reports.comparison.tables import basis_names
 from knightboard.reports.comparison.trends import trends
+from knightboard.workers.task import Row
 
 _MOST_POINTS = 200
 _MOST_TRACES = 2
@@ -156,7 +156,7 @@ def _progress(instance: Instance, rows: dict[str, Row], styles: Styles) -> Chart
     times: list[float] = []
     for solver, row in rows.items():
         points = [row["trace"][at] for at in _thinned(len(row["trace"]))]
-        points.append((max(seconds_of(row), points[-1][0]), row["objective"], row["bound"]))
+        points.append([max(seconds_of(row), points[-1][0]), row["objective"], row["bound"]])
         seconds, objective, bound = np.array(points, dtype=float).T
         seconds = np.maximum(seconds, 1e-6)
         times += [seconds[0], seconds[-1]]

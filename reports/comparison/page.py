@@ -80,7 +80,11 @@ def _board(instance: Instance) -> Picture:
         solution=kind.tidy(problem, row["solution"]),
         objective=verdict.objective,
         stats={},
-        **{key: row[key] for key in ("seed", "status", "bound", "reason", "seconds")},
+        seed=row["seed"],
+        status=row["status"],
+        bound=row["bound"],
+        reason=row["reason"],
+        seconds=row["seconds"],
     )
     quality = {None: "A solution", "optimum": "A proved optimum"}.get(
         instance.basis, "The best found"

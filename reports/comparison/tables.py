@@ -13,10 +13,11 @@ from knightboard.experiments.analysis.measures import (
     standings,
 )
 from knightboard.experiments.analysis.paired import LEVEL, Duel, duels
-from knightboard.experiments.runs import OUTCOMES, Runs
+from knightboard.experiments.runs import Runs
 from knightboard.reports.comparison import rounding as figures
 from knightboard.reports.comparison.rounding import NONE, percent, plural
 from knightboard.reports.tabular import Table, as_latex, as_markdown, as_text
+from knightboard.workers.task import OUTCOMES
 
 MANY_SEEDS = 10  # from here on, shares and search costs say more than single runs
 TERMINAL_ROWS = 200
@@ -240,7 +241,7 @@ def fault_table(groups: list[Group], most: int | None = None) -> Table:
     for cell in (cell for group in groups for cell in group.cells()):
         for row in cell.rows:
             if row["outcome"] != "ok":
-                key = cell.instance.name, cell.solver, row["outcome"]
+                key = cell.instance.name, cell.solver, str(row["outcome"])
                 faults.setdefault(key, [row.get("message") or NONE, str(row["seed"])])
                 counts[key] += 1
     table = Table("Faults", ["instance", "solver", "outcome", "message", "first seed", "runs"], 4)

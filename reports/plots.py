@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import io
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -62,6 +63,18 @@ def _draw(axes: Axes, problem: Problem, solution: Any, outcome: str) -> None:
     axes.set_title(title, fontsize=10, loc="left", parse_math=False)
 
 
+@contextmanager
+def own_style() -> Iterator[None]:
+    """For a picture that we write, from its figure to its file: no `matplotlibrc` has a say.
+
+    The fixed salt gives equal pictures equal names for their parts.
+    """
+    from matplotlib import style
+
+    with style.context(["default", {"svg.hashsalt": "knightboard"}]):
+        yield
+
+
 def _figure() -> tuple[Figure, Axes]:
     """A figure that pyplot does not know of, so that no window or global state is touched."""
     from matplotlib.figure import Figure
@@ -76,6 +89,7 @@ def require_picture(path: FilePath) -> None:
     require_writable(path)
 
 
+@own_style()
 def save_picture(path: FilePath, problem: Problem, solution: Any, outcome: str) -> None:
     """Write a picture in the format that its name says. A GIF shows the solution step by step."""
     figure, axes = _figure()
@@ -95,6 +109,7 @@ def save_picture(path: FilePath, problem: Problem, solution: Any, outcome: str) 
         frames[0].save(draft, save_all=True, append_images=frames[1:], duration=durations, loop=0)
 
 
+@own_style()
 def save_panels(path: FilePath, results: Mapping[str, Result]) -> None:
     """Write one picture of several results, two to a row, each under its title."""
     from matplotlib.figure import Figure
@@ -117,6 +132,7 @@ def _bitmap(figure: Figure) -> Any:
     return Image.frombytes("RGBA", size, pixels).convert("RGB")
 
 
+@own_style()
 def picture(item: Drawable, form: str = "svg") -> bytes:
     """A picture as the bytes of an "svg" or "png" file."""
     figure, axes = _figure()

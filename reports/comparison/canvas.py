@@ -111,7 +111,7 @@ def svg(axes: Axes) -> bytes:
     data, figure = io.BytesIO(), axes.figure
     assert isinstance(figure, Figure)
     with (
-        matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "knightboard"}),
+        matplotlib.rc_context({"svg.fonttype": "none"}),
         warnings.catch_warnings(),
     ):
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser's fonts draw the text

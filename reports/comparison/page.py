@@ -16,6 +16,7 @@ from knightboard.reports.comparison.charts import charts
 from knightboard.reports.comparison.findings import findings, overview
 from knightboard.reports.markup import data_address, render
 from knightboard.reports.notebook import small_picture
+from knightboard.reports.plots import own_style
 from knightboard.reports.tabular import ascii_text
 from knightboard.support.files import FilePath, require_writable, write_text
 
@@ -45,6 +46,7 @@ def write_report(runs: Runs, path: FilePath) -> None:
     write_text(path, page)
 
 
+@own_style()
 def _section(group: Group) -> dict[str, Any]:
     scores, tests = standings(group), duels(group)
     solved = [x for x in group.instances if x.champion and x.champion.get("solution") is not None]

@@ -23,6 +23,7 @@ from knightboard.cli.commands.solvers import solvers
 from knightboard.cli.commands.tour import tour
 from knightboard.cli.commands.verify import verify
 from knightboard.support.errors import InputError, SolverError
+from knightboard.support.values import printable
 from knightboard.support.version import VERSION
 
 # Each command is a function that returns its exit code.
@@ -155,6 +156,6 @@ def _guarded(function: Callable[..., int]) -> Callable[..., int]:
 
 
 def _fail(message: str, code: int) -> int:
-    safe = "".join(x if x.isprintable() or x == "\n" else ascii(x)[1:-1] for x in message)
+    safe = "\n".join(map(printable, message.split("\n")))
     print(f"knightboard: {safe}", file=sys.stderr)
     return code

@@ -7,8 +7,8 @@ from pathlib import Path
 from knightboard.problems.base import Problem
 from knightboard.problems.kinds import kind_of
 from knightboard.reports.comparison.rounding import plural
-from knightboard.reports.summary import printable
 from knightboard.reports.views.choice import view_of
+from knightboard.support.values import printable
 from knightboard.verification.crosschecking import CrossChecker, Trial
 from knightboard.workers.task import Row
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import jinja2
 
-from knightboard.reports.summary import printable
+from knightboard.support.values import printable
 
 
 def _source(name: str) -> str:
@@ -15,7 +15,7 @@ def _source(name: str) -> str:
 
 
 def _visible(value: Any) -> Any:
-    return printable(value) if type(value) is str and not value.isprintable() else value
+    return printable(value) if type(value) is str else value
 
 
 @functools.cache

@@ -9,7 +9,8 @@ from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Result
 from knightboard.reports.markup import data_address, render
 from knightboard.reports.plots import Drawable, picture
-from knightboard.reports.summary import printable, result_lines
+from knightboard.reports.summary import result_lines
+from knightboard.support.values import printable
 
 _MOST_ROWS = 60
 _LARGEST_SVG = 60_000

@@ -4,11 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from knightboard.problems.results import Count, Result
-
-
-def printable(text: object) -> str:
-    """Text that others chose, with control characters made visible and harmless."""
-    return "".join(x if x.isprintable() else x.encode("unicode_escape").decode() for x in str(text))
+from knightboard.support.values import printable
 
 
 def duration(seconds: float) -> str:

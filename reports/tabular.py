@@ -5,7 +5,7 @@ import textwrap
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from knightboard.reports.summary import printable
+from knightboard.support.values import printable
 
 WIDTH = 120
 

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 from knightboard.experiments.storage.csv_export import safe_cell
 from knightboard.reports.comparison.rounding import plural
-from knightboard.reports.summary import printable
+from knightboard.support.values import printable
 from knightboard.verification.verifying import STORED, Check
 
 MAX_SHOWN = 10  # failures of one solver

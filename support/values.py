@@ -18,6 +18,14 @@ def brief(value: object) -> str:
     return reprlib.repr(value)
 
 
+def printable(value: object) -> str:
+    """Text that others chose, with control characters made visible and harmless."""
+    text = str(value)
+    if text.isprintable():
+        return text
+    return "".join(x if x.isprintable() else ascii(x)[1:-1] for x in text)
+
+
 def as_integer(value: object) -> int | None:
     """`value` as an int if it is a whole number (3, 3.0, a numpy integer), otherwise None."""
     if isinstance(value, bool):

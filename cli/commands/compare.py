@@ -11,6 +11,7 @@ from knightboard.cli.flags import PROBLEM_FLAGS, Jobs, option, problem_settings,
 from knightboard.cli.progress import progress_bar
 from knightboard.problems.kinds import KINDS
 from knightboard.support.errors import InputError
+from knightboard.support.values import choice, printable
 
 
 @with_flags(*PROBLEM_FLAGS, "count", "unique", "scheduler")
@@ -61,7 +62,6 @@ def compare(
     """
     from knightboard._compare import conduct
     from knightboard.experiments.comparing import failures
-    from knightboard.reports.summary import printable
 
     given = {"seeds": seeds, "time_limit": time_limit, "memory_limit": memory_limit}
     given |= {
@@ -104,7 +104,6 @@ def _suite(
 ) -> Any:
     from knightboard._compare import assemble
     from knightboard.experiments.suites.instances import listed, spelled
-    from knightboard.support.values import choice
 
     if len(words) == 1 and words[0].lower() not in KINDS:
         if settings:
@@ -120,7 +119,6 @@ def _suite(
 
 
 def _say(text: str) -> None:
-    from knightboard.reports.summary import printable
 
     print(f"knightboard: {printable(text)}", file=sys.stderr)
 

@@ -7,6 +7,7 @@ from knightboard.cli import exits
 from knightboard.cli.commands.generate import KindName, MaxSize, Open, generator_settings
 from knightboard.cli.commands.verify import showing_progress
 from knightboard.cli.flags import PROBLEM_FLAGS, Exact, Jobs, TimeLimit, option, with_flags
+from knightboard.support.values import printable
 
 
 @with_flags("seed", *PROBLEM_FLAGS)
@@ -38,7 +39,6 @@ def crosscheck(
       knightboard crosscheck tour --solver warnsdorff --piece camel --instances 200
     """
     from knightboard import _verify
-    from knightboard.reports.summary import printable
 
     with showing_progress("Cross-checking"):
         outcome = _verify.crosscheck(

@@ -17,6 +17,7 @@ from knightboard.cli.flags import (
 )
 from knightboard.problems.kinds import KINDS
 from knightboard.support.errors import InputError
+from knightboard.support.values import printable
 
 KindName = Annotated[str, typer.Argument(metavar="KIND", help=f"One of {', '.join(KINDS)}.")]
 MaxSize = Annotated[
@@ -53,7 +54,6 @@ def generate(
     """
     from knightboard import _verify
     from knightboard.reports.comparison.rounding import plural
-    from knightboard.reports.summary import printable
 
     with showing_progress("Proving"):
         cases = _verify.generate(

@@ -9,7 +9,7 @@ import typer
 from knightboard.cli import exits
 from knightboard.support.errors import InputError
 from knightboard.support.files import require_writable
-from knightboard.support.values import choice
+from knightboard.support.values import choice, printable
 
 
 def report(
@@ -51,7 +51,6 @@ def report(
     if target is not None:
         from knightboard.experiments.storage.csv_export import write_csv
         from knightboard.reports.comparison.page import write_report
-        from knightboard.reports.summary import printable
 
         write_csv(runs, target / "runs.csv")
         write_report(runs, target / "report.html")

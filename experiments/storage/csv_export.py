@@ -7,6 +7,7 @@ from typing import Any
 from knightboard.experiments.analysis.records import run_records
 from knightboard.experiments.runs import Runs
 from knightboard.support.files import FilePath, write_text
+from knightboard.support.values import printable
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
@@ -15,8 +16,7 @@ def safe_cell(value: Any) -> Any:
     """A value for a CSV cell: text stays on one line and is never taken for a formula."""
     if not isinstance(value, str):
         return value
-    if not value.isprintable():
-        value = "".join(x if x.isprintable() else ascii(x)[1:-1] for x in value)
+    value = printable(value)
     return "'" + value if value.lstrip().startswith(_FORMULA_STARTS) else value
 
 

@@ -15,7 +15,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from knightboard.reports.comparison.rounding import shortened
-from knightboard.reports.summary import printable
+from knightboard.support.values import printable
 
 # Okabe and Ito's colours, without the yellow, and then some more. Shapes repeat the distinction.
 _COLOURS = (

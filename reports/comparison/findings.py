@@ -10,7 +10,7 @@ from knightboard.experiments.runs import Runs
 from knightboard.reports.comparison import rounding as figures
 from knightboard.reports.comparison.rounding import percent, plural
 from knightboard.reports.comparison.tables import NO_RUNS, basis_names, caveats, has_many_seeds
-from knightboard.reports.summary import printable
+from knightboard.support.values import printable
 
 _FAULTS = {
     "invalid": "gave an invalid answer",

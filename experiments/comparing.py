@@ -10,7 +10,7 @@ from knightboard.experiments.runs import Runs
 from knightboard.experiments.storage.journal import Journal, RunKey
 from knightboard.experiments.storage.store import merged_about
 from knightboard.experiments.suites.suite import Suite
-from knightboard.problems.kinds import KINDS
+from knightboard.problems.kinds import kind_of
 from knightboard.solvers.external.base import OwnSolver
 from knightboard.support.errors import InputError
 from knightboard.support.stored import FORMAT
@@ -76,7 +76,7 @@ def _missing(pairings: list[Pairing], done: dict[RunKey, Row | None]) -> Iterato
 
 def require_storable(suite: Suite) -> None:
     for instance in suite.instances.values():
-        if instance.problem.kind not in KINDS:
+        if not kind_of(instance.problem).storable:
             raise InputError(f"{instance.name} is code, which cannot be stored; leave out `out`")
 
 

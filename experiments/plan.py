@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from knightboard.experiments.suites.suite import MAX_RUNS, Instance, Suite
-from knightboard.problems.kinds import KINDS
+from knightboard.problems.kinds import kind_of
 from knightboard.solvers.choice import built_in
 from knightboard.solvers.external.base import OwnSolver
 from knightboard.support.errors import InputError
@@ -59,7 +59,7 @@ def plan(suite: Suite, runner: Runner) -> list[Pairing]:
     pairings = []
     for instance in suite.instances.values():
         problem, given = instance.problem, instance.conditions
-        stored = problem.to_json() if problem.kind in KINDS else ""
+        stored = problem.to_json() if kind_of(problem).storable else ""
         facts: list[Any] = [instance.name, _hash(stored), solver_code_hash()]
         facts += [given.time_limit, given.memory_limit, given.threads, given.count, given.unique]
         for label, solver in instance.solvers.items():

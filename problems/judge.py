@@ -13,6 +13,8 @@ from knightboard.problems.verdict import Verdict
 from knightboard.support.errors import InputError, SolverError
 from knightboard.support.values import as_integer, brief
 
+TOLERANCE = 1e-12  # relative: what summing the same floats in another order may change
+
 
 def check(problem: Problem, solution: Any) -> Verdict:
     """Judge a solution by the rules alone, with code that no solver uses.
@@ -32,7 +34,7 @@ def _listed(solution: Any) -> Any:
 def beats(sense: str | None, value: float, other: float) -> bool:
     """True if `value` is better than `other`, by more than a float's rounding."""
     inexact = isinstance(value, float) or isinstance(other, float)
-    if inexact and math.isclose(value, other, rel_tol=1e-12):
+    if inexact and math.isclose(value, other, rel_tol=TOLERANCE):
         return False
     return value > other if sense == "max" else value < other
 

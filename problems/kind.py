@@ -19,6 +19,8 @@ class Kind(ABC, Generic[P]):
     settings: tuple[str, ...] = ()  # the keywords of `load` and `generate`
     baseline: str = "cpsat"  # the exact solver that others are held against
     largest: int = 8  # the `size` up to which the baseline is quick on generated instances
+    takes_map: bool = False  # whether `load` reads a map of terrain
+    storable: bool = True  # False where a problem holds code
 
     @abstractmethod
     def check(self, problem: P, solution: Any) -> Verdict:
@@ -62,6 +64,10 @@ class Kind(ABC, Generic[P]):
     def holds(self, problem: Problem) -> bool:
         """Whether a stored problem is one of this kind."""
         return isinstance(problem, self.problem)
+
+    def variant(self, problem: P) -> str:
+        """What makes this another puzzle of its kind, such as its piece. No mean mixes two."""
+        return ""
 
     def write_instance(self, problem: P) -> tuple[str, str] | None:
         """The suffix and text of the input file that `load` reads, if the kind has one."""

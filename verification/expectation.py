@@ -10,7 +10,8 @@ from knightboard.workers.task import Row
 # A valid solution refutes the expectation itself, so the solver is not the one at fault.
 WRONG_EXPECTATION = "wrong-expectation"
 
-_PARTICULARS = re.compile(r"'[^']*'|\([^)]*\)|\S*\d\S*|\b[ATJQK][CDHS]\b\S*|s\b")
+# What is quoted, in brackets, numbered or in capitals (a card, a terrain), and a plural's ending.
+_PARTICULARS = re.compile(r"'[^']*'|\([^)]*\)|\S*\d\S*|\b[A-Z]+\b\S*|s\b")
 
 
 @dataclass(frozen=True)

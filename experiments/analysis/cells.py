@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from knightboard.experiments.runs import Runs
 from knightboard.problems.base import Problem
+from knightboard.problems.judge import beats
 from knightboard.problems.kinds import kind_of
 from knightboard.workers.task import Row
 
@@ -18,11 +19,6 @@ Basis = Literal["optimum", "bound", "best found"]
 
 def is_number(value: Any) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e300
-
-
-def same(a: float, b: float) -> bool:
-    """Equality of objectives: exact for whole numbers, and up to rounding for sums of floats."""
-    return a == b or (not (a == int(a) and b == int(b)) and math.isclose(a, b, rel_tol=1e-9))
 
 
 def job_of(row: Row) -> Job:
@@ -101,14 +97,14 @@ class Instance:
         self.bound = max(bounds, key=lambda x: self.sign * x, default=None)
 
     def beats(self, a: float, b: float) -> bool:
-        return self.sign * a < self.sign * b and not same(a, b)
+        return beats("min", self.sign * a, self.sign * b)
 
     @property
     def basis(self) -> Basis | None:
         """What gaps are measured from. A bound of 0 gives no relative gap, so it is passed over."""
         if self.best is None:
             return None
-        if self.bound is not None and same(self.best, self.bound):
+        if self.bound is not None and not self.beats(self.bound, self.best):
             return "optimum"
         return "bound" if self.bound else "best found"
 
@@ -118,17 +114,15 @@ class Instance:
         reference = self.bound if self.basis == "bound" else self.best
         if value is None or reference is None or row["outcome"] != "ok":
             return None
-        if same(value, reference):
+        if not self.beats(reference, value):
             return 0.0
         return float(abs(value - reference) / abs(reference)) if reference else math.inf
 
     def at_best(self, row: Row) -> bool:
         """Whether a run is solved, and no run has a better objective."""
-        if not is_solved(row):
-            return False
-        return self.best is None or (
-            row["objective"] is not None and same(row["objective"], self.best)
-        )
+        if self.best is None or not is_solved(row):
+            return is_solved(row)
+        return row["objective"] is not None and not self.beats(self.best, row["objective"])
 
 
 @dataclass
@@ -157,7 +151,7 @@ class Group:
 def _pieces(runs: Runs) -> dict[str, str]:
     """Each instance's piece, if its kind comes with several: another piece is another puzzle."""
     families = {
-        name: (problem.kind, str(getattr(problem, "piece", "")))
+        name: (problem.kind, kind_of(problem).variant(problem))
         for name, problem in runs.instances.items()
     }
     pieces = Counter(kind for kind, _ in set(families.values()))

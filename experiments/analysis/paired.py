@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from knightboard.experiments.analysis.cells import Cell, Group, is_solved
 from knightboard.experiments.analysis.inference import holm, sign_test
 from knightboard.experiments.analysis.measures import mean, time_to
+from knightboard.problems.judge import TOLERANCE
 
 LEVEL = 0.05
 MANY_INSTANCES = 10  # from here on a pair is an instance; below, a seed on an instance
@@ -84,7 +85,7 @@ def _pairs(a: _Record, b: _Record) -> tuple[Values, Values, str]:
 def _wins(measure: str, a: Values, b: Values) -> int:
     if measure == "time":
         return int(np.sum(a * SAME_TIME < b))
-    return int(np.sum((a < b) & ~np.isclose(a, b, rtol=1e-12, atol=0)))
+    return int(np.sum((a < b) & ~np.isclose(a, b, rtol=TOLERANCE, atol=0)))
 
 
 def duels(group: Group) -> list[Duel]:

@@ -7,7 +7,6 @@ import re
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import fields
 from itertools import product
 from pathlib import Path
 from random import Random
@@ -87,7 +86,7 @@ def generated(kind: str, recipe: Any, settings: Mapping[str, Any]) -> Iterator[N
 
 
 def _terrain(kind: str, settings: Mapping[str, Any], seed: int, size: Any, **style: Any) -> Problem:
-    if "board" not in [field.name for field in fields(kind_named(kind).problem)]:
+    if not kind_named(kind).takes_map:
         raise InputError(f"{kind} is not played on a map; use the generator corner_cases")
     if not (shape := parse_size(str(size))):
         raise InputError(f'a size is written as 32 or "20x30", not {brief(size)}')

@@ -21,7 +21,7 @@ DEPOT = 0
 
 
 @dataclass(frozen=True, eq=False)
-class Case:
+class TeleportCase:
     """The routes that stay on `squares`, join `starts` to `ends` and make `crossing`, if any."""
 
     squares: Mask
@@ -92,39 +92,39 @@ class Circuit:
         )
 
 
-def cases(moves: Moves, starts: Mask, ends: Mask) -> Iterator[Case]:
+def cases(moves: Moves, starts: Mask, ends: Mask) -> Iterator[TeleportCase]:
     """Split the routes from `starts` to `ends` by how they use the teleports.
 
     Every route belongs to a case, or can be made to by a free crossing at one of its ends.
     """
     squares = moves.weight > 0
     if moves.teleports is None:
-        yield Case(squares, starts, ends)
+        yield TeleportCase(squares, starts, ends)
         return
     a, b = moves.teleports
     pair = only(len(squares), a) | only(len(squares), b)
     for near, far in ((a, b), (b, a)):
         here, there = only(len(squares), near), only(len(squares), far)
-        case = Case(squares, starts & ~there, ends & ~here, (near, far))
+        case = TeleportCase(squares, starts & ~there, ends & ~here, (near, far))
         if case.starts.any() and case.ends.any():
             yield case
     if not moves.forced:
-        yield Case(squares, starts, ends)
+        yield TeleportCase(squares, starts, ends)
         return
     # A route that does not cross a forced teleport can touch it only with its ends.
     if (starts & ~pair).any() and (ends & ~pair).any():
-        yield Case(squares & ~pair, starts & ~pair, ends & ~pair)
+        yield TeleportCase(squares & ~pair, starts & ~pair, ends & ~pair)
     for near, far in ((a, b), (b, a)):
         here, there = only(len(squares), near), only(len(squares), far)
         if starts[near] and ends[far]:
-            yield Case(squares, here, there)
+            yield TeleportCase(squares, here, there)
         if starts[near] and not starts[far] and (ends & ~pair).any():
-            yield Case(squares & ~there, here, ends & ~pair)
+            yield TeleportCase(squares & ~there, here, ends & ~pair)
         if ends[near] and not ends[far] and (starts & ~pair).any():
-            yield Case(squares & ~there, starts & ~pair, here)
+            yield TeleportCase(squares & ~there, starts & ~pair, here)
 
 
-def circuit(moves: Moves, case: Case) -> Circuit:
+def circuit(moves: Moves, case: TeleportCase) -> Circuit:
     """The graph of one case."""
     near, far = case.crossing or (-1, -1)
     kept = case.squares.copy()

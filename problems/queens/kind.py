@@ -51,6 +51,9 @@ class QueensKind(Kind[Queens]):
         """`queens` takes either piece, as its --piece does."""
         return isinstance(problem, Queens) and self._piece in ("queen", problem.piece)
 
+    def variant(self, problem: Queens) -> str:
+        return problem.piece
+
     def size(self, problem: Queens) -> int:
         return problem.n
 

@@ -41,6 +41,8 @@ def load_board(instance: str, costs: Mapping[str, int] | None = None) -> Board:
 
 
 class RouteKind(Kind[R]):
+    takes_map = True
+
     def check(self, problem: R, solution: Any) -> Verdict:
         return check_route(problem, solution)
 
@@ -63,6 +65,9 @@ class RouteKind(Kind[R]):
             f"{k} {getattr(problem, k)}" for k, v in defaults.items() if getattr(problem, k) != v
         ]
         return ", ".join([f"{goal} from {start} to {end} on {rows}x{columns}", *rules])
+
+    def variant(self, problem: R) -> str:
+        return str(problem.piece)
 
     def size(self, problem: R) -> int:
         return problem.board.shape[0] * problem.board.shape[1]

@@ -34,6 +34,7 @@ class SpaceKind(Kind[StateSpace]):
     sense = "min"
     baseline = "astar"
     largest = 30
+    storable = False
 
     def check(self, problem: StateSpace, solution: Any) -> Verdict:
         return check_moves(problem, solution)

@@ -21,6 +21,7 @@ class TourKind(Kind[Tour]):
     problem = Tour
     settings = ("start", "end", "closed", "clues", "barrier", "teleport", "piece", "costs")
     largest = 6
+    takes_map = True
 
     def check(self, problem: Tour, solution: Any) -> Verdict:
         return check_tour(problem, solution)
@@ -38,6 +39,9 @@ class TourKind(Kind[Tour]):
         defaults = {"barrier": "either", "teleport": "forced", "piece": "knight"}
         changed = [key for key, value in defaults.items() if getattr(problem, key) != value]
         return ", ".join([" ".join(words), *(f"{key} {getattr(problem, key)}" for key in changed)])
+
+    def variant(self, problem: Tour) -> str:
+        return str(problem.piece)
 
     def size(self, problem: Tour) -> int:
         return open_count(problem.board)

@@ -8,6 +8,7 @@ from scipy import stats
 import knightboard as kb
 from knightboard.experiments.analysis import curves
 from knightboard.experiments.analysis.cells import groups_of
+from knightboard.experiments.analysis.contradictions import mark_contradictions
 from knightboard.experiments.analysis.inference import chance_of_losses, holm, sign_test, wilson
 from knightboard.experiments.analysis.measures import score, search_cost, standings, weighted_median
 from knightboard.experiments.analysis.paired import duels
@@ -90,6 +91,14 @@ def test_the_gap_names_its_basis(problem, claim, objective, basis, gap):
     ours = run("b", objective=objective)
     (instance,) = group(problem, [claim, ours]).instances
     assert (instance.basis, instance.gap(ours)) == (basis, gap)
+
+
+@pytest.mark.parametrize(("error", "equal"), [(1e-14, True), (1e-10, False)])
+def test_the_tables_and_the_cross_check_agree_on_what_is_rounding(error, equal):
+    rows = [run("a", "optimal", objective=1 + error, bound=1 + error), run("b", objective=1.0)]
+    assert group(PATH, rows).instances[0].at_best(rows[0]) == equal
+    mark_contradictions(Runs({"x": PATH}, rows))
+    assert (rows[0]["outcome"] == "ok") == equal
 
 
 def test_a_quick_poor_answer_is_solved_but_not_at_best():

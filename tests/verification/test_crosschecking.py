@@ -157,6 +157,7 @@ def test_a_fault_is_the_same_whatever_its_squares():
     assert signature("step 1 from (0, 0) hits 2 walls") == signature(
         "step 12 from (3, 4) hits 1 wall"
     )
+    assert signature("KH:W>F puts KH on AS") == signature("2C:3>5 puts 2C on TD")
     assert signature("step 1 lands on rock") != signature("step 1 lands on a barrier")
 
 

@@ -68,9 +68,9 @@ def run_suite(
 
 def _missing(pairings: list[Pairing], done: dict[RunKey, Row | None]) -> Iterator[Task]:
     """The tasks, grouped by the process that they need, and otherwise in the suite's order."""
-    tenants = dict.fromkeys(x.parcel.tenant for x in pairings)
-    order = {tenant: at for at, tenant in enumerate(tenants)}
-    for pairing in sorted(pairings, key=lambda x: order[x.parcel.tenant]):
+    affinities = dict.fromkeys(x.pickled.affinity for x in pairings)
+    order = {affinity: at for at, affinity in enumerate(affinities)}
+    for pairing in sorted(pairings, key=lambda x: order[x.pickled.affinity]):
         yield from (pairing.task(x) for x in pairing.seeds if done[pairing.key, x] is None)
 
 

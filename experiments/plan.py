@@ -12,9 +12,8 @@ from knightboard.solvers.choice import built_in
 from knightboard.solvers.external.base import OwnSolver
 from knightboard.support.errors import InputError
 from knightboard.workers.machine import solver_code_hash
-from knightboard.workers.pool import parcel_of
+from knightboard.workers.pickling import PickledSolver, pickle_solver
 from knightboard.workers.task import Row, Task
-from knightboard.workers.worker import Parcel
 
 
 class Runner(Protocol):
@@ -30,7 +29,7 @@ class Pairing:
     """One solver on one instance."""
 
     instance: Instance
-    parcel: Parcel
+    pickled: PickledSolver
     seeded: bool
     key: str
 
@@ -42,7 +41,7 @@ class Pairing:
         given = self.instance.conditions
         limits = (given.time_limit, given.memory_limit, given.threads)
         return Task(
-            self.instance.problem, self.parcel, seed, *limits, given.count, given.unique, tag=self
+            self.instance.problem, self.pickled, seed, *limits, given.count, given.unique, tag=self
         )
 
     def completed(self, row: Row) -> Row:
@@ -64,14 +63,14 @@ def plan(suite: Suite, runner: Runner) -> list[Pairing]:
         facts += [given.time_limit, given.memory_limit, given.threads, given.count, given.unique]
         for label, solver in instance.solvers.items():
             if isinstance(solver, OwnSolver):
-                parcel, seeded, identity = probed[solver]
+                pickled, seeded, identity = probed[solver]
             else:
                 entry = (chosen := built_in(problem.kind, solver)).entry
-                parcel = parcel_of(solver, problem.kind)
+                pickled = pickle_solver(solver, problem.kind)
                 seeded = chosen.seeded and not given.count  # a count is the same for every seed
                 identity = f"{entry.name} {sorted(chosen.options.items())}"
             key = _hash(json.dumps([*facts, label, identity]))
-            pairings.append(Pairing(instance, parcel, seeded, key))
+            pairings.append(Pairing(instance, pickled, seeded, key))
     if (total := sum(len(pairing.seeds) for pairing in pairings)) > MAX_RUNS:
         raise InputError(
             f"that makes {total:,} runs, and the limit is {MAX_RUNS:,}; split the suite"
@@ -81,10 +80,12 @@ def plan(suite: Suite, runner: Runner) -> list[Pairing]:
 
 def cautions(pairings: list[Pairing]) -> list[str]:
     """A sentence for each of the user's solvers that will not meet all the seeds."""
-    once = [x for x in pairings if x.parcel.own and len(x.seeds) < len(x.instance.conditions.seeds)]
+    once = [
+        x for x in pairings if x.pickled.own and len(x.seeds) < len(x.instance.conditions.seeds)
+    ]
     return [
         f"{label} takes no seed, so it runs once on each instance; if it is random, let it take one"
-        for label in dict.fromkeys(x.parcel.label for x in once)
+        for label in dict.fromkeys(x.pickled.label for x in once)
     ]
 
 
@@ -92,18 +93,18 @@ def _hash(text: str) -> str:
     return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:24]
 
 
-def _probe(suite: Suite, runner: Runner) -> dict[OwnSolver, tuple[Parcel, bool, str]]:
+def _probe(suite: Suite, runner: Runner) -> dict[OwnSolver, tuple[PickledSolver, bool, str]]:
     """Load each of the user's solvers where it will run, so that no code of theirs runs here."""
     tasks = {}
     for instance in suite.instances.values():
         for solver in instance.solvers.values():
             if isinstance(solver, OwnSolver) and solver not in tasks:
-                parcel, threads = (
-                    parcel_of(solver, instance.problem.kind),
+                pickled, threads = (
+                    pickle_solver(solver, instance.problem.kind),
                     instance.conditions.threads,
                 )
                 tasks[solver] = Task(
-                    instance.problem, parcel, threads=threads, probe=True, tag=solver
+                    instance.problem, pickled, threads=threads, probe=True, tag=solver
                 )
     probed = {}
     for task, row in runner.run(tasks.values()):

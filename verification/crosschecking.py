@@ -22,7 +22,7 @@ from knightboard.verification.expectation import (
     shown_by,
 )
 from knightboard.verification.generating import instances, references
-from knightboard.verification.placeholders import as_told
+from knightboard.verification.placeholders import stated_problem
 from knightboard.workers.pool import Task, Workers
 from knightboard.workers.task import Row
 
@@ -173,7 +173,7 @@ class CrossChecker:
         if refusal := (self.built_in or self.solver).refusal(problem):
             self._refusal = refusal
             return None
-        return as_told(self.kind, problem, self.solver, self.settings)
+        return stated_problem(self.kind, problem, self.solver, self.settings)
 
     def _trials(self, problems: Iterator[Problem], batch: int) -> Iterator[Trial]:
         """Trials in the order of the problems, as far as the end of a batch with a hard fault."""

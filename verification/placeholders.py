@@ -11,7 +11,7 @@ from knightboard.solvers.external.program import Program
 from knightboard.support.errors import InputError
 
 
-def as_told(
+def stated_problem(
     kind: Kind[Any], problem: Problem, solver: object, settings: Mapping[str, Any]
 ) -> Problem | None:
     """The problem that a solver's input states, under `settings`; None if it cannot be stated.

@@ -13,7 +13,7 @@ from knightboard.support.errors import InputError
 from knightboard.verification.case_files import Found
 from knightboard.verification.cases import Case
 from knightboard.verification.expectation import Fault, fault_of, gave_up
-from knightboard.verification.placeholders import as_told
+from knightboard.verification.placeholders import stated_problem
 from knightboard.verification.stored_claims import UNCONFIRMED, Claim, recheck
 from knightboard.workers.pool import Task, Workers
 from knightboard.workers.task import Row
@@ -113,7 +113,7 @@ def _one_solver(
         refusal = solver.refusal(case.problem)
         # A user's own case may rely on rules that the program has built in; ours may not.
         kind = kind_named(shipped_kind) if shipped_kind and not refusal else None
-        if kind and as_told(kind, case.problem, solver, {}) != case.problem:
+        if kind and stated_problem(kind, case.problem, solver, {}) != case.problem:
             refusal = "the program's arguments cannot state this problem"
         task = Task(case.problem, solver, case.seed, time_limit)
         plan.append(_Planned(case, "solve", solver.label, task, False, refusal))

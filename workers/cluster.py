@@ -11,8 +11,8 @@ from typing import Any, Self
 
 from knightboard.support.errors import InputError
 from knightboard.workers.machine import hardware, solver_code_hash
-from knightboard.workers.pickling import Sealed
-from knightboard.workers.pool import Workers, parcel_of
+from knightboard.workers.pickling import PickledOnce, pickle_solver
+from knightboard.workers.pool import Workers
 from knightboard.workers.task import Row, Task
 
 WORKER_WAIT_SECONDS = 60
@@ -55,7 +55,7 @@ class Cluster:
         pending = iter(tasks)
         sent: dict[Any, Task] = {}  # by future
         finishing = as_completed(loop=self._client.loop, with_results=True, raise_errors=False)
-        sealed: Any = None
+        problem: Any = None
         room, measured = 0, -float("inf")
         try:
             while True:
@@ -63,10 +63,10 @@ class Cluster:
                     room = _TASKS_PER_THREAD * max(sum(self._client.nthreads().values()), 1)
                     measured = time.monotonic()
                 for task in islice(pending, max(room - len(sent), 0)):
-                    if sealed is None or sealed.value is not task.problem:
-                        sealed = Sealed(task.problem, "the problem")
-                    parcel = parcel_of(task.solver, task.problem.kind)
-                    bare = _Opaque(replace(task, problem=sealed, solver=parcel, tag=None))
+                    if problem is None or problem.value is not task.problem:
+                        problem = PickledOnce(task.problem, "the problem")
+                    solver = pickle_solver(task.solver, task.problem.kind)
+                    bare = _Opaque(replace(task, problem=problem, solver=solver, tag=None))
                     future = self._client.submit(_run_one, self._token, bare, pure=False)
                     sent[future] = task
                     finishing.add(future)

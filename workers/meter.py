@@ -34,7 +34,7 @@ NOT_LOADED = Reading(0, 0.0, False, 0)
 _LAYOUT = Struct("qd?q")
 
 
-class Dial:
+class SharedReading:
     """The latest reading, in a small file that both processes map."""
 
     def __init__(self, path: str) -> None:
@@ -43,7 +43,7 @@ class Dial:
             self._memory = mmap.mmap(file.fileno(), _LAYOUT.size)
 
     @classmethod
-    def create(cls) -> "Dial":
+    def create(cls) -> "SharedReading":
         try:
             with tempfile.NamedTemporaryFile(prefix="knightboard-", delete=False) as file:
                 file.write(_LAYOUT.pack(*NOT_LOADED))
@@ -74,8 +74,8 @@ class Dial:
 class Meter:
     """Follows the solver's clock and memory through one run after another."""
 
-    def __init__(self, dial: Dial) -> None:
-        self._dial, self._process = dial, psutil.Process()
+    def __init__(self, shared: SharedReading) -> None:
+        self._shared, self._process = shared, psutil.Process()
         self._task: Task | None = None
         self._depth = self._serial = 0
         clock = thread_clock()
@@ -117,7 +117,7 @@ class Meter:
     def _post(self, running: bool) -> None:
         self._serial += 1
         if os.getpid() == self._process.pid:  # a solver's forked child must not speak for it
-            self._dial.post(self._serial, self._budget.elapsed(), running, self._base)
+            self._shared.post(self._serial, self._budget.elapsed(), running, self._base)
 
     def _weigh(self, limit: float) -> None:
         """Catch a peak so brief that the parent, which looks now and then, may have missed it."""

@@ -5,17 +5,36 @@ import io
 import sys
 import threading
 from types import FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import cloudpickle
 
+from knightboard.solvers.choice import built_in, is_own
+from knightboard.solvers.external.choice import own_solver
 from knightboard.solvers.external.source import is_users
 from knightboard.support.errors import InputError
 
 _registering = threading.Lock()
 
 
-def packed(value: Any, name: str) -> bytes:
+class PickledSolver(NamedTuple):
+    label: str
+    data: bytes
+    own: bool
+    affinity: bytes  # only solvers with the same affinity may share a process
+
+
+def pickle_solver(solver: Any, kind: str) -> PickledSolver:
+    if isinstance(solver, PickledSolver):
+        return solver
+    if not is_own(solver):
+        return PickledSolver(built_in(kind, solver).label, dumps(solver, solver), False, b"")
+    own = own_solver(solver)
+    data = dumps(own, own.label)
+    return PickledSolver(own.label, data, True, data if own.in_process else b"")
+
+
+def dumps(value: Any, name: str) -> bytes:
     """`value` as bytes that a worker can unpickle."""
     file = io.BytesIO()
     pickler = _Pickler(file)
@@ -52,7 +71,7 @@ class _Pickler(cloudpickle.Pickler):
 
 def _is_out_of_reach(module: ModuleType) -> bool:
     file, name = getattr(module, "__file__", None), module.__name__
-    if not file or not is_users(file) or name == "__main__" or name.startswith("knightboard."):
+    if not file or not is_users(file) or name == "__main__":
         return False
     spec, folders = None, None
     for part in name.split("."):
@@ -63,11 +82,11 @@ def _is_out_of_reach(module: ModuleType) -> bool:
     return spec is None or spec.origin != file
 
 
-class Sealed:
+class PickledOnce:
     """A value that is pickled once, however often it is sent."""
 
     def __init__(self, value: Any, name: str) -> None:
-        self.value, self._pickled = value, packed(value, name)
+        self.value, self._pickled = value, dumps(value, name)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return cloudpickle.loads, (self._pickled,)

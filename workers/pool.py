@@ -14,14 +14,12 @@ import psutil
 
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import MAX_SEED, MAX_THREADS, available_cores
-from knightboard.solvers.choice import built_in, is_own
-from knightboard.solvers.external.choice import own_solver
 from knightboard.support.errors import InputError
 from knightboard.support.values import seconds, whole
 from knightboard.workers.machine import hardware
-from knightboard.workers.pickling import packed
+from knightboard.workers.pickling import PickledSolver, dumps, pickle_solver
 from knightboard.workers.task import MEGABYTE, Row, Task, empty_row
-from knightboard.workers.worker import Parcel, Worker
+from knightboard.workers.worker import Worker
 
 __all__ = ["Task", "Workers"]
 
@@ -41,7 +39,7 @@ class Workers:
         self.machines = [hardware()]
         self._idle: list[Worker] = []
         self._busy: dict[Any, Worker] = {}  # by pipe
-        self._parcels: dict[tuple[str, Any], tuple[Any, Parcel]] = {}
+        self._solvers: dict[tuple[str, Any], tuple[Any, PickledSolver]] = {}
         self._problem: tuple[Problem | None, bytes] = (None, b"")
         self._unloadable: dict[bytes, str] = {}  # solvers whose import hung, with the message
         self._said: set[str] = set()
@@ -98,61 +96,51 @@ class Workers:
             self._busy.popitem()[1].end()
 
     def _begin(self, task: Task) -> list[tuple[Task, Row]]:
-        parcel = self._parcel(task)
+        pickled = self._pickled(task)
         whole(task.seed, "the seed", 0, MAX_SEED)
         seconds(task.time_limit)
-        if message := self._unloadable.get(parcel.pickled):
-            return [(task, empty_row(task, parcel.label, "timeout", message, 0.0))]
+        if message := self._unloadable.get(pickled.data):
+            return [(task, empty_row(task, pickled.label, "timeout", message, 0.0))]
         if self._problem[0] is not task.problem:
-            self._problem = task.problem, packed(task.problem, "the problem")
+            self._problem = task.problem, dumps(task.problem, "the problem")
         threads = whole(task.threads, "threads", 0, MAX_THREADS) or available_cores()
-        worker = self._worker(parcel.tenant, threads)
+        worker = self._worker(pickled.affinity, threads)
         self._busy[worker.pipe] = worker
-        worker.begin(task, self._problem[1], parcel)
+        worker.begin(task, self._problem[1], pickled)
         return []
 
     def _settle(self, worker: Worker, row: Row | None) -> list[tuple[Task, Row]]:
         if row is None:
             return []
         if row["outcome"] == "timeout" and not worker.loaded:
-            self._unloadable[worker.parcel.pickled] = row["message"] or ""
+            self._unloadable[worker.solver.data] = row["message"] or ""
         self._idle.append(self._busy.pop(worker.pipe))
         return [(worker.task, row)]
 
-    def _worker(self, tenant: bytes, threads: int) -> Worker:
+    def _worker(self, affinity: bytes, threads: int) -> Worker:
         for worker in self._idle[::-1]:
-            if worker.suits == (tenant, threads):
+            if worker.suits == (affinity, threads):
                 self._idle.remove(worker)
                 if worker.is_alive():
                     return worker
                 worker.end()
         while len(self._idle) + len(self._busy) >= self.jobs + _SPARE_WORKERS:
             self._idle.pop(0).end()
-        return Worker(tenant, threads)
+        return Worker(affinity, threads)
 
-    def _parcel(self, task: Task) -> Parcel:
+    def _pickled(self, task: Task) -> PickledSolver:
         solver = task.solver
-        if isinstance(solver, Parcel):
+        if isinstance(solver, PickledSolver):
             return solver
         key = task.problem.kind, solver if isinstance(solver, str) else id(solver)
-        if key not in self._parcels:  # the solver is kept too, so that its id stays its own
-            self._parcels[key] = solver, parcel_of(solver, task.problem.kind)
-        parcel = self._parcels[key][1]
-        if task.count and parcel.own:
+        if key not in self._solvers:  # the solver is kept too, so that its id stays its own
+            self._solvers[key] = solver, pickle_solver(solver, task.problem.kind)
+        pickled = self._solvers[key][1]
+        if task.count and pickled.own:
             raise InputError("a solver of your own returns one solution; count with a built-in one")
-        return parcel
+        return pickled
 
     def _say(self, notice: str) -> None:
         if notice not in self._said:
             self._said.add(notice)
             print(notice, file=sys.stderr)
-
-
-def parcel_of(solver: Any, kind: str) -> Parcel:
-    if isinstance(solver, Parcel):
-        return solver
-    if not is_own(solver):
-        return Parcel(built_in(kind, solver).label, packed(solver, solver), False, b"")
-    own = own_solver(solver)
-    pickled = packed(own, own.label)
-    return Parcel(own.label, pickled, True, pickled if own.in_process else b"")

@@ -15,18 +15,18 @@ from typing import Any
 from knightboard.problems.budget import Budget, Run
 from knightboard.solvers.external.base import OwnSolver
 from knightboard.solvers.external.function import describe
-from knightboard.solvers.external.process import end_tree, tether
+from knightboard.solvers.external.process import end_tree, kill_group_on_close
 from knightboard.support.clock import off_clock
 from knightboard.support.errors import InputError
 from knightboard.workers.attempt import attempt
-from knightboard.workers.meter import Dial, Meter
+from knightboard.workers.meter import Meter, SharedReading
 from knightboard.workers.task import Row, Task, empty_row, outgrew
 
 
-def serve(pipe: Connection, lifeline: Connection, dial_path: str) -> None:
+def serve(pipe: Connection, lifeline: Connection, shared_path: str) -> None:
     """Answer each request with a row, perhaps after some notices."""
-    dial = Dial(dial_path)
-    dial.unlink()
+    shared = SharedReading(shared_path)
+    shared.unlink()
     _detach(lifeline)
     pid, sending = os.getpid(), threading.Lock()
 
@@ -36,7 +36,7 @@ def serve(pipe: Connection, lifeline: Connection, dial_path: str) -> None:
                 pipe.send_bytes(pickle.dumps(message))
 
     sys.stderr = _Notices(send)
-    meter = Meter(dial)
+    meter = Meter(shared)
     _import_off_the_clock()
     problem, solver, loaded = b"", b"", None
     with contextlib.suppress(EOFError, OSError):
@@ -89,7 +89,7 @@ def _detach(lifeline: Connection) -> None:
         os.setsid()
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # drops a Ctrl-C that came during start-up
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
-        tether(lifeline.fileno(), os.getpid())
+        kill_group_on_close(lifeline.fileno(), os.getpid())
     signal.signal(signal.SIGINT, signal.SIG_IGN if sys.platform == "win32" else signal.SIG_DFL)
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in range(3):

@@ -7,14 +7,14 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
 
 import psutil
 from loky.backend import get_context, resource_tracker
 
 from knightboard.solvers.external.base import leeway
 from knightboard.solvers.external.process import descendants, end_group, end_tree, ending
-from knightboard.workers.meter import NOT_LOADED, Dial
+from knightboard.workers.meter import NOT_LOADED, SharedReading
+from knightboard.workers.pickling import PickledSolver
 from knightboard.workers.serving import serve
 from knightboard.workers.task import MEGABYTE, Row, Task, empty_row, outgrew, overran
 
@@ -29,27 +29,18 @@ _SENT_FROM_OUTSIDE = (-1, -2, -9, -15)  # the exit codes for SIGHUP, SIGINT, SIG
 _THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "NUMBA", "NUMEXPR", "RAYON")
 
 
-class Parcel(NamedTuple):
-    """A solver, ready to be sent."""
-
-    label: str
-    pickled: bytes
-    own: bool
-    tenant: bytes  # solvers with the same tenant may share a process
-
-
 class Worker:
-    def __init__(self, tenant: bytes, threads: int) -> None:
-        self.suits = tenant, threads
+    def __init__(self, affinity: bytes, threads: int) -> None:
+        self.suits = affinity, threads
         context = get_context("loky")
         self.pipe, far_pipe = context.Pipe()
         far_lifeline, self._lifeline = context.Pipe(duplex=False)
-        self._dial = Dial.create()
+        self._shared = SharedReading.create()
         environment = {f"{name}_NUM_THREADS": str(threads) for name in _THREAD_VARIABLES}
         environment |= {"VECLIB_MAXIMUM_THREADS": str(threads), "MPLBACKEND": "agg"}
         environment["PYTHONHASHSEED"] = "0"  # the order of a set must not vary between workers
         self._process = context.Process(
-            target=serve, args=(far_pipe, far_lifeline, self._dial.path), env=environment
+            target=serve, args=(far_pipe, far_lifeline, self._shared.path), env=environment
         )
         with far_pipe, far_lifeline, _free_to_start():
             self._process.start()
@@ -61,19 +52,19 @@ class Worker:
     def is_alive(self) -> bool:
         return not self._ended and self._process.exitcode is None
 
-    def begin(self, task: Task, problem: bytes, parcel: Parcel) -> None:
-        self.task, self.parcel = task, parcel
+    def begin(self, task: Task, problem: bytes, solver: PickledSolver) -> None:
+        self.task, self.solver = task, solver
         self._reading = NOT_LOADED
-        self._dial.post(*NOT_LOADED)
+        self._shared.post(*NOT_LOADED)
         self._read_at = time.monotonic()
         self._next_search = self._read_at + _FAMILY_SECONDS
-        sent = (problem, parcel.pickled)
+        sent = (problem, solver.data)
         news = [None if new == old else new for new, old in zip(sent, self._holds, strict=True)]
         self._holds = sent
         limits = (task.time_limit, task.memory_limit, task.threads)
         settings = (task.seed, *limits, task.count, task.unique, task.probe)
         with contextlib.suppress(OSError):  # it has died, as `receive` will find
-            self.pipe.send_bytes(pickle.dumps((*news, parcel.label, settings)))
+            self.pipe.send_bytes(pickle.dumps((*news, solver.label, settings)))
 
     def receive(self, notify: Callable[[str], None]) -> Row | None:
         """Take the message that is waiting. Returns the row if the run is over."""
@@ -92,11 +83,11 @@ class Worker:
     @property
     def loaded(self) -> bool:
         """Whether the latest task got as far as calling its solver."""
-        return (self._reading if self._ended else self._dial.read()) != NOT_LOADED
+        return (self._reading if self._ended else self._shared.read()) != NOT_LOADED
 
     def enforce(self, machine_megabytes: float) -> Row | None:
         """Kill the process if it has broken a limit, and return the row that says so."""
-        alive, task, label = self.is_alive(), self.task, self.parcel.label
+        alive, task, label = self.is_alive(), self.task, self.solver.label
         if self.pipe.poll():
             return None
         if not alive:  # and a process that it started holds the pipe open
@@ -126,29 +117,29 @@ class Worker:
                 process.kill()
         self._process.join()
         self._look()
-        self._dial.close()
+        self._shared.close()
         self.pipe.close()
         self._lifeline.close()
 
     def _look(self) -> tuple[float, float]:
         """How long the reading has stood, and the solver's time. Both err on the low side."""
         now = time.monotonic()
-        if (reading := self._dial.read()) != self._reading:
+        if (reading := self._shared.read()) != self._reading:
             self._reading, self._read_at = reading, now
         since = now - self._read_at
         return since, reading.seconds + (since if reading.running else 0.0)
 
     def _grace(self, time_limit: float) -> float:
         """A little more than the leeway, within which a solver can end without a new process."""
-        return leeway(time_limit) + 0.25 if self.parcel.own else 2.0
+        return leeway(time_limit) + 0.25 if self.solver.own else 2.0
 
     def _patience(self) -> float:
         if self.task.time_limit is None and self.loaded:
             return float("inf")
-        return LOAD_SECONDS if self.parcel.own else COMPILE_SECONDS
+        return LOAD_SECONDS if self.solver.own else COMPILE_SECONDS
 
     def _is_too_large(self, machine_megabytes: float) -> bool:
-        if self.parcel.own and time.monotonic() > self._next_search:
+        if self.solver.own and time.monotonic() > self._next_search:
             start = time.thread_time()
             self._family = descendants(self._process.pid)
             rest = (time.thread_time() - start) / _SEARCH_SHARE
@@ -161,7 +152,7 @@ class Worker:
             return held > machine_megabytes * MEGABYTE
         allowed = self.task.memory_limit + (0 if self._reading.running else OFF_CLOCK_MEGABYTES)
         is_over = held - self._reading.base_bytes > allowed * MEGABYTE
-        return is_over and self._dial.read() == self._reading  # or an import may have begun since
+        return is_over and self._shared.read() == self._reading  # or an import may have begun since
 
     def _died(self) -> Row:
         _, seconds = self._look()
@@ -172,8 +163,8 @@ class Worker:
         if self._process.exitcode in _SENT_FROM_OUTSIDE:
             # Someone may be ending the whole job, children first. That is no fault to store.
             time.sleep(_SHUTDOWN_SECONDS)
-        message = f"the process of {self.parcel.label} {ending(self._process.exitcode)}"
-        return empty_row(self.task, self.parcel.label, "crashed", message, seconds)
+        message = f"the process of {self.solver.label} {ending(self._process.exitcode)}"
+        return empty_row(self.task, self.solver.label, "crashed", message, seconds)
 
 
 @contextlib.contextmanager
@@ -182,9 +173,7 @@ def _free_to_start() -> Iterator[None]:
 
     A daemon may have no children, lest it leave them behind. Ours end with their parent.
     """
-    current: Any = multiprocessing.current_process()
-    if current.daemon:
-        current._config["daemon"] = False
+    multiprocessing.current_process().daemon = False
     if sys.platform == "win32":
         yield
         return

@@ -33,7 +33,7 @@ def end_group(leader: int) -> None:
             os.killpg(leader, signal.SIGKILL)
 
 
-def tether(reader: int, leader: int) -> None:
+def kill_group_on_close(reader: int, leader: int) -> None:
     """Have Linux kill a process group as soon as this pipe's writing end closes.
 
     The kernel closes it however its holder ends, so this works after `kill -9` too, and while

@@ -18,7 +18,7 @@ from knightboard.problems.kinds import KINDS, kind_of
 from knightboard.problems.results import Answer
 from knightboard.problems.solution_files import read_solution
 from knightboard.solvers.external.base import Overrun, OwnSolver, SolverCrash, leeway
-from knightboard.solvers.external.process import end_group, end_tree, ending, tether
+from knightboard.solvers.external.process import end_group, end_tree, ending, kill_group_on_close
 from knightboard.solvers.external.source import files_hash, named_code
 from knightboard.support.clock import off_clock
 from knightboard.support.errors import InputError, SolverError
@@ -120,7 +120,7 @@ class Program(OwnSolver):
                 raise SolverCrash(f"{self.label} cannot be started ({error.strerror})") from None
             guard = _Guard(process, files, run, most)
             try:
-                tether(reader, process.pid)
+                kill_group_on_close(reader, process.pid)
                 guard.start()
                 process.wait()
             finally:

@@ -152,12 +152,18 @@ def _solvitaire_tops(value: object, place: str) -> list[str]:
 def numbered_deal(number: object) -> str:
     """PySolFC's deal of this number, as PySol text."""
     number = whole(number, "the deal's number", 1, MAX_DEAL_NUMBER)
-    from pysol_cards.cards import CardRenderer
+    from pysol_cards.cards import CardRenderer, createCards
     from pysol_cards.deal_game import Game
+    from pysol_cards.random import MTRandom
     from pysol_cards.random_base import RandomBase
 
     game = Game("klondike", number, RandomBase.DEALS_PYSOLFC)
-    return str(game.calc_layout_string(CardRenderer(print_ts=True)))
+    if number < 32_000:
+        game.deal()
+    else:  # PySolFC changes its generator at this number, and pysol_cards only after it
+        game.new_cards(MTRandom(number).shuffle(createCards(1))[::-1])
+    game.klondike()
+    return str(game.board.calc_string(CardRenderer(print_ts=True)))
 
 
 def write_deal(

@@ -32,10 +32,14 @@ def test_a_deck_list_is_dealt_pile_by_pile():
 
 
 def test_numbered_deals_are_those_of_pysol():
-    # Up to 32,000 the shuffle is that of Microsoft FreeCell, whose first deal is well known.
+    # Below 32,000 the shuffle is that of Microsoft FreeCell, whose first deal is well known.
     deal = kb.Klondike.from_number(1)
     assert " ".join(pile[0] for pile in deal.piles[:0:-1]) == "<JD> <2D> <9H> <JC> <5D> <7H>"
     assert kb.Klondike.from_number(32_001) != kb.Klondike.from_number(10**20 - 1)
+
+
+def test_deal_32000_is_the_first_of_the_mersenne_twister():
+    assert kb.Klondike.from_number(32_000).stock[:4] == ("AD", "QH", "TC", "4C")
 
 
 @pytest.mark.parametrize("number", [0, -1, 10**20, 1.5, "1", True])

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, ClassVar, Generic, TypeVar
 
 from ortools.sat.python import cp_model
@@ -12,9 +13,9 @@ from knightboard.problems.base import Problem
 from knightboard.problems.budget import Budget, Run
 from knightboard.problems.judge import check, conclude
 from knightboard.problems.kinds import kind_of
-from knightboard.problems.results import Result
+from knightboard.problems.results import Edited, Result
 from knightboard.support.errors import InputError
-from knightboard.support.files import FilePath, replacing
+from knightboard.support.files import FilePath, replacing, require_suffix, write_text
 
 P = TypeVar("P", bound=Problem)
 
@@ -41,7 +42,7 @@ class Model(ABC, Generic[P]):
         self.problem = problem
         self.cp = cp_model.CpModel()
         self._build(budget or Budget())
-        self._own_objective = self._objective()
+        self._as_built = _meaning(self.cp)
 
     @abstractmethod
     def _build(self, budget: Budget) -> None:
@@ -58,12 +59,6 @@ class Model(ABC, Generic[P]):
     def _why_infeasible(self) -> str:
         return "CP-SAT proved that the model has no solution"
 
-    def _objective(self) -> str:
-        return str(self.cp.proto.objective) if self.cp.proto.has_objective() else ""
-
-    def _objective_changed(self) -> bool:
-        return self._objective() != self._own_objective
-
     def hint(self, solution: Any) -> None:
         """Start the search from a valid solution. It replaces any earlier hint."""
         if not (verdict := check(self.problem, solution)):
@@ -73,7 +68,11 @@ class Model(ABC, Generic[P]):
             self.cp.add_hint(variable, value)
 
     def export(self, path: FilePath) -> None:
-        """Write the model as a protocol buffer: as text if the name ends in `txt`."""
+        """Write the model as a protocol buffer: as text if it ends in `txt` or `textproto`."""
+        suffix = require_suffix(path, "a CP-SAT model", (".pb", ".pbtxt", ".textproto", ".txt"))
+        if suffix.endswith(("txt", "textproto")):
+            write_text(path, str(self.cp.proto))
+            return
         with replacing(path) as draft:
             draft.write_bytes(b"")  # says why a path cannot be written, which CP-SAT does not
             if not self.cp.export_to_file(str(draft)):
@@ -90,8 +89,40 @@ class Model(ABC, Generic[P]):
     ) -> Result:
         """Solve the model as it stands, and check the solution. `parameters` are CP-SAT's.
 
-        The status and the bound hold for the model, side constraints included. With an
-        objective of your own, a solution is reported as `feasible`, without a bound.
+        The status and the bound hold for the model, so the result is marked `edited` if you
+        changed it. With an objective of your own, a solution is `feasible`, without a bound, and
+        the mark has that objective's value and proof.
         """
+        now, built = _meaning(self.cp), self._as_built
+        replaced = _objective(now) != _objective(built)
+        edited = replaced or _differ(now, built)
         run = Run(seed, threads, Budget(time_limit), [] if trace else None)
-        return conclude(self.problem, cpsat.answer(self, run, parameters or {}), "cpsat", run)
+        if replaced:
+            answer, mark = cpsat.answer_to_own_objective(self, run, parameters or {})
+        else:
+            answer, mark = cpsat.answer(self, run, parameters or {}), Edited()
+        return replace(
+            conclude(self.problem, answer, "cpsat", run), edited=mark if edited else None
+        )
+
+
+def _meaning(cp: cp_model.CpModel) -> Any:
+    """A copy of the model, without what only steers the search."""
+    proto = type(cp.proto)()
+    proto.copy_from(cp.proto)
+    proto.clear_name()
+    proto.clear_solution_hint()
+    proto.search_strategy.clear()
+    return proto
+
+
+def _objective(proto: Any) -> str:
+    # Reading an objective that is not there would create it.
+    if proto.has_floating_point_objective():
+        return f"floating {proto.floating_point_objective}"
+    return str(proto.objective) if proto.has_objective() else ""
+
+
+def _differ(proto: Any, other: Any) -> bool:
+    """OR-Tools' protos have no `==`. Most edits add a constraint, which saves printing them."""
+    return len(proto.constraints) != len(other.constraints) or str(proto) != str(other)

@@ -8,6 +8,7 @@ from ortools.sat.python import cp_model
 
 from knightboard.graphs.network import build_graph, route
 from knightboard.models.base import Model, Value
+from knightboard.models.variables import ByEdge, BySquare
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import Budget
 from knightboard.problems.rules import OnBoard
@@ -25,7 +26,8 @@ class CircuitModel(Model[P]):
 
     def _add_arcs(self, rules: OnBoard, budget: Budget) -> None:
         self.graph = build_graph(rules, budget)
-        self.arcs: dict[tuple[Square, Square], cp_model.IntVar] = {}
+        self._board = rules.board
+        self.arcs = ByEdge("arcs", self._board)
         for source, target in self.graph.edges:
             budget.check()
             self.arcs[source, target] = self.cp.new_bool_var(f"arc{source}{target}")
@@ -47,10 +49,8 @@ class CircuitModel(Model[P]):
         self.cp.add_circuit(circuit)
         budget.check()
 
-    def _flags(
-        self, name: str, squares: Iterable[Square], budget: Budget
-    ) -> dict[Square, cp_model.IntVar]:
-        flags = {}
+    def _flags(self, name: str, squares: Iterable[Square], budget: Budget) -> BySquare:
+        flags = BySquare(name, self._board)
         for square in squares:
             budget.check()
             flags[square] = self.cp.new_bool_var(f"{name}{square}")

@@ -16,7 +16,7 @@ from knightboard.models.parameters import apply_parameters
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import OutOfTime, Run
 from knightboard.problems.kinds import kind_of
-from knightboard.problems.results import Answer, Tally
+from knightboard.problems.results import Answer, Edited, Tally
 from knightboard.support.errors import InputError
 
 _POLL_SECONDS = 0.02
@@ -36,7 +36,6 @@ class Solvable(Protocol):
     def problem(self) -> Problem: ...
     def _read(self, value: Value) -> Any: ...
     def _why_infeasible(self) -> str: ...
-    def _objective_changed(self) -> bool: ...
 
 
 class _Search(threading.Thread):
@@ -144,9 +143,37 @@ def _solver(run: Run, parameters: Mapping[str, Any], *, enumerate_all: bool) -> 
 def answer(model: Solvable, run: Run, parameters: Mapping[str, Any]) -> Answer:
     """Solve a model within the run's budget. It claims only what CP-SAT has proved."""
     solver = _solver(run, {**model._parameters, **parameters}, enumerate_all=False)
-    # Fixing the hinted variables solves another problem, and so does another objective.
-    narrowed = solver.parameters.fix_variables_to_their_hinted_value
-    sense = None if narrowed or model._objective_changed() else kind_of(model.problem).sense
+    return _answer(model, run, solver, kind_of(model.problem).sense if _proves(solver) else None)
+
+
+def answer_to_own_objective(
+    model: Solvable, run: Run, parameters: Mapping[str, Any]
+) -> tuple[Answer, Edited]:
+    """As `answer`, where the objective is the user's: its bound says nothing of the problem's."""
+    # The default gap would end the search at once where the coefficients are tiny.
+    settings = {**model._parameters, "absolute_gap_limit": 0, **parameters}
+    solver, proto = _solver(run, settings, enumerate_all=False), model.cp.proto
+    found, is_float = _answer(model, run, solver, None), proto.has_floating_point_objective()
+    if found.solution is None or not (is_float or proto.has_objective()):
+        return found, Edited()
+    value, bound = (
+        int(x) if x.is_integer() and not is_float else x
+        for x in (solver.objective_value, solver.best_objective_bound)
+    )
+    if not _proves(solver) or not math.isfinite(bound):
+        return found, Edited(value)
+    # CP-SAT scales fractions to whole numbers, and widens the bound by the error of that.
+    closed = abs(value - bound) <= 1e-6 * min(1, abs(value)) and abs(value) < 2**53
+    return found, Edited(value, bound, closed)
+
+
+def _proves(solver: cp_model.CpSolver) -> bool:
+    """Fixing the hinted variables solves another problem."""
+    return not solver.parameters.fix_variables_to_their_hinted_value
+
+
+def _answer(model: Solvable, run: Run, solver: cp_model.CpSolver, sense: str | None) -> Answer:
+    """Without a `sense`, the answer has no bound and the trace no points."""
 
     def note(found: Any) -> None:
         run.note(round(found.objective_value), _rounded(found.best_objective_bound, sense))
@@ -158,7 +185,7 @@ def answer(model: Solvable, run: Run, parameters: Mapping[str, Any]) -> Answer:
     with _running(search):
         search.wait(run)
     status, stats = search.outcome(), search.stats()
-    if status == cp_model.INFEASIBLE and not narrowed:
+    if status == cp_model.INFEASIBLE and _proves(solver):
         return Answer(status="infeasible", reason=model._why_infeasible(), stats=stats)
     if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):  # its values and bound are junk now
         return Answer(reason="CP-SAT stopped before it found a solution", stats=stats)
@@ -177,7 +204,7 @@ def count(
     model: Solvable,
     run: Run,
     parameters: Mapping[str, Any],
-    keep: Callable[[Value], bool] | None = None,
+    keep: Callable[[Any], bool] | None = None,
 ) -> Tally:
     """Count a model's solutions, or those that `keep` accepts.
 
@@ -187,7 +214,7 @@ def count(
 
     def tally(found: Any) -> None:
         nonlocal total
-        total += keep is None or keep(found.value)
+        total += keep is None or keep(model._read(found.value))
 
     search = _Search(model, _solver(run, parameters, enumerate_all=True), tally)
     with _running(search):

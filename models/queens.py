@@ -2,15 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from ortools.sat.python import cp_model
 
 from knightboard.models import cpsat
 from knightboard.models.base import Model, Value
+from knightboard.models.variables import ByRow
 from knightboard.problems.budget import Budget, Run
 from knightboard.problems.queens.problem import Queens, leaps
-from knightboard.problems.queens.symmetry import representatives
 from knightboard.problems.results import Answer, Tally
 from knightboard.problems.squares import Square
 
@@ -22,7 +23,7 @@ class QueensModel(Model[Queens]):
 
     def _build(self, budget: Budget) -> None:
         self._holds: dict[Square, cp_model.IntVar] = {}
-        self.columns: list[cp_model.IntVar] = []
+        self.columns = ByRow()
         for row, candidates in enumerate(self._candidates()):
             budget.check()
             self._add_row(row, candidates)
@@ -40,6 +41,8 @@ class QueensModel(Model[Queens]):
         n, placed, blocked = self.problem.n, self.problem.placed, set(self.problem.blocked)
         given = dict(placed)
         vacant = sorted(set(range(n)) - {column for _, column in placed})
+        if len(given) < len(placed) or len(vacant) > n - len(placed):
+            vacant = []  # two share a line, and the size limit counts on their filling one each
         diagonals = {row - column for row, column in placed}
         antidiagonals = {row + column for row, column in placed}
         for row in range(n):
@@ -89,17 +92,25 @@ def solve(problem: Queens, run: Run, **parameters: Any) -> Answer:
 
 
 def count(problem: Queens, run: Run, *, unique: bool = False, **parameters: Any) -> Tally:
-    model = QueensModel(problem, run.budget)
-
-    def is_first(value: Value) -> bool:
-        return len(representatives(problem, [model._read(value)])) == 1
-
-    return cpsat.count(model, run, parameters, is_first if unique else None)
+    keep = partial(_is_first, problem) if unique else None
+    return cpsat.count(QueensModel(problem, run.budget), run, parameters, keep)
 
 
 def solutions(
     problem: Queens, run: Run, *, unique: bool = False, **parameters: Any
 ) -> Iterator[list[int]]:
     for columns in cpsat.solutions(QueensModel(problem, run.budget), run, parameters):
-        if not unique or len(representatives(problem, [columns])):
+        if not unique or _is_first(problem, columns):
             yield columns
+
+
+def _is_first(problem: Queens, columns: list[int]) -> bool:
+    """Whether no rotation or reflection is a solution that sorts before this one."""
+    image = squares = list(enumerate(columns))
+    for _ in range(4):
+        image = [(column, problem.n - 1 - row) for row, column in image]
+        for other in (set(image), {(column, row) for row, column in image}):
+            is_solution = other.issuperset(problem.placed) and other.isdisjoint(problem.blocked)
+            if is_solution and sorted(other) < squares:
+                return False
+    return True

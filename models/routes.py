@@ -84,7 +84,6 @@ def prove_longest(problem: LongestPath, run: Run, route: Any, bound: int) -> Ans
     # As a constraint, the bound would be one dense row that slows every simplex step. CP-SAT
     # minimises the negated objective, and a range for it leaves the model's meaning as it was.
     model.cp.proto.objective.domain.extend([-bound, 0])
-    model._own_objective = model._objective()
     return answer(model, run, {**RELAXATION_FIRST, "linearization_level": 2})
 
 

@@ -86,9 +86,10 @@ class TourModel(CircuitModel[Tour]):
             self._steps[square] = self.cp.new_int_var_from_domain(domain, f"step{square}")
         for square, flag in self.first.items():
             self.cp.add(self._steps[square] == 0).only_enforce_if(flag)
+        cuts = set(self.first)
         for (a, b), arc in self.arcs.items():
             budget.check()
-            if not (self.problem.closed and b in self.first):
+            if not (self.problem.closed and b in cuts):
                 self.cp.add(self._steps[b] == self._steps[a] + 1).only_enforce_if(arc)
 
     def _keep_one_direction(self) -> "TourModel":

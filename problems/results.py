@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from knightboard.problems.base import Problem
@@ -15,7 +15,7 @@ from knightboard.problems.verdict import Verdict as Verdict  # stored pickles na
 from knightboard.support import display
 from knightboard.support.errors import InputError
 from knightboard.support.stored import FORMAT, parse_json, plain, require_format
-from knightboard.support.values import choice, table
+from knightboard.support.values import brief, choice, flag, table
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -56,9 +56,36 @@ class Tally(NamedTuple):
     stats: Mapping[str, Any] | None = None
 
 
+@dataclass(frozen=True)
+class Edited:
+    """The mark of a result whose CP-SAT model the user changed. The fields are of their own
+    objective, if they set one."""
+
+    objective: float | None = None
+    bound: float | None = None
+    optimal: bool = False
+
+    @classmethod
+    def from_dict(cls, data: object) -> Edited:
+        data = table(data, "edited", ("objective", "bound", "optimal"))
+        for key in ("objective", "bound"):
+            if type(data[key]) not in (int, float, type(None)):
+                raise InputError(f"edited.{key} must be a number or null, not {brief(data[key])}")
+        return cls(data["objective"], data["bound"], flag(data["optimal"], "edited.optimal"))
+
+    def __str__(self) -> str:
+        if self.objective is None:
+            return "edited model"
+        proof = "proved best" if self.optimal else "not proved best"
+        return f"edited model, whose objective {self.objective:,} is {proof}"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Result:
-    """A checked answer. It is truthy if it has a solution."""
+    """A checked answer. It is truthy if it has a solution.
+
+    If it is `edited`, the status, bound, reason and trace are of that model, not of `problem`.
+    """
 
     problem: Problem
     solver: str
@@ -72,13 +99,19 @@ class Result:
     stats: dict[str, Any]
     trace: list[TracePoint] | None = field(default=None, repr=False)
     graph: nx.DiGraph | None = field(default=None, repr=False, compare=False)
+    edited: Edited | None = field(default=None, repr=False)
 
     def __bool__(self) -> bool:
         return self.solution is not None
 
+    def __repr__(self) -> str:
+        names = ["edited"] * bool(self.edited) + [x.name for x in fields(self) if x.repr]
+        return f"{type(self).__name__}({', '.join(f'{x}={getattr(self, x)!r}' for x in names)})"
+
     def to_dict(self) -> dict[str, Any]:
-        """The stored form. It has `trace` only if one was kept, and never the graph."""
-        return _stored(self, _RESULT_KEYS + (("trace",) if self.trace is not None else ()))
+        """The stored form. It has `trace` and `edited` only if set, and never the graph."""
+        stored = _stored(self, _RESULT_KEYS + (("trace",) if self.trace is not None else ()))
+        return stored | ({"edited": dict(vars(self.edited))} if self.edited else {})
 
     def to_json(self) -> str:
         if not isinstance(self.solution, Packed):
@@ -103,7 +136,8 @@ class Result:
             trace = [TracePoint(*point) for point in data["trace"]] if "trace" in data else None
         except TypeError:
             raise InputError("a trace is a list of [seconds, objective, bound]") from None
-        return cls(**values, trace=trace)
+        edited = Edited.from_dict(data["edited"]) if "edited" in data else None
+        return cls(**values, trace=trace, edited=edited)
 
     @classmethod
     def from_json(cls, text: str) -> Result:
@@ -137,7 +171,7 @@ class Count:
 _HEAD, _TAIL = ("problem", "solver", "seed"), ("reason", "seconds", "stats")
 _RESULT_KEYS = (*_HEAD, "status", "objective", "bound", "solution", *_TAIL)
 _COUNT_KEYS = (*_HEAD, "count", "complete", "unique", *_TAIL)
-_EXTRA_KEYS = ("format", "trace")
+_EXTRA_KEYS = ("format", "trace", "edited")
 
 
 def _stored(result: Result | Count, keys: tuple[str, ...]) -> dict[str, Any]:

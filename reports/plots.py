@@ -51,9 +51,8 @@ def headline(result: Result) -> str:
     """The solver and its outcome, in a few words."""
     value = "" if result.objective is None else f", {result.objective:,}"
     is_open = result.bound is not None and result.status != "optimal"
-    return f"{result.solver}: {result.status}{value}" + (
-        f" (bound {result.bound:,})" if is_open else ""
-    )
+    solver = f"{result.solver} ({result.edited})" if result.edited else result.solver
+    return f"{solver}: {result.status}{value}" + (f" (bound {result.bound:,})" if is_open else "")
 
 
 def _draw(axes: Axes, problem: Problem, solution: Any, outcome: str) -> None:

@@ -30,7 +30,9 @@ def result_lines(result: Result) -> str:
     return fields(
         {
             "Solver": result.solver,
-            "Status": result.status,
+            "Status": f"{result.status} for the {result.edited}"
+            if result.edited
+            else result.status,
             "Objective": result.objective,
             "Bound": None if result.status == "optimal" else result.bound,
             "Reason": result.reason,

@@ -8,7 +8,7 @@ from knightboard.problems.base import Problem
 from knightboard.problems.budget import Run
 from knightboard.problems.judge import beats, conclude
 from knightboard.problems.kinds import kind_of, problem_from_dict
-from knightboard.problems.results import STATUSES, Answer
+from knightboard.problems.results import STATUSES, Answer, Edited
 from knightboard.solvers.catalogue import able
 from knightboard.support.errors import InputError, SolverError
 from knightboard.support.values import brief, choice, flag, table, whole
@@ -36,6 +36,7 @@ class Claim:
     name: str
     problem: Problem
     row: Row
+    edited: Edited | None = None  # then the row keeps only what holds for the plain problem
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Ruling:
 
 
 def read_claim(data: Mapping[str, Any], name: str) -> Claim:
+    edited = None
     if "valid" in data:
         raise InputError("the output of --check holds no solution, so there is nothing to recheck")
     if "count" in data:
@@ -55,7 +57,7 @@ def read_claim(data: Mapping[str, Any], name: str) -> Claim:
         }
         row["count"] = whole(data["count"], "count")
     else:
-        table(data, "a result", ("problem", "solver", *_SOLVED), _IGNORED)
+        table(data, "a result", ("problem", "solver", *_SOLVED), ("edited", *_IGNORED))
         row = {key: data[key] for key in _SOLVED}
         row["status"] = choice(row["status"], "status", STATUSES)
         for key in ("objective", "bound"):
@@ -63,10 +65,13 @@ def read_claim(data: Mapping[str, Any], name: str) -> Claim:
                 type(row[key]) in (int, float) and abs(row[key]) < 1e30
             ):
                 raise InputError(f"{key} must be a number or null, not {brief(row[key])}")
+        if "edited" in data:
+            edited = Edited.from_dict(data["edited"])
+            row |= {"status": "unknown" if row["solution"] is None else "feasible", "bound": None}
     if not isinstance(data["solver"], str):
         raise InputError(f"solver must be a name, not {brief(data['solver'])}")
     row |= {"solver": data["solver"], "outcome": "ok", "reason": None}
-    return Claim(name, problem_from_dict(data["problem"]), cast(Row, row))
+    return Claim(name, problem_from_dict(data["problem"]), cast(Row, row), edited)
 
 
 def recheck(claim: Claim, workers: Workers, time_limit: float | None) -> Ruling:
@@ -76,9 +81,10 @@ def recheck(claim: Claim, workers: Workers, time_limit: float | None) -> Ruling:
         if fault := _inconsistency(claim):
             return Ruling(fault, "")
         if row["status"] not in ("optimal", "infeasible") and row["bound"] is None:
+            aside = "; the proofs of an edited model are not rechecked" if claim.edited else ""
             if row["solution"] is None:
-                return Ruling(None, "it claims nothing")
-            return Ruling(None, "the checker accepts its solution", shown_by(row))
+                return Ruling(None, f"it claims nothing{aside}")
+            return Ruling(None, f"the checker accepts its solution{aside}", shown_by(row))
     for solver in _witnesses(claim, "count" if counts else "solve"):
         task = Task(problem, solver, 0, time_limit, count=counts, unique=row.get("unique", False))
         [(_, again)] = workers.run([task])

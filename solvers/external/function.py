@@ -175,6 +175,8 @@ def _accepted(function: Callable[..., Any], label: str) -> tuple[str, ...]:
 
 
 def _as_answer(value: Any) -> Answer:
+    if isinstance(value, Result) and value.edited:  # its proofs are not of this problem
+        return Answer(value.solution, reason="the result of an edited model", stats=value.stats)
     if isinstance(value, Result):
         claims = {key: getattr(value, key) for key in ("status", "bound", "reason", "stats")}
         return Answer(value.solution, **claims)

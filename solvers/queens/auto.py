@@ -9,7 +9,6 @@ from knightboard.problems.queens.problem import Queens, is_plain, leaps
 from knightboard.problems.results import Answer, Tally
 from knightboard.search.queens import backtracking
 from knightboard.search.queens.join import limits as join_limits
-from knightboard.solvers.queens import exact as queens_exact
 from knightboard.solvers.queens import local as queens_local
 from knightboard.solvers.queens.limits import MAX_BACKTRACKING, not_plain_queens, too_large_to_model
 from knightboard.solvers.queens.proofs import obstacle
@@ -54,7 +53,9 @@ def _stages(problem: Queens) -> Iterator[Callable[[Queens, Run], Answer]]:
         yield partial(backtracking.solve, nodes=_LONG_SEARCH)
     yield partial(queens_local.min_conflicts, restarts=30 if can_model else 100)
     if can_model:
-        yield queens_exact.cpsat
+        with off_clock():
+            from knightboard.models import queens as model
+        yield model.solve
 
 
 def count(problem: Queens, run: Run, *, unique: bool = False) -> Tally:

@@ -70,9 +70,9 @@ def _auto() -> Code:
 )
 def _backtracking() -> Code:
     from knightboard.search.queens import backtracking
-    from knightboard.solvers.queens import exact as queens_exact
+    from knightboard.solvers.queens import exact
 
-    return Code(queens_exact.backtracking, backtracking.count, backtracking.solutions)
+    return Code(exact.backtracking, backtracking.count, backtracking.solutions)
 
 
 @SOLVERS.add(
@@ -104,9 +104,8 @@ def _join() -> Code:
 )
 def _cpsat() -> Code:
     from knightboard.models import queens
-    from knightboard.solvers.queens import exact as queens_exact
 
-    return Code(queens_exact.cpsat, queens.count, queens.solutions, model=queens.QueensModel)
+    return Code(queens.solve, queens.count, queens.solutions, model=queens.QueensModel)
 
 
 @SOLVERS.add(_classic("hill-climbing", "takes the first better neighbour"))

@@ -11,9 +11,8 @@ from dataclasses import dataclass, field
 from knightboard.experiments.analysis.cells import (
     WRONG,
     Cell,
-    Group,
     Instance,
-    groups_of,
+    instances_of,
     is_solved,
     seconds_of,
     status_of,
@@ -41,6 +40,7 @@ class _Change:
     measure: str
     place: str
     tally: Counter[str] = field(default_factory=Counter)  # pairs, worse, better, and "clock"
+    problem: str = ""  # `Instance.original`, on one instance
     detail: str = ""
     certain: bool = False  # the solver takes no seed, so chance has no part
 
@@ -60,7 +60,7 @@ def regressions(
     slower: list[str] = []
     changes: list[_Change] = []
     matched = total = 0
-    for instance, before in _matches(groups_of(runs), groups_of(earlier)):
+    for instance, before in _matches(runs, earlier):
         if before:
             failures += _changed_proofs(instance, before)
         for solver, cell in instance.cells.items():
@@ -84,16 +84,14 @@ def regressions(
     return _few(failures), _coverage(runs, earlier, matched, total) + _few(remarks)
 
 
-def _matches(now: list[Group], earlier: list[Group]) -> Iterator[tuple[Instance, Instance | None]]:
+def _matches(now: Runs, earlier: Runs) -> Iterator[tuple[Instance, Instance | None]]:
     """Each instance with the earlier one of the same problem, whatever that was called."""
     known: dict[object, dict[str, Instance]] = {}
-    for group in earlier:
-        for instance in group.instances:
-            known.setdefault((group.job, instance.problem), {})[instance.name] = instance
-    for group in now:
-        for instance in group.instances:
-            twins = known.get((group.job, instance.problem), {})
-            yield instance, twins.get(instance.name) or next(iter(twins.values()), None)
+    for instance in instances_of(earlier):
+        known.setdefault((instance.job, instance.problem), {})[instance.name] = instance
+    for instance in instances_of(now):
+        twins = known.get((instance.job, instance.problem), {})
+        yield instance, twins.get(instance.name) or next(iter(twins.values()), None)
 
 
 def _coverage(runs: Runs, earlier: Runs, matched: int, total: int) -> list[str]:
@@ -167,7 +165,9 @@ def _pairs(cell: Cell, old: Cell) -> list[Pair]:
 
 def _change(measure: str, cell: Cell, old: Cell, pairs: list[Pair]) -> _Change:
     instance = cell.instance
-    change = _Change(cell.solver, measure, instance.name, Counter(pairs=len(pairs)))
+    change = _Change(
+        cell.solver, measure, instance.name, Counter(pairs=len(pairs)), instance.original
+    )
     for now, before in pairs:
         if _ahead(measure, instance, before, now):
             change.tally["clock" if _clock_explains(instance, before, now) else "worse"] += 1
@@ -213,14 +213,14 @@ def _losses(changes: list[_Change]) -> tuple[list[str], list[str]]:
     moved = [x for x in changes if x.tally["worse"] or x.tally["better"]]
     real = [f"{x}." for x in moved if x.certain]
     single = [x for x in moved if not x.certain]
-    parts: dict[tuple[str, str], list[_Change]] = {}
+    parts: dict[tuple[str, str], dict[str, _Change]] = {}
     for change in single:
-        parts.setdefault((change.solver, change.measure), []).append(change)
-    # A loss too small to show on any one instance may show on all of them together.
+        parts.setdefault((change.solver, change.measure), {}).setdefault(change.problem, change)
+    # A loss too small to show on any one instance may show on all distinct ones together.
     pooled = [
-        _Change(*key, f"{len(cells):,} instances", sum((x.tally for x in cells), Counter()))
-        for key, cells in parts.items()
-        if len(cells) > 1
+        _Change(*key, f"{len(own):,} instances", sum((x.tally for x in own.values()), Counter()))
+        for key, own in parts.items()
+        if len(own) > 1
     ]
     # A test with too few untied pairs to reach the level would only weaken the others.
     tests = [x for x in single + pooled if 0.5 ** (x.tally["worse"] + x.tally["better"]) < LEVEL]

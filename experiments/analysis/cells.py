@@ -41,6 +41,11 @@ def is_solved(row: Row) -> bool:
     return status_of(row) in ("optimal", "feasible", "infeasible", "complete")
 
 
+def denies(row: Row) -> bool:
+    """Whether a run claims that there is no solution."""
+    return row.get("status") == "infeasible" or bool(row.get("complete") and not row["count"])
+
+
 def seconds_of(row: Row) -> float:
     """A run's time. One that was killed, or whose time is unknown, took its whole limit."""
     seconds, limit = row.get("seconds"), row.get("time_limit") or 0.0
@@ -70,7 +75,10 @@ class Instance:
 
     name: str
     problem: Problem
+    job: Job
     sign: int  # 1 to minimise, -1 to maximise, 0 without an objective
+    original: str  # the first name of this problem: copies of it are one observation
+    infeasible: bool  # by a claim that no run refutes
     cells: dict[str, Cell] = field(default_factory=dict)
     champion: Row | None = None  # the run with the best solution: a proved, then a quick one
     best: float | None = None
@@ -125,58 +133,68 @@ class Instance:
         return row["objective"] is not None and not self.beats(self.best, row["objective"])
 
 
-@dataclass
+def instances_of(runs: Runs) -> list[Instance]:
+    """Every run in its cell. Instances and solvers keep the order of the rows."""
+    first: dict[Problem, str] = {}
+    originals = {name: first.setdefault(problem, name) for name, problem in runs.instances.items()}
+    infeasible = {originals[x["instance"]] for x in runs.rows if x["outcome"] == "ok" and denies(x)}
+    instances: dict[tuple[str, Job], Instance] = {}
+    for row in runs.rows:
+        name, solver, job = row["instance"], row["solver"], job_of(row)
+        if (name, job) not in instances:
+            problem, original = runs.instances[name], originals[name]
+            sign = {"min": 1, "max": -1, None: 0}[kind_of(problem).sense] if job == "solve" else 0
+            instances[name, job] = Instance(
+                name, problem, job, sign, original, original in infeasible
+            )
+        instance = instances[name, job]
+        if solver not in instance.cells:
+            instance.cells[solver] = Cell(instance, solver)
+        instance.cells[solver].rows.append(row)
+    for instance in instances.values():
+        instance.settle()
+    return list(instances.values())
+
+
 class Group:
-    """The instances of one kind, piece and job. Solvers are compared only within a group."""
+    """Instances of one kind, variant and job. Solvers are compared only within a group.
 
-    kind: str
-    job: Job
-    piece: str = ""  # named only where one comparison has several for this kind
-    instances: list[Instance] = field(default_factory=list)
-    solvers: dict[str, list[Cell]] = field(default_factory=dict)
+    Instances that are proved infeasible are a group apart. A heuristic can neither solve one nor
+    show that nobody can, so a share of both sorts would measure the mix and not the solver.
+    """
 
-    @property
-    def name(self) -> str:
-        name = f"{self.kind} ({self.piece})" if self.piece else self.kind
-        return name if self.job == "solve" else f"{name}, {self.job}"
-
-    @property
-    def has_objective(self) -> bool:
-        return any(instance.best is not None for instance in self.instances)
+    def __init__(self, name: str, instances: list[Instance], set_apart: int = 0) -> None:
+        self.instances, self.job = instances, instances[0].job
+        self.set_apart = set_apart  # how many more of its sort are infeasible
+        self.infeasible = self.job == "solve" and instances[0].infeasible
+        self.name = name + ", infeasible" * self.infeasible
+        self.success = "proved" if self.infeasible else "solved"
+        self.has_objective = any(instance.best is not None for instance in instances)
+        self.solvers: dict[str, list[Cell]] = {}
+        for cell in self.cells():
+            self.solvers.setdefault(cell.solver, []).append(cell)
 
     def cells(self) -> list[Cell]:
         return [cell for instance in self.instances for cell in instance.cells.values()]
 
 
-def _pieces(runs: Runs) -> dict[str, str]:
-    """Each instance's piece, if its kind comes with several: another piece is another puzzle."""
-    families = {
-        name: (problem.kind, kind_of(problem).variant(problem))
-        for name, problem in runs.instances.items()
-    }
-    pieces = Counter(kind for kind, _ in set(families.values()))
-    return {name: piece * (pieces[kind] > 1) for name, (kind, piece) in families.items()}
+def sorts_of(runs: Runs) -> dict[str, list[Instance]]:
+    """The instances by kind, variant and job. A variant is named only if its kind has several."""
+    puzzles = {name: (x.kind, kind_of(x).variant(x)) for name, x in runs.instances.items()}
+    variants = Counter(kind for kind, _ in set(puzzles.values()))
+    sorts: dict[str, list[Instance]] = {}
+    for x in instances_of(runs):
+        kind, variant = puzzles[x.name]
+        name = kind + f" ({variant})" * (variants[kind] > 1) + f", {x.job}" * (x.job != "solve")
+        sorts.setdefault(name, []).append(x)
+    return sorts
 
 
 def groups_of(runs: Runs) -> list[Group]:
-    """Every run in its cell. Groups, instances and solvers keep the order of the rows."""
-    pieces = _pieces(runs)
-    groups: dict[tuple[str, Job, str], Group] = {}
-    instances: dict[tuple[str, Job], Instance] = {}
-    for row in runs.rows:
-        name, solver, job = row["instance"], row["solver"], job_of(row)
-        problem = runs.instances[name]
-        key = problem.kind, job, pieces[name]
-        group = groups.get(key) or groups.setdefault(key, Group(*key))
-        if (name, job) not in instances:
-            sense = kind_of(problem).sense if job == "solve" else None
-            instances[name, job] = Instance(name, problem, {"min": 1, "max": -1, None: 0}[sense])
-            group.instances.append(instances[name, job])
-        instance = instances[name, job]
-        if solver not in instance.cells:
-            instance.cells[solver] = Cell(instance, solver)
-            group.solvers.setdefault(solver, []).append(instance.cells[solver])
-        instance.cells[solver].rows.append(row)
-    for instance in instances.values():
-        instance.settle()
-    return list(groups.values())
+    groups = []
+    for name, instances in sorts_of(runs).items():
+        apart = [x for x in instances if x.infeasible and x.job == "solve"]
+        rest = [x for x in instances if not (x.infeasible and x.job == "solve")]
+        groups += [Group(name, rest, len(apart))] if rest else []
+        groups += [Group(name, apart)] if apart else []
+    return groups

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from knightboard.experiments.analysis.cells import denies
 from knightboard.experiments.runs import Runs
 from knightboard.problems.judge import beats
 from knightboard.problems.kinds import kind_of
@@ -32,7 +33,7 @@ def mark_contradictions(runs: Runs) -> None:
 
 def _faults(rows: list[Row], sense: str | None) -> Iterator[Fault]:
     solved = [row for row in rows if row.get("status") in ("optimal", "feasible")]
-    empty = [row for row in rows if _denies(row)]
+    empty = [row for row in rows if denies(row)]
     if solved:
         for row in empty:
             yield row, f"{_claim(row)}, but {solved[0]['solver']} found a valid solution"
@@ -41,11 +42,7 @@ def _faults(rows: list[Row], sense: str | None) -> Iterator[Fault]:
         yield from _outvoted(empty, [row for row in rows if row.get("count")])
     for unique in (False, True):
         counts = [row for row in rows if row.get("unique") is unique]
-        yield from _disputed_counts([row for row in counts if not (solved and _denies(row))])
-
-
-def _denies(row: Row) -> bool:
-    return row.get("status") == "infeasible" or bool(row.get("complete") and not row["count"])
+        yield from _disputed_counts([row for row in counts if not (solved and denies(row))])
 
 
 def _claim(row: Row) -> str:

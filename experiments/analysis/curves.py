@@ -1,20 +1,14 @@
 """The curves that compare solvers' times. Each instance weighs the same."""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from knightboard.experiments.analysis.cells import Group, Instance, is_solved
+from knightboard.experiments.analysis.cells import Group
 from knightboard.experiments.analysis.measures import time_to
-from knightboard.workers.task import Row
 
 Curve = tuple[NDArray[np.float64], NDArray[np.float64]]  # rising x, and the weight up to each
-
-
-def _passing(instance: Instance, best: bool) -> Callable[[Row], bool]:
-    return instance.at_best if best else is_solved
 
 
 def _cumulative(points: list[tuple[float, float]]) -> Curve:
@@ -26,11 +20,7 @@ def cactus(group: Group, *, best: bool) -> dict[str, Curve]:
     """For each solver, the instances solved within each time. A seed is a part of its instance."""
     return {
         solver: _cumulative(
-            [
-                (time, 1 / len(cell.rows))
-                for cell in cells
-                for time in time_to(_passing(cell.instance, best), cell.rows)
-            ]
+            [(time, 1 / len(cell.rows)) for cell in cells for time in time_to(cell, best=best)]
         )
         for solver, cells in group.solvers.items()
     }
@@ -46,8 +36,7 @@ def profile(group: Group, *, best: bool) -> dict[str, Curve]:
         times = {}
         for solver, cell in instance.cells.items():
             seeds = [row["seed"] for row in cell.rows]
-            own = time_to(_passing(instance, best), cell.rows)
-            times[solver] = dict(zip(seeds, own, strict=True))
+            times[solver] = dict(zip(seeds, time_to(cell, best=best), strict=True))
         lone = min((min(x.values()) for x in times.values() if len(x) == 1), default=math.inf)
         quickest: dict[int, float] = {}
         for by_seed in (x for x in times.values() if len(x) > 1):

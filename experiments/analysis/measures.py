@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -58,8 +58,6 @@ def score(cells: Sequence[Cell]) -> Score:
         times += [(time, 1 / len(rows)) for time in seconds]
         if instance.sign and (known := [x for x in map(instance.gap, rows) if x is not None]):
             gaps.append(mean(known))
-    # Kish's effective sample size: the number of runs, where every instance had as many.
-    sample = len(cells) ** 2 / math.fsum(1 / len(cell.rows) for cell in cells)
     return Score(
         solver=cells[0].solver,
         instances=len(cells),
@@ -68,12 +66,25 @@ def score(cells: Sequence[Cell]) -> Score:
         solved=mean(solved),
         at_best=mean(at_best),
         proved=mean(proved),
-        interval=wilson(mean(solved), sample),
+        interval=wilson(mean(solved), _sample_size(cells)),
         gap=mean(gaps) if gaps else None,
         median_seconds=weighted_median(times),
         par2=_finite(mean(par2)),
         par2_best=_finite(mean(par2_best)),
     )
+
+
+def _sample_size(cells: Sequence[Cell]) -> float:
+    """On one instance the seeds are the sample. Over several, the problems are.
+
+    An instance's share lies between 0 and 1, so it varies no more than a single run with the same
+    mean does. Counting it as one run therefore holds however alike or unlike the instances are.
+    Copies of a problem only add to its weight, which gives Kish's effective size.
+    """
+    if len(cells) == 1:
+        return len(cells[0].rows)
+    copies = Counter(cell.instance.original for cell in cells)
+    return len(cells) ** 2 / sum(count**2 for count in copies.values())
 
 
 def standings(group: Group) -> list[Score]:
@@ -128,6 +139,7 @@ def search_cost(rows: Sequence[Row]) -> dict[str, Cost]:
     return costs
 
 
-def time_to(passed: Callable[[Row], bool], rows: Iterable[Row]) -> list[float]:
+def time_to(cell: Cell, *, best: bool) -> list[float]:
     """Each run's time, or infinity if it did not pass. No clock is finer than a microsecond."""
-    return [max(seconds_of(row), 1e-6) if passed(row) else math.inf for row in rows]
+    passed = cell.instance.at_best if best else is_solved
+    return [max(seconds_of(row), 1e-6) if passed(row) else math.inf for row in cell.rows]

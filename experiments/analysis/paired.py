@@ -46,23 +46,22 @@ class Duel:
 
 
 class _Record:
-    """A solver's measures, run by run and instance by instance."""
+    """A solver's measures, run by run and problem by problem."""
 
-    def __init__(self, group: Group, solver: str) -> None:
-        self.solver = solver
-        self.runs: dict[int, dict[int, tuple[float, ...]]] = {}
-        self.typical = np.full((len(group.instances), len(MEASURES)), np.nan)
-        for at, instance in enumerate(group.instances):
-            if cell := instance.cells.get(solver):
-                self.runs[at] = _by_seed(cell)
-                failed, objectives, times = zip(*self.runs[at].values(), strict=True)
-                self.typical[at] = mean(failed), *map(statistics.median, (objectives, times))
+    def __init__(self, cells: list[Cell], places: dict[str, int]) -> None:
+        self.solver = cells[0].solver
+        # Of the copies of a problem the first one counts: the others may repeat its very runs.
+        self.runs = {places[cell.instance.original]: _by_seed(cell) for cell in reversed(cells)}
+        self.typical = np.full((len(places), len(MEASURES)), np.nan)
+        for at, runs in self.runs.items():
+            failed, objectives, times = zip(*runs.values(), strict=True)
+            self.typical[at] = mean(failed), *map(statistics.median, (objectives, times))
 
 
 def _by_seed(cell: Cell) -> dict[int, tuple[float, ...]]:
     instance = cell.instance
     measures: dict[int, tuple[float, ...]] = {}
-    for row, time in zip(cell.rows, time_to(instance.at_best, cell.rows), strict=True):
+    for row, time in zip(cell.rows, time_to(cell, best=True), strict=True):
         solved = is_solved(row)
         objective = instance.sign * (row.get("objective") or 0) if solved else math.inf
         measures[row["seed"]] = (float(not solved), objective, time)
@@ -96,7 +95,8 @@ def duels(group: Group) -> list[Duel]:
     """
     tests = []
     measures = [x for x in MEASURES if x != "objective" or group.has_objective]
-    for a, b in combinations([_Record(group, solver) for solver in group.solvers], 2):
+    places = {name: at for at, name in enumerate({x.original for x in group.instances})}
+    for a, b in combinations([_Record(cells, places) for cells in group.solvers.values()], 2):
         left, right, unit = _pairs(a, b)
         for measure in measures if len(left) else ():
             ours, theirs = (x[:, MEASURES.index(measure)] for x in (left, right))

@@ -1,8 +1,9 @@
 """Runs and their summary as flat records, for CSV files and data frames."""
 
+from itertools import chain
 from typing import Any
 
-from knightboard.experiments.analysis.cells import groups_of, is_solved, job_of
+from knightboard.experiments.analysis.cells import instances_of, is_solved, job_of, sorts_of
 from knightboard.experiments.runs import Runs
 from knightboard.problems.kinds import kind_of
 
@@ -13,12 +14,12 @@ _COLUMNS = (
     *("objective", "bound", "gap", "gap_to", "seconds", "time_limit"),
 )
 _COUNT_COLUMNS = ("count", "complete", "unique")
-_LAST_COLUMNS = ("reason", "message")
+_LAST_COLUMNS = ("reason", "message", "proved_infeasible")
 
 
 def run_records(runs: Runs) -> tuple[list[str], list[Record]]:
     """The columns, and a record for each run. Each plain value in `stats` is a column."""
-    instances = {(x.name, group.job): x for group in groups_of(runs) for x in group.instances}
+    instances = {(x.name, x.job): x for x in instances_of(runs)}
     sizes = {name: kind_of(problem).size(problem) for name, problem in runs.instances.items()}
     counts = any(job != "solve" for _, job in instances)
     fixed = (*_COLUMNS, *(_COUNT_COLUMNS if counts else ()), *_LAST_COLUMNS)
@@ -30,6 +31,7 @@ def run_records(runs: Runs) -> tuple[list[str], list[Record]]:
         gap = instance.gap(row)
         record.update(kind=instance.problem.kind, size=sizes[instance.name], solved=is_solved(row))
         record.update(gap=gap, gap_to=None if gap is None else instance.basis)
+        record.update(proved_infeasible=instance.infeasible)
         for key, value in (row.get("stats") or {}).items():
             if isinstance(value, int | float | str):
                 if key not in stats:
@@ -49,13 +51,13 @@ def cell_records(runs: Runs) -> list[Record]:
     from knightboard.experiments.analysis.measures import mean, score, search_cost
 
     records = []
-    for group in groups_of(runs):
-        for cell in group.cells():
-            instance, figures, objectives = cell.instance, score([cell]), cell.objectives()
+    for instance in chain(*sorts_of(runs).values()):
+        for cell in instance.cells.values():
+            figures, objectives = score([cell]), cell.objectives()
             record = {
                 "instance": instance.name,
                 "solver": cell.solver,
-                "kind": group.kind,
+                "kind": instance.problem.kind,
                 "size": kind_of(instance.problem).size(instance.problem),
                 "runs": figures.runs,
                 "faults": sum(row["outcome"] != "ok" for row in cell.rows),
@@ -71,10 +73,10 @@ def cell_records(runs: Runs) -> list[Record]:
                 "par2": figures.par2,
                 "par2_best": figures.par2_best,
             }
-            if group.job != "solve":
+            if instance.job != "solve":
                 record["count"] = next((row["count"] for row in cell.solved()), None)
             for ending, wanted in (("solved", True), ("failed", False)):
                 costs = search_cost([row for row in cell.rows if is_solved(row) == wanted])
                 record |= {f"{key}_{ending}": cost.mean for key, cost in costs.items()}
-            records.append(record)
+            records.append(record | {"proved_infeasible": instance.infeasible})
     return records

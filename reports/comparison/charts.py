@@ -74,7 +74,7 @@ def _ends(lines: dict[str, curves.Curve], styles: Styles) -> list[float]:
 
 def _cactus(group: Group, styles: Styles, *, best: bool) -> Chart:
     lines, count = curves.cactus(group, best=best), len(group.instances)
-    passed = "at the best objective" if best else "solved"
+    passed = "at the best objective" if best else group.success
     axes = new_axes("time for one run", f"{'instances' if count > 1 else 'runs'} {passed}", styles)
     logarithmic(axes, "x", _ends(lines, styles), seconds_label)
     _steps(axes, lines, styles)
@@ -104,7 +104,7 @@ def _profile(group: Group, styles: Styles) -> Chart:
     _steps(axes, lines, styles)
     axes.set_ylim(0, 1.04)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    goal = "reached the best objective" if group.has_objective else "were solved"
+    goal = "reached the best objective" if group.has_objective else f"were {group.success}"
     caption = f"The share of runs that {goal} within each multiple of the quickest time."
     return Chart("Performance profile", caption + _unmet(group), svg(axes))
 

@@ -9,7 +9,13 @@ from knightboard.experiments.analysis.paired import Duel
 from knightboard.experiments.runs import Runs
 from knightboard.reports.comparison import rounding as figures
 from knightboard.reports.comparison.rounding import percent, plural
-from knightboard.reports.comparison.tables import NO_RUNS, basis_names, caveats, has_many_seeds
+from knightboard.reports.comparison.tables import (
+    NO_RUNS,
+    basis_names,
+    caveats,
+    has_many_seeds,
+    scope,
+)
 from knightboard.support.values import printable
 
 _FAULTS = {
@@ -60,7 +66,7 @@ def overview(runs: Runs, groups: list[Group]) -> list[str]:
 def findings(group: Group, scores: list[Score], tests: list[Duel]) -> list[str]:
     """Paragraphs on the answers, the times and the tests, from a group's standings and duels."""
     whole = [x for x in scores if x.instances == len(group.instances)]
-    sentences = [*_solved(group, whole), *_quality(group, whole)]
+    sentences = [*_solved(group, whole), *scope(group), *_quality(group, whole)]
     if partial := [x for x in scores if x.instances < len(group.instances)]:
         met = [f"{named(x.solver)} ({x.instances:,} of {len(group.instances):,})" for x in partial]
         sentences.append(f"Left out here, for meeting only some instances: {listing(met)}.")
@@ -73,6 +79,7 @@ def findings(group: Group, scores: list[Score], tests: list[Duel]) -> list[str]:
 
 def _solved(group: Group, scores: list[Score]) -> Iterator[str]:
     verb = "solved" if group.job == "solve" else "finished the count in"
+    verb = "proved infeasibility in" if group.infeasible else verb
     if full := [named(x.solver) for x in scores if x.solved == 1]:
         who = "Every solver" if len(full) == len(group.solvers) > 1 else listing(full)
         yield f"{who} {verb} every run."
@@ -88,12 +95,6 @@ def _solved(group: Group, scores: list[Score]) -> Iterator[str]:
         yield listing([first, *(f"{named(x.solver)} {percent(x.solved)}" for x in rest[1:])]) + "."
     if none := [named(x.solver) for x in scores if x.solved == 0]:
         yield f"{listing(none)} {verb} no run."
-    impossible = sum(
-        any(row.get("status") == "infeasible" for cell in x.cells.values() for row in cell.solved())
-        for x in group.instances
-    )
-    if impossible:
-        yield f"For {plural(impossible, 'instance')}, it is proved that there is no solution."
 
 
 def _quality(group: Group, scores: list[Score]) -> Iterator[str]:
@@ -168,10 +169,9 @@ def _evidence(group: Group, scores: list[Score], tests: list[Duel]) -> Iterator[
     if tests and not clear:
         yield "No difference between two solvers is significant after Holm's correction."
     claims = {
-        "solved": "succeeds significantly more often than",
-        "objective": "has the better answer significantly more often than",
-        "time": f"is first to {'the best objective' if group.has_objective else 'an answer'} "
-        "significantly more often than",
+        "solved": "proves infeasibility" if group.infeasible else "succeeds",
+        "objective": "has the better answer",
+        "time": f"is first to {'the best objective' if group.has_objective else 'an answer'}",
     }
     for measure, claim in claims.items():
         beaten = {
@@ -185,4 +185,8 @@ def _evidence(group: Group, scores: list[Score], tests: list[Duel]) -> Iterator[
             everyone = len(losers) == len(scores) - 1 > 1
             others = "every other solver" if everyone else listing(losers)
             equals = [named(x) for x in beaten if set(beaten[x]) == set(losers)]
-            yield f"{'Each of ' * (len(equals) > 1)}{listing(equals)} {claim} {others}."
+            who = "each of " * (len(equals) > 1) + listing(equals)
+            # More seeds make a finding surer on these instances, and say nothing of any other.
+            if any(test.unit == "runs" for test in clear if test.measure == measure):
+                who = f"on {'these instances' if len(group.instances) > 1 else 'this instance'}, {who}"
+            yield f"{who[0].upper()}{who[1:]} {claim} significantly more often than {others}."

@@ -71,13 +71,31 @@ def brief_tables(groups: list[Group], most: int) -> list[Table]:
     tables = []
     for group in groups:
         tables += [result_table(group, most), cost_table(group, most)]
-        if len(group.cells()) > most or len(group.instances) >= MANY_SEEDS:
+        if len(group.cells()) > most or len(group.instances) + group.set_apart >= MANY_SEEDS:
             tables.append(solver_table(group, standings(group)))
     return [table for table in [*tables, fault_table(groups, most // 5)] if table.rows]
 
 
 def has_many_seeds(group: Group) -> bool:
     return any(len(cell.rows) >= MANY_SEEDS for cell in group.cells())
+
+
+def scope(group: Group) -> list[str]:
+    """What a group's shares leave out, and what they count without knowing it to be solvable."""
+    if group.infeasible:
+        return ["These instances have no solution, so only a proof of that is a success."]
+    notes, total = [], len(group.instances) + group.set_apart
+    if group.set_apart:
+        notes.append(
+            f"{group.set_apart:,} of the {total:,} instances {'are' if group.set_apart > 1 else 'is'} "
+            "proved infeasible, and shown apart."
+        )
+    if undecided := sum(x.job == "solve" and not x.champion for x in group.instances):
+        notes.append(
+            f"On {plural(undecided, 'instance')} no run found a solution or proved that there is "
+            "none; those runs count as failures."
+        )
+    return notes
 
 
 def _first_cells(group: Group, most: int | None, table: Table) -> list[Cell]:
@@ -106,9 +124,9 @@ def result_table(group: Group, most: int | None = None) -> Table:
     many, has_objective = has_many_seeds(group), group.has_objective
     repeated = any(len(cell.rows) > 1 for cell in group.cells())
     header = ["instance", "solver", "status", *["runs"] * repeated]
-    header += ["solved", "95% interval"] * many + ["objective", "gap"] * has_objective
+    header += [group.success, "95% interval"] * many + ["objective", "gap"] * has_objective
     header += ["count"] * (group.job != "solve") + ["time"] + ["work"] * (not many)
-    table = Table(f"{group.name}: results", header, 3)
+    table = Table(f"{group.name}: results", header, 3, notes=scope(group))
     cells = _first_cells(group, most, table)
     for cell in cells:
         own = score([cell])
@@ -157,7 +175,7 @@ def cost_table(group: Group, most: int | None = None) -> Table:
     table = Table(f"{group.name}: search cost", ["instance", "solver", "ended", "runs", "share"], 3)
     parts = []
     for cell in _first_cells(group, most, table) if has_many_seeds(group) else ():
-        for ending, wanted in (("solved", True), ("failed", False)):
+        for ending, wanted in ((group.success, True), ("failed", False)):
             if rows := [row for row in cell.rows if is_solved(row) == wanted]:
                 parts.append((cell, ending, len(rows), search_cost(rows)))
     keys = [key for key in WORK if any(key in costs for *_, costs in parts)]
@@ -178,9 +196,10 @@ def cost_table(group: Group, most: int | None = None) -> Table:
 def solver_table(group: Group, scores: list[Score]) -> Table:
     """A row for each solver, over all instances."""
     has_objective = group.has_objective
-    header = ["solver", "instances", "runs", "solved", "95% interval"]
+    header = ["solver", "instances", "runs", group.success, "95% interval"]
     header += ["at best", "proved", "mean gap"] * has_objective + ["median time", "PAR-2"]
-    table = Table(f"{group.name}: solvers", header + ["PAR-2 to best"] * has_objective, 1)
+    header += ["PAR-2 to best"] * has_objective
+    table = Table(f"{group.name}: solvers", header, 1, notes=scope(group))
     for x in scores:
         row = [x.solver, f"{x.instances:,}", f"{x.runs:,}"]
         row += [percent(x.solved), figures.interval(x.interval) if x.runs > 1 else NONE]
@@ -188,7 +207,8 @@ def solver_table(group: Group, scores: list[Score]) -> Table:
         row += [figures.time(x.median_seconds), figures.time(x.par2)]
         table.add(row + [figures.time(x.par2_best)] * has_objective, flagged=_has_fault(x))
     table.notes.append(
-        "Each instance weighs the same. The median is of all runs. PAR-2 is the mean time with "
+        "Each instance weighs the same, and over several the interval takes each as one "
+        "observation. The median is of all runs. PAR-2 is the mean time with "
         "each unsolved run charged twice its time limit"
         + "; PAR-2 to best also charges each run that missed the best objective found"
         * has_objective
@@ -213,15 +233,12 @@ def basis_names(group: Group) -> str:
     return "the " + " or ".join(name for basis, name in _BASES.items() if basis in used)
 
 
-def measure_name(group: Group, measure: str) -> str:
-    return "time to best" if measure == "time" and group.has_objective else measure
-
-
 def duel_table(group: Group, tests: list[Duel], most: int | None = None) -> Table:
     header = ["ahead", "behind", "in", "pairs", "won", "lost", "p", "Holm's p", "significant"]
     table = Table(f"{group.name}: paired tests", header, 3)
+    names = {"solved": group.success, "time": "time" + " to best" * group.has_objective}
     for x in tests[:most]:
-        row = [x.winner, x.loser, measure_name(group, x.measure), f"{x.pairs:,} {x.unit}"]
+        row = [x.winner, x.loser, names.get(x.measure, x.measure), f"{x.pairs:,} {x.unit}"]
         row += [f"{x.wins:,}", f"{x.losses:,}", figures.chance(x.p), figures.chance(x.adjusted)]
         table.add([*row, "yes" if x.significant else "no"])
     table.notes.append(

@@ -24,6 +24,7 @@ from knightboard.reports.comparison.canvas import (
 from knightboard.reports.comparison.rounding import shortened
 
 _MOST_SIZES = 40
+_INTERVALS = "95% intervals, over the instances where there are several, and otherwise the seeds."
 
 Lines = dict[str, dict[int, Score]]  # by solver and size
 
@@ -32,11 +33,12 @@ def trends(group: Group, scores: list[Score], styles: Styles) -> Iterator[Chart]
     lines = _pooled(group, styles, {x: kind_of(x.problem).size(x.problem) for x in group.instances})
     sizes = sorted({size for line in lines.values() for size in line})
     if len(sizes) > 1:
-        yield _success(lines, sizes, styles, best=_only_quality_differs(scores))
+        best = all(x.solved == 1 for x in scores) and any(x.at_best < 1 for x in scores)
+        yield _success(group, lines, sizes, styles, best=best)
         yield _times(_size_axes("median time", styles, sizes), "Time against size", lines, styles)
         return
     if any(x.solved < 1 and x.runs > 1 for x in scores):
-        yield _shares(scores, styles)
+        yield _shares(group, scores, styles)
     if len(group.instances) > 2:  # of one size, they may still be in order of difficulty
         lines = _pooled(group, styles, {x: at for at, x in enumerate(group.instances, 1)})
         axes = new_axes("instance, in the order of the table", "median time", styles)
@@ -70,12 +72,8 @@ def _size_axes(y: str, styles: Styles, sizes: list[int]) -> Axes:
     return axes
 
 
-def _only_quality_differs(scores: list[Score]) -> bool:
-    return all(x.solved == 1 for x in scores) and any(x.at_best < 1 for x in scores)
-
-
-def _success(lines: Lines, sizes: list[int], styles: Styles, *, best: bool) -> Chart:
-    axes = _size_axes("at the best objective" if best else "solved", styles, sizes)
+def _success(group: Group, lines: Lines, sizes: list[int], styles: Styles, *, best: bool) -> Chart:
+    axes = _size_axes("at the best objective" if best else group.success, styles, sizes)
     for at, (solver, line) in enumerate(lines.items()):
         # Ever smaller marks keep solvers visible where they coincide, as they often do at 100%.
         style = varied(styles[solver], markersize=8 - 5 * at / max(len(lines) - 1, 1))
@@ -85,21 +83,21 @@ def _success(lines: Lines, sizes: list[int], styles: Styles, *, best: bool) -> C
             axes.fill_between(list(line), low, high, color=style["color"], alpha=0.12, linewidth=0)
     axes.set_ylim(-0.04, 1.04)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    bands = " Bands are 95% Wilson intervals." if axes.collections else ""
+    bands = f" Bands are {_INTERVALS}" if axes.collections else ""
     caption = "Every run was solved, so this shows how many reached the best. " * best
     caption += f"Instances of one size are pooled.{bands}"
     return Chart("Success against size", caption, svg(axes))
 
 
-def _shares(scores: list[Score], styles: Styles) -> Chart:
-    axes, shown = new_axes("solved", "", {}), [x for x in scores if x.solver in styles]
+def _shares(group: Group, scores: list[Score], styles: Styles) -> Chart:
+    axes, shown = new_axes(group.success, "", {}), [x for x in scores if x.solver in styles]
     for at, x in enumerate(shown):
         axes.barh(at, x.solved, height=0.55, color=styles[x.solver]["color"])
         axes.plot(x.interval, (at, at), "|-", color="#222222", linewidth=1, markersize=6)
     axes.set_xlim(0, 1.01)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     name_rows(axes, [shortened(label(x.solver), 32) for x in shown])
-    return Chart("Success", "The share of runs solved, with 95% Wilson intervals.", svg(axes))
+    return Chart("Success", f"The share of runs {group.success}, with {_INTERVALS}", svg(axes))
 
 
 def _times(axes: Axes, title: str, lines: Lines, styles: Styles) -> Chart:

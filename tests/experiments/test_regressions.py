@@ -91,6 +91,14 @@ def test_small_losses_add_up_over_instances():
     )
     (failure,), _ = regressions(Runs(problems, now), Runs(problems, earlier))
     assert "on 12 instances" in failure
+    copies = dict.fromkeys(problems, QUEENS)  # one unlucky run, twelve times over
+    assert regressions(Runs(copies, now), Runs(copies, earlier))[0] == []
+
+
+def test_an_instance_is_matched_though_only_the_baseline_proved_it_infeasible():
+    now, earlier = [run("unknown", seeded=False)], [run("infeasible", seeded=False)]
+    failures, _ = judge(kb.Queens(3), now, earlier)
+    assert failures == ["s solves less on x: unknown, against infeasible earlier."]
 
 
 def test_another_stream_of_random_numbers_seldom_fails():

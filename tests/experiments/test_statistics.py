@@ -25,7 +25,10 @@ def run(solver, status="feasible", **changes):
 
 
 def group(problem, rows):
-    (only,) = groups_of(Runs({row["instance"]: problem for row in rows}, rows))
+    """The instance "x" is `problem`, and each other one is queens on a board of its own."""
+    names = dict.fromkeys(row["instance"] for row in rows)
+    problems = {name: kb.Queens(9 + at) for at, name in enumerate(names)} | {"x": problem}
+    (only,) = groups_of(Runs(problems, rows))
     return only
 
 
@@ -70,7 +73,73 @@ def test_each_instance_weighs_the_same():
     rows = [run("a", seed=seed) for seed in range(99)] + [run("a", "unknown", instance="y")]
     (own,) = standings(group(QUEENS, rows))
     assert own.solved == 0.5
-    assert own.interval == pytest.approx(wilson(0.5, 4 / (1 / 99 + 1)))
+    assert own.interval == pytest.approx(wilson(0.5, 2))
+
+
+def outcomes(solved):
+    """Runs of one solver, from a list for each instance of which seeds solved it."""
+    return [
+        run("a", "feasible" if ok else "unknown", instance=f"{at}", seed=seed)
+        for at, seeds in enumerate(solved)
+        for seed, ok in enumerate(seeds)
+    ]
+
+
+@pytest.mark.parametrize("seeds", [1, 50])
+def test_repeating_runs_does_not_narrow_the_interval_over_instances(seeds):
+    (own,) = standings(group(QUEENS, outcomes([[at < 5] * seeds for at in range(10)])))
+    assert own.interval == pytest.approx((0.2366, 0.7634), abs=1e-4)
+
+
+def test_a_problem_under_many_names_is_one_observation():
+    rows = outcomes([[at < 10] for at in range(20)])
+    rows += [row | {"solver": "b", "status": "feasible"} for row in rows]
+    (copies,) = groups_of(Runs({f"{at}": kb.Queens(8 + at // 10) for at in range(20)}, rows))
+    assert score(copies.solvers["a"]).interval == pytest.approx(wilson(0.5, 2))
+    assert duels(copies) == [] != duels(group(QUEENS, rows))
+
+
+def test_on_one_instance_the_seeds_are_the_sample():
+    (own,) = standings(group(QUEENS, outcomes([[seed < 14 for seed in range(100)]])))
+    assert own.interval == pytest.approx(wilson(0.14, 100))
+
+
+@pytest.mark.parametrize("instances", [3, 10, 30])
+@pytest.mark.parametrize(
+    ("chance", "truth"),  # of success on a random instance, and its mean
+    [
+        pytest.param(lambda draw: draw.random() < 0.5, 0.5, id="all or nothing"),
+        pytest.param(lambda draw: draw.betavariate(0.4, 0.1), 0.8, id="mostly easy"),
+        pytest.param(lambda draw: 0.6 * (draw.random() < 0.9), 0.54, id="rarely hopeless"),
+        pytest.param(lambda draw: 0.3, 0.3, id="all alike"),
+    ],
+)
+def test_the_interval_covers_the_share_of_all_such_instances(instances, chance, truth):
+    draw, trials, covered = random.Random(0), 300, 0
+    for _ in range(trials):
+        chances = [chance(draw) for _ in range(instances)]
+        rows = outcomes([[draw.random() < p for _ in range(8)] for p in chances])
+        low, high = score(group(QUEENS, rows).cells()).interval
+        covered += low <= truth <= high
+    assert covered / trials >= 0.925  # 95%, less two standard errors of this simulation
+
+
+def test_instances_proved_infeasible_are_a_group_of_their_own():
+    rows = [
+        run("exact", "infeasible", instance="none"),
+        run("local", "unknown", instance="none"),
+        run("local", "unknown", instance="none again"),
+        run("local", instance="some"),
+        run("exact", "infeasible", instance="some", outcome="contradicted"),
+        run("exact", "infeasible", instance="open", outcome="timeout"),
+        run("local", "unknown", instance="open"),
+    ]
+    sizes = {"none": 3, "none again": 3, "some": 4, "open": 2}
+    groups = groups_of(Runs({name: kb.Queens(n) for name, n in sizes.items()}, rows))
+    assert [(x.name, {y.solver: y.solved for y in standings(x)}) for x in groups] == [
+        ("queens", {"local": 0.5, "exact": 0}),
+        ("queens, infeasible", {"exact": 1, "local": 0}),
+    ]
 
 
 @pytest.mark.parametrize(

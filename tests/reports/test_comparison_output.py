@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import matplotlib
 import pytest
 from markdown_it import MarkdownIt
+from pandas import read_csv
 
 import knightboard as kb
 from knightboard._comparison import Comparison
@@ -47,6 +48,17 @@ def climbs():
     rows += [run("8", "climb", "unknown", seed=99, outcome="timeout", seconds=None)]
     rows += [run("8", "restart", seed=x, stats={"steps": 22}) for x in range(100)]
     return Runs({"8": kb.Queens(8)}, rows)
+
+
+def some_infeasible():
+    """`local` solves the 42 instances of 60 that have a solution, and cannot prove anything."""
+    rows = [
+        run(f"i{at}", solver, otherwise if at < 18 else "feasible", seed=x, stats={"steps": 1})
+        for at in range(60)
+        for solver, otherwise, seeds in (("exact", "infeasible", 1), ("local", "unknown", 10))
+        for x in range(seeds)
+    ]
+    return Runs({f"i{at}": kb.Queens(4 + at) for at in range(60)}, rows)
 
 
 def odd_names():
@@ -97,6 +109,56 @@ def test_many_seeds_give_shares_and_the_cost_of_each_ending():
     assert "! 8 climb 14 feasible, 85 unknown, 1 TIMEOUT 100 14.0% 8.5-22.2% 500 ms" in shown
     assert "8 climb solved 14 14.0% 4.5" in shown
     assert "climb failed 86 86.0% 3.0 (85 runs)" in shown
+
+
+def test_shares_are_of_the_solvable_instances_in_every_form(tmp_path):
+    comparison, page = Comparison(some_infeasible()), page_of(some_infeasible(), tmp_path)
+    shown, notebook = lines(some_infeasible()), Page(comparison._repr_html_()).text
+    exports = comparison.to_markdown(), comparison.to_latex()
+    for text in (" ".join(shown), *exports, notebook, page.text):
+        assert "70.0" not in text
+        assert "18 of the 60 instances are proved infeasible" in text
+    assert "local 42 420 100% 91.6-100.0% 500 ms 500 ms" in shown
+    assert "solver instances runs proved 95% interval median time PAR-2" in shown
+    assert "Every solver solved every run. 18 of the 60 instances are proved inf" in page.text
+    assert "exact proved infeasibility in every run. local proved infeasibility in no" in page.text
+    assert "succeeds significantly" not in page.text
+    charts = [x.split(",")[1] for title, x in page.images if title == "Success against size"]
+    texts = [set(ElementTree.fromstring(base64.b64decode(x)).itertext()) for x in charts]
+    assert [x & {"solved", "proved"} for x in texts] == [{"solved"}, {"proved"}]
+
+
+def test_data_frames_and_the_csv_say_which_instances_are_infeasible(tmp_path):
+    comparison = Comparison(some_infeasible())
+    write_csv(some_infeasible(), tmp_path / "runs.csv")
+    for frame in (comparison.to_dataframe(), comparison.summary(), read_csv(tmp_path / "runs.csv")):
+        assert frame.instance.unique().tolist() == list(comparison.instances)
+        assert frame[frame.proved_infeasible].instance.nunique() == 18
+        assert frame[~frame.proved_infeasible].solved.mean() == 1
+    assert " ".join(frame.columns).startswith(  # the released columns keep their places
+        "instance kind size solver seed outcome solved status objective bound gap gap_to seconds "
+        "time_limit steps reason message"
+    )
+
+
+def test_an_instance_that_nobody_decided_is_not_called_solvable(tmp_path):
+    runs = Runs({"x": kb.Queens(8), "y": kb.Queens(3)}, [run("x", "a"), run("y", "a", "unknown")])
+    for text in (" ".join(lines(runs)), page_of(runs, tmp_path).text):
+        assert "On 1 instance no run found a solution or proved that there is none" in text
+
+
+@pytest.mark.parametrize(("instances", "scope"), [(3, "On these instances, a"), (10, "a")])
+def test_a_finding_from_paired_seeds_speaks_only_of_its_instances(instances, scope, tmp_path):
+    rows = [
+        run(f"i{at}", solver, status, seed=seed)
+        for at in range(instances)
+        for solver, status in (("a", "feasible"), ("b", "unknown"))
+        for seed in range(5)
+    ]
+    runs = Runs({f"i{at}": kb.Queens(8, placed=[(at // 8, at % 8)]) for at in range(10)}, rows)
+    text = page_of(runs, tmp_path).text
+    assert f"{scope} succeeds significantly more often than b." in text
+    assert ("On these" in text) == (instances < 10)
 
 
 def test_an_incomplete_count_is_a_lower_bound():

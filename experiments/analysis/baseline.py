@@ -165,9 +165,8 @@ def _pairs(cell: Cell, old: Cell) -> list[Pair]:
 
 def _change(measure: str, cell: Cell, old: Cell, pairs: list[Pair]) -> _Change:
     instance = cell.instance
-    change = _Change(
-        cell.solver, measure, instance.name, Counter(pairs=len(pairs)), instance.original
-    )
+    change = _Change(cell.solver, measure, instance.name, problem=instance.original)
+    change.tally["pairs"] = len(pairs)
     for now, before in pairs:
         if _ahead(measure, instance, before, now):
             change.tally["clock" if _clock_explains(instance, before, now) else "worse"] += 1

@@ -188,5 +188,6 @@ def _evidence(group: Group, scores: list[Score], tests: list[Duel]) -> Iterator[
             who = "each of " * (len(equals) > 1) + listing(equals)
             # More seeds make a finding surer on these instances, and say nothing of any other.
             if any(test.unit == "runs" for test in clear if test.measure == measure):
-                who = f"on {'these instances' if len(group.instances) > 1 else 'this instance'}, {who}"
+                where = "these instances" if len(group.instances) > 1 else "this instance"
+                who = f"on {where}, {who}"
             yield f"{who[0].upper()}{who[1:]} {claim} significantly more often than {others}."

@@ -84,11 +84,12 @@ def scope(group: Group) -> list[str]:
     """What a group's shares leave out, and what they count without knowing it to be solvable."""
     if group.infeasible:
         return ["These instances have no solution, so only a proof of that is a success."]
-    notes, total = [], len(group.instances) + group.set_apart
-    if group.set_apart:
+    notes, apart = [], group.set_apart
+    if apart:
         notes.append(
-            f"{group.set_apart:,} of the {total:,} instances {'are' if group.set_apart > 1 else 'is'} "
-            "proved infeasible, and shown apart."
+            f"{apart:,} of the {apart + len(group.instances):,} instances "
+            f"{'are' if apart > 1 else 'is'} proved infeasible and shown apart; "
+            f"the figures here are of the other {len(group.instances):,}."
         )
     if undecided := sum(x.job == "solve" and not x.champion for x in group.instances):
         notes.append(

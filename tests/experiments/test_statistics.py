@@ -104,7 +104,7 @@ def test_on_one_instance_the_seeds_are_the_sample():
     assert own.interval == pytest.approx(wilson(0.14, 100))
 
 
-@pytest.mark.parametrize("instances", [3, 10, 30])
+@pytest.mark.parametrize("instances", [3, 10, pytest.param(100, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     ("chance", "truth"),  # of success on a random instance, and its mean
     [

@@ -9,7 +9,6 @@ from pathlib import Path
 from harness import Figure, outside_data, report
 
 import knightboard as kb
-from knightboard.search.klondike.slices import load_kernels
 
 PUBLISHED_SHARE = 0.81945  # Blake and Gent, draw 3 with all cards known
 NUMBERED_DEALS = 1000
@@ -81,7 +80,8 @@ def share_won() -> Figure:
 
 
 def figures() -> Iterator[Figure]:
-    load_kernels()  # so that no deal starts uncompiled
+    for solver in ("auto", "astar"):  # a long search loads the kernel, so no deal starts uncompiled
+        kb.solve(kb.Klondike.from_number(54), solver, max_nodes=2000)
     if data := outside_data():
         deals = public_deals(data / "klondike")
         yield decided(deals, draw=3)

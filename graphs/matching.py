@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knightboard.graphs.circuits.move_lists import Arcs, Index
-from knightboard.kernels.lean import lean
+from knightboard.kernels.jit import kernel
 
 _SLICE = 2_000_000  # edges looked at in one call of the kernel
 CLOSED = 2**31 - 1  # in `seen`: no augmenting path will ever pass this site
@@ -57,7 +57,7 @@ def match(
     return ports
 
 
-@lean
+@kernel
 def _augment(graph: Arcs, state: Matching, ports: Index, done: int, mutual: bool) -> int:
     """Search depth first from each of `ports[done:]`. Returns the new `done`.
 

@@ -8,7 +8,7 @@ from typing import Any
 
 
 class HeldInterrupt:
-    """Notes a Ctrl-C between `hold` and `release`, which nest, and passes it on later.
+    """Notes a Ctrl-C inside its `with` blocks, which nest, and passes it on later.
 
     A compiler spends much of its time in destructors and in callbacks from C, where Python
     drops a `KeyboardInterrupt` and carries on. Only the main thread receives signals, so
@@ -20,7 +20,7 @@ class HeldInterrupt:
         self._handler: Callable[[int, FrameType | None], Any] | None = None
         self._pending = False
 
-    def hold(self) -> None:
+    def __enter__(self) -> None:
         if not _is_main_thread():
             return
         if self._depth == 0 and callable(handler := signal.getsignal(signal.SIGINT)):
@@ -28,8 +28,8 @@ class HeldInterrupt:
             self._handler = handler
         self._depth += 1
 
-    def release(self) -> None:
-        if not _is_main_thread() or self._depth == 0:
+    def __exit__(self, *_: object) -> None:
+        if not _is_main_thread():
             return
         self._depth -= 1
         if self._depth == 0 and (handler := self._handler):

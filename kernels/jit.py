@@ -1,86 +1,85 @@
-"""Compiled kernels: cached on disk, free of the GIL, and compiled off the solver's clock."""
+"""`@kernel`: a function that numba compiles at its first call, with all the helpers that it calls.
 
-import contextlib
-import sys
+Helpers are ordinary functions and need no decorator. Nothing imports numba until a kernel is
+called, and inside `with interpreted():` not even then.
+"""
+
 from collections.abc import Callable
+from contextvars import ContextVar
+from functools import partial, wraps
 from typing import Any, TypeVar, overload
 
-import numba
 import numpy as np
-from numba.core import event
-from numba.core.dispatcher import Dispatcher
 
-from knightboard.kernels.cache import KernelCache
-from knightboard.kernels.interrupts import HeldInterrupt
-from knightboard.support.clock import thread_clock
+from knightboard.support.clock import off_clock
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_is_interpreted = ContextVar("is_interpreted", default=False)
+_compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
+
 
 @overload
-def kernel(function: F, /, **options: Any) -> F: ...
+def kernel(function: F, /) -> F: ...
 @overload
-def kernel(**options: Any) -> Callable[[F], F]: ...
-def kernel(function: Any = None, /, **options: Any) -> Any:
-    """`numba.njit` as this package uses it. The options are numba's, as `inline="always"`.
+def kernel(*, allocates: bool) -> Callable[[F], F]: ...
+def kernel(function: Any = None, /, *, allocates: bool = False) -> Any:
+    """Make an entry from Python to compiled code, which is cached on disk and free of the GIL.
 
-    Force inlining sparingly: numba 0.61 turns a heap of inlined helpers into an endless loop.
+    A kernel works in its caller's arrays. Only with `allocates` may it make one, or a helper
+    return a slice of one. It then counts references to each array at every call of a helper, which
+    can cost more than the helper. Arguments go by position.
     """
     if function is None:
-        return lambda function: kernel(function, **options)
-    compiled = numba.njit(**{"nogil": True, "error_model": "numpy", **options})(function)
-    if isinstance(compiled, Dispatcher):  # not so under NUMBA_DISABLE_JIT
-        # With no writable folder numba raises, and every process then compiles for itself.
-        with contextlib.suppress(RuntimeError, OSError):
-            compiled._cache = KernelCache(function)
-    return compiled
+        return partial(kernel, allocates=allocates)
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        if _is_interpreted.get():
+            return function(*map(_plain, arguments))
+        if call not in _compiled:
+            with off_clock():
+                from knightboard.kernels.compiler import compile_kernel
+
+                _compiled[call] = compile_kernel(function, allocates)
+        return _compiled[call](*arguments)
+
+    return call
 
 
-_interrupt = HeldInterrupt()
+def inlined(helper: F) -> F:
+    """Have LLVM inline a helper that it would judge too large."""
+    vars(helper)["is_inlined"] = True
+    return helper
 
 
-class _Compiling(event.Listener):
-    """numba holds its compiler lock while it compiles, and while it loads from its cache."""
-
-    def on_start(self, event: Any) -> None:
-        _interrupt.hold()
-        thread_clock().pause()
-
-    def on_end(self, event: Any) -> None:
-        thread_clock().resume()
-        _interrupt.release()
+def is_loaded(entry: Callable[..., Any]) -> bool:
+    """Whether this kernel has run compiled, so that interpreting it would save nothing."""
+    return entry in _compiled
 
 
-class _BetweenPasses(event.Listener):
-    """Where Ctrl-C may end a compilation without being lost or leaving LLVM half done."""
+class interpreted:
+    """In this block, if `when`, the thread's kernels run their own source as plain Python.
 
-    def on_start(self, event: Any) -> None:
-        _interrupt.deliver()
+    That takes the same steps about a hundred times more slowly, but spares a small job the half
+    second that loading numba takes. Arrays arrive as memoryviews, whose items are Python's own
+    numbers. So such a kernel indexes an array in all its dimensions at once, and casts with
+    `integers.uint64` wherever a value must wrap around.
+    """
 
-    def on_end(self, event: Any) -> None:
-        """The next pass, or the end of the compilation, follows at once."""
+    def __init__(self, when: bool = True) -> None:
+        self._when = when
 
+    def __enter__(self) -> None:
+        self._before = _is_interpreted.set(self._when)
 
-class _Announce(event.Listener):
-    said = False
-
-    def on_start(self, event: Any) -> None:
-        dispatcher = event.data["dispatcher"]
-        if not self.said and dispatcher.py_func.__module__.startswith("knightboard."):
-            self.said = True
-            kept = isinstance(dispatcher._cache, KernelCache)
-            how = (
-                "only this once" if kept else "set NUMBA_CACHE_DIR to a writable folder to keep it"
-            )
-            print(f"knightboard: compiling, off the time limit ({how})", file=sys.stderr)
-
-    def on_end(self, event: Any) -> None:
-        """Nothing to add once it is done."""
+    def __exit__(self, *_: object) -> None:
+        _is_interpreted.reset(self._before)
 
 
-event.register("numba:compiler_lock", _Compiling())
-event.register("numba:run_pass", _BetweenPasses())
-event.register("numba:compile", _Announce())
-
-# The first array that numba looks at makes it import numpy.ma. That must not be on the clock.
-numba.typeof(np.zeros(1))
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return value.data
+    if isinstance(value, tuple):
+        return tuple.__new__(type(value), map(_plain, value))
+    return value.item() if isinstance(value, np.generic) else value

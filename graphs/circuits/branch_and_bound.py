@@ -48,11 +48,11 @@ class Branch:
 
     @property
     def graph(self) -> Circuit:
-        assert self.pruned is not None, "only the frontier sees a branch before it is built"
+        assert self.pruned is not None, "a branch is built before it is handed out"
         return self.pruned
 
 
-class Frontier:
+class BranchAndBound:
     """Use as a context manager: it ends the block quietly when time runs out."""
 
     def __init__(self, problem: LongestPath, run: Run) -> None:
@@ -69,7 +69,7 @@ class Frontier:
             moves = board_moves(problem, by_cost=problem.maximize == "cost")
             self._open = list(_first_branches(moves, starts, ends))
 
-    def __enter__(self) -> Frontier:
+    def __enter__(self) -> BranchAndBound:
         return self
 
     def __exit__(

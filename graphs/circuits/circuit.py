@@ -15,7 +15,7 @@ from functools import cached_property
 import numpy as np
 
 from knightboard.graphs.circuits.move_lists import Arcs, Index, Mask, Moves, Weights, only
-from knightboard.kernels.lean import lean
+from knightboard.kernels.jit import kernel
 
 DEPOT = 0
 
@@ -149,7 +149,7 @@ def _assemble(arcs: Arcs, rows: Index, number: Index, starts: Index, is_end: Mas
     return Arcs(out.first, out.to[: _copy_rows(arcs, rows, number, is_end, out)])
 
 
-@lean
+@kernel
 def _copy_rows(arcs: Arcs, rows: Index, number: Index, is_end: Mask, out: Arcs) -> int:
     count = out.first[1]
     for node in range(1, len(rows)):
@@ -165,7 +165,7 @@ def _copy_rows(arcs: Arcs, rows: Index, number: Index, is_end: Mask, out: Arcs) 
     return int(count)
 
 
-@lean
+@kernel
 def _transpose(out: Arcs, into: Arcs) -> int:
     """Counting sort of the arcs by their heads."""
     size = len(out.first) - 1

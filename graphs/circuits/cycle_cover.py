@@ -14,9 +14,10 @@ from typing import NamedTuple
 import numpy as np
 
 from knightboard.graphs.circuits.circuit import DEPOT, Circuit
-from knightboard.graphs.circuits.move_lists import Arcs, Index, Weights, wide
+from knightboard.graphs.circuits.move_lists import Arcs, Index, Weights
 from knightboard.graphs.matching import empty_matching, match
-from knightboard.kernels.lean import inner, lean
+from knightboard.kernels.integers import int64
+from knightboard.kernels.jit import kernel
 
 _SLICE = 2_000_000  # arcs looked at in one call of a kernel
 _FAR = 2**62
@@ -79,7 +80,7 @@ def _distances(
     return distance
 
 
-@lean
+@kernel
 def _list_tight(out: Arcs, state: _Assignment, tight: Arcs) -> int:
     """List the arcs, skips among them, whose cost equals their prices."""
     weight, bridge, _, out_price, in_price = state
@@ -97,7 +98,7 @@ def _list_tight(out: Arcs, state: _Assignment, tight: Arcs) -> int:
     return count
 
 
-@lean
+@kernel
 def _settle(
     out: Arcs,
     state: _Assignment,
@@ -119,7 +120,7 @@ def _settle(
         else:
             nearest = heap[0]
             size -= 1
-            _sift(heap, place, distance, size, wide(heap[size]), wide(0))
+            _sift(heap, place, distance, size, int64(heap[size]), int64(0))
             tail, so_far = predecessor[nearest], distance[nearest]
             if tail < 0:
                 continue
@@ -134,12 +135,11 @@ def _settle(
                     place[head] = size
                     size += 1
                 distance[head] = through
-                _sift(heap, place, distance, size, wide(head), wide(place[head]))
+                _sift(heap, place, distance, size, int64(head), int64(place[head]))
     counts[0], counts[1] = size, sources
     return size + sources == 0
 
 
-@inner
 def _sift(heap: Index, place: Index, key: Weights, size: int, node: int, at: int) -> int:
     """Put `node` into the binary heap, starting from the vacant position `at`."""
     while at and key[heap[(at - 1) >> 1]] > key[node]:

@@ -17,10 +17,11 @@ from itertools import product
 import numpy as np
 
 from knightboard.graphs.circuits.circuit import Circuit
-from knightboard.graphs.circuits.move_lists import Arcs, Index, Weights, wide
+from knightboard.graphs.circuits.move_lists import Arcs, Index, Weights
 from knightboard.graphs.circuits.ports import END, START, Ports, ports
 from knightboard.graphs.matching import CLOSED, Matching, empty_matching, match
-from knightboard.kernels.lean import inner, lean
+from knightboard.kernels.integers import int64
+from knightboard.kernels.jit import kernel
 
 _SMALL_GROUP = 64
 
@@ -92,7 +93,7 @@ def _bound(
     return int(sites.weight.sum() - lost - sites.weight[starts >> 1].min())
 
 
-@lean
+@kernel
 def _two_colour(sites: Ports, colour: Index, queue: Index) -> bool:
     """Colour the sites, the depot's apart, so that neighbours differ. False if that fails."""
     first, to, _, _ = sites
@@ -114,7 +115,7 @@ def _two_colour(sites: Ports, colour: Index, queue: Index) -> bool:
     return True
 
 
-@lean
+@kernel
 def _keep_unlike(sites: Ports, colour: Index, kept: Arcs) -> int:
     """List the edges that join two colours."""
     count = 0
@@ -127,7 +128,7 @@ def _keep_unlike(sites: Ports, colour: Index, kept: Arcs) -> int:
     return count
 
 
-@lean
+@kernel
 def _count_skips(
     graph: Arcs, matching: Matching, groups: Index, unserved: Index, colour: Index, skipped: Weights
 ) -> int:
@@ -171,9 +172,9 @@ def _count_skips(
                 continue
             for at in range(count):
                 seen[queue[at]] = CLOSED
-            root = _find(parent, wide(root))
+            root = _find(parent, int64(root))
             for at in range(met, len(queue)):
-                top = _find(parent, wide(queue[at]))
+                top = _find(parent, int64(queue[at]))
                 if top != root:
                     parent[top] = root
                     short[root] += short[top]
@@ -186,7 +187,6 @@ def _count_skips(
     return 0
 
 
-@inner
 def _find(parent: Index, site: int) -> int:
     while parent[site] != site:
         parent[site] = parent[parent[site]]

@@ -1,11 +1,11 @@
 """A board's moves as adjacency lists, for the solvers of routes that visit no square twice.
 
-A square is the number `row * columns + column`. Nothing here needs the compiler.
+A square is the number `row * columns + column`.
 """
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,9 +19,6 @@ from knightboard.problems.terrain import BARRIER
 Index = NDArray[np.int32]
 Weights = NDArray[np.int64]
 Mask = NDArray[np.bool_]
-
-# Kernels pass node numbers to each other at this width, so that each is compiled only once.
-wide: Any = np.int64
 
 NO_ROUTE = "no route leads from the start to the end without visiting a square twice"
 

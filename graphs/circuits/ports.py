@@ -14,7 +14,7 @@ import numpy as np
 
 from knightboard.graphs.circuits.circuit import DEPOT, Circuit
 from knightboard.graphs.circuits.move_lists import Arcs, Index, Weights
-from knightboard.kernels.lean import lean
+from knightboard.kernels.jit import kernel
 
 END, START = 2 * DEPOT, 2 * DEPOT + 1  # the depot's ports, by what they are joined to
 
@@ -39,7 +39,7 @@ def ports(graph: Circuit, *, directed: bool) -> Ports:
     return Ports(first, to[:count], loose, graph.weight)
 
 
-@lean
+@kernel
 def _join_sites(out: Arcs, into: Arcs, graph: Ports, listed: Index) -> int:
     """List each site's neighbours once. Returns the length of all lists together."""
     first, to, loose, _ = graph

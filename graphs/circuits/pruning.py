@@ -10,7 +10,7 @@ import numpy as np
 from knightboard.graphs.circuits.circuit import DEPOT, Circuit
 from knightboard.graphs.circuits.move_lists import Arcs, Index, Mask
 from knightboard.graphs.circuits.ports import END, START, Ports, ports
-from knightboard.kernels.lean import lean
+from knightboard.kernels.jit import kernel
 
 _ROUNDS = 4  # one round can expose more, but each takes a pass over the board
 
@@ -96,7 +96,7 @@ def _spare_twins(sites: Ports) -> Index:
     return nodes[order[1:][repeated]].astype(np.int32)
 
 
-@lean
+@kernel
 def _spread(one: Arcs, other: Arcs, among: Mask, roots: Index, queue: Index, region: Index) -> int:
     """Give a new number to all that each root reaches over both sets of arcs, if it has none."""
     number = 0
@@ -117,7 +117,7 @@ def _spread(one: Arcs, other: Arcs, among: Mask, roots: Index, queue: Index, reg
     return number
 
 
-@lean
+@kernel
 def _mark_block(sites: Ports, scratch: Index, marked: Mask) -> int:
     """Mark the sites on some cycle through the depot: its block (Hopcroft and Tarjan).
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from knightboard.graphs.circuits.branch_and_bound import Frontier
+from knightboard.graphs.circuits.branch_and_bound import BranchAndBound
 from knightboard.graphs.circuits.circuit import DEPOT, Circuit
 from knightboard.graphs.circuits.move_lists import Arcs, Index, Mask, Weights, only
-from knightboard.kernels.lean import lean
+from knightboard.kernels.jit import kernel
 
 _SLICE = 200_000  # steps in one call of the kernel
 _HERE, _VALUE, _BEST_NODE, _BEST_VALUE = range(4)
@@ -26,12 +26,12 @@ class _Walk(NamedTuple):
     tally: Weights  # indexed by the constants above
 
 
-def walk_cases(frontier: Frontier) -> None:
+def walk_cases(tree: BranchAndBound) -> None:
     """Make one walk in each case that could still hold a better route."""
-    for branch in frontier.each():
-        nodes = walk(branch.graph, frontier.check_clock)
-        frontier.stats["steps"] += len(nodes)
-        frontier.offer(branch.graph.value(nodes), branch.graph.route(nodes))
+    for branch in tree.each():
+        nodes = walk(branch.graph, tree.check_clock)
+        tree.stats["steps"] += len(nodes)
+        tree.offer(branch.graph.value(nodes), branch.graph.route(nodes))
 
 
 def walk(graph: Circuit, check_clock: Callable[[], None]) -> Index:
@@ -73,7 +73,7 @@ def _chain(following: Index, node: int) -> Index:
     return np.array(nodes, np.int32)
 
 
-@lean
+@kernel
 def _advance(out: Arcs, into: Arcs, state: _Walk) -> bool:
     """Walk on for a slice. True when the walk is back on its first square with nowhere to go."""
     weight, ways, pull, visited, parent, tally = state
@@ -102,7 +102,7 @@ def _advance(out: Arcs, into: Arcs, state: _Walk) -> bool:
     return False
 
 
-@lean
+@kernel
 def _way_home(into: Arcs, visited: Mask, path: Index, onward: Index, queue: Index) -> int:
     """Search back from the depot over unvisited nodes, leaving in `onward` the way there.
 

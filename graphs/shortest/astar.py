@@ -17,13 +17,12 @@ from knightboard.graphs.shortest.slices import (
     Ints,
     run_slices,
 )
+from knightboard.kernels.integers import uint64
 from knightboard.kernels.jit import kernel
 from knightboard.problems.budget import Budget
 
 # The columns of a heap entry: cost plus estimate, cost, and the square.
 KEY, PAID, SQUARE = range(3)
-
-_estimate = kernel(estimate)
 
 
 def settle_by_heap(field: Field, guide: Guide, budget: Budget) -> None:
@@ -82,29 +81,26 @@ def _search(
         for crossed in range(first, 2 if on_teleport else 1):
             source = teleports[0] + teleports[1] - square if crossed else square
             for k in range(len(offsets)):
-                if np.uint64(masks[source]) >> np.uint64(k) & np.uint64(1):
+                if uint64(masks[source]) >> k & 1:
                     target = source + offsets[k]
                     total = paid + weight[target]
                     if cost[target] == UNREACHED or total < cost[target]:
                         cost[target] = total
-                        rest = _estimate(guide, target // width, target % width)
+                        rest = estimate(guide, target // width, target % width)
                         _push(heap, counters[LENGTH], total + rest, total, target)
                         counters[LENGTH] += 1
     return EXHAUSTED
 
 
-@kernel
 def _before(heap: Ints, at: int, key: int, paid: int) -> bool:
     """The heap's order: the least key, and among equals the entry that has come farthest."""
     return bool(heap[at, KEY] < key or (heap[at, KEY] == key and heap[at, PAID] > paid))
 
 
-@kernel
 def _put(heap: Ints, at: int, key: int, paid: int, square: int) -> None:
     heap[at, KEY], heap[at, PAID], heap[at, SQUARE] = key, paid, square
 
 
-@kernel
 def _push(heap: Ints, at: int, key: int, paid: int, square: int) -> None:
     while at and not _before(heap, (at - 1) >> 1, key, paid):
         parent = (at - 1) >> 1
@@ -113,7 +109,6 @@ def _push(heap: Ints, at: int, key: int, paid: int, square: int) -> None:
     _put(heap, at, key, paid, square)
 
 
-@kernel
 def _pop(heap: Ints, length: int) -> None:
     """Drop the root; `length` is the heap's length without it."""
     key, paid, square = heap[length, KEY], heap[length, PAID], heap[length, SQUARE]

@@ -17,7 +17,8 @@ from knightboard.graphs.shortest.astar import settle_by_heap
 from knightboard.graphs.shortest.estimate import Guide
 from knightboard.graphs.shortest.field import Field
 from knightboard.graphs.shortest.slices import EXHAUSTED, EXPANDED, LEVEL, PAUSED, Ints, run_slices
-from knightboard.kernels.jit import kernel
+from knightboard.kernels.integers import int64, uint64
+from knightboard.kernels.jit import inlined, kernel
 from knightboard.problems.budget import Budget
 
 MAX_QUEUES = 32  # finding the least head takes a pass over the queues
@@ -25,9 +26,6 @@ BATCH = 128  # squares expanded before their landings are filed, while those are
 
 Bytes = NDArray[np.uint8]
 Cells = NDArray[np.int32]
-
-# Indices are made unsigned, so that numba leaves out its test for negative ones.
-_at = np.uint64
 
 
 class _Classes(NamedTuple):
@@ -59,7 +57,8 @@ def settle_compiled(field: Field, budget: Budget) -> None:
     queued = np.empty(classes.sizes.sum(), np.int32)
     queued[0], tails[0] = field.start, 1
     moves = (grid.masks, tuple((offsets + margin).tolist()), margin, grid.teleports, field.forced)
-    queues = (classes.costs, waiting, queued, heads, tails)
+    found = np.empty((BATCH + 2) * len(offsets) + 1, np.int64)
+    queues = (classes.costs, waiting, queued, heads, tails, found)
     fixed: Any = (*moves, field.start, field.goals, field.cost, *queues)
     run_slices(field, budget, partial(_settle, *fixed))
 
@@ -78,16 +77,16 @@ def _cost_classes(grid: MoveGrid, weight: Cells) -> _Classes | None:
     return _classes[grid]
 
 
-@kernel
+@kernel(allocates=True)
 def _classify(weight: Cells, queue_of: Bytes, sizes: Ints, costs: Ints) -> int:
     """Number the distinct costs from 1. Returns how many numbers are in use, or 0 if too many."""
     count = 1
     hint = np.zeros(256, np.uint8)  # the queue last seen for a cost's low byte
     for square in range(len(weight)):
         cost = weight[square]
-        queue = np.int64(hint[cost & 255])
-        if costs[_at(queue)] != cost:
-            queue = np.int64(0)
+        queue = int64(hint[cost & 255])
+        if costs[uint64(queue)] != cost:
+            queue = int64(0)
             while queue < count and costs[queue] != cost:
                 queue += 1
             if queue == len(costs):
@@ -95,11 +94,11 @@ def _classify(weight: Cells, queue_of: Bytes, sizes: Ints, costs: Ints) -> int:
             count = max(count, int(queue) + 1)
             costs[queue], hint[cost & 255] = cost, queue
         queue_of[square] = queue
-        sizes[_at(queue)] += 1
+        sizes[uint64(queue)] += 1
     return count
 
 
-@kernel(inline="always")
+@inlined
 def _claim(
     masks: NDArray[Any],
     offsets: tuple[int, ...],
@@ -113,18 +112,17 @@ def _claim(
     About one neighbour in eight is new, which no processor predicts. So nothing here branches:
     every neighbour is written down, and only a new one moves the count on.
     """
-    mask = _at(masks[_at(source)])
+    mask = uint64(masks[uint64(source)])
     for k in range(len(offsets)):
         place = source + offsets[k]
-        queue = np.int64(waiting[_at(place)])
-        taken = queue & -np.int64(mask >> _at(k) & _at(1))
-        waiting[_at(place)] = queue ^ taken
+        queue = int64(waiting[uint64(place)])
+        taken = queue & -int64(mask >> uint64(k) & uint64(1))
+        waiting[uint64(place)] = queue ^ taken
         found[count] = place << 8 | queue
-        count += _at(taken != 0)
+        count += uint64(taken != 0)
     return count
 
 
-@kernel
 def _level_end(cost: Ints, queued: Cells, head: int, tail: int, paid: int) -> int:
     """Where the squares of cost `paid` end in a queue that starts with one."""
     if cost[queued[tail - 1]] == paid:
@@ -150,6 +148,7 @@ def _settle(
     queued: Cells,
     heads: Ints,
     tails: Ints,
+    found: Ints,
     counters: Ints,
     most: int,
 ) -> int:
@@ -157,7 +156,6 @@ def _settle(
 
     `waiting[margin + square]` is a square's queue until its first landing, and 0 from then on.
     """
-    found = np.empty((BATCH + 2) * len(offsets) + 1, np.int64)
     counters[EXPANDED] = 0
     while True:
         best, paid = -1, 0
@@ -171,9 +169,9 @@ def _settle(
         if end == head:
             return int(queued[head]) if queued[head] in goals else PAUSED
         end = heads[best] = _level_end(cost, queued, head, end, paid)
-        count = _at(0)
+        count = uint64(0)
         for position in range(head, end):
-            square = int(queued[_at(position)])
+            square = int(queued[uint64(position)])
             if square == goals[0] or square == goals[1]:
                 counters[EXPANDED] += position - head
                 return square
@@ -185,7 +183,7 @@ def _settle(
             count = _claim(masks, offsets, square, waiting, found, count)
         counters[EXPANDED] += end - head
         for landing in range(count):
-            target, line = (found[landing] >> 8) - margin, _at(found[landing] & 255)
-            cost[_at(target)] = paid + prices[line]
-            queued[_at(tails[line])] = target
+            target, line = (found[landing] >> 8) - margin, uint64(found[landing] & 255)
+            cost[uint64(target)] = paid + prices[line]
+            queued[uint64(tails[line])] = target
             tails[line] += 1

@@ -44,8 +44,7 @@ def guide_for(problem: ShortestPath) -> Guide:
 def estimate(guide: Guide, row: int, column: int) -> int:
     """The fewest moves on an open board, straight or through the teleports, at the least cost.
 
-    It never overestimates, and falls by at most one move's cost in a move. It stands alone,
-    so that the compiled search can use this very function.
+    It never overestimates, and falls by at most one move's cost in a move.
     """
 
     def moves(from_row: int, from_column: int, to_row: int, to_column: int) -> int:

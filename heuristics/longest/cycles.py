@@ -16,9 +16,10 @@ from typing import NamedTuple
 import numpy as np
 
 from knightboard.graphs.circuits.circuit import DEPOT
-from knightboard.graphs.circuits.move_lists import Index, Weights, wide
+from knightboard.graphs.circuits.move_lists import Index, Weights
 from knightboard.graphs.circuits.ports import END, START, Ports
-from knightboard.kernels.lean import inner, lean
+from knightboard.kernels.integers import int64
+from knightboard.kernels.jit import kernel
 
 _STRIDE = 24  # nodes that one walker passes before the next has its turn
 HEAVY = 2**61  # added to the weight of the depot's cycle, which is always charged in full
@@ -50,7 +51,6 @@ def empty_set(size: int) -> Index:
     return numbers
 
 
-@inner
 def _put(numbers: Index, number: int, inside: bool) -> int:
     """Add a number that is not in the set, or remove one that is."""
     numbers[0, -1] += 1 if inside else -1
@@ -95,7 +95,7 @@ def entered_ports(mate: Index) -> Index:
     return entered[: _follow(mate, entered)]
 
 
-@lean
+@kernel
 def _follow(mate: Index, entered: Index) -> int:
     port, count = mate[START], 0
     while port != END:
@@ -104,7 +104,7 @@ def _follow(mate: Index, entered: Index) -> int:
     return count
 
 
-@lean
+@kernel
 def _label_all(weight: Weights, cycles: Cycles) -> int:
     mate, label, mass, labels = cycles.mate, cycles.label, cycles.mass, cycles.labels
     for node in range(len(label)):
@@ -112,7 +112,7 @@ def _label_all(weight: Weights, cycles: Cycles) -> int:
         if mate[port] == port + 1:
             _put(cycles.holes, node, True)
         elif label[node] == HOLE:
-            name = _put(labels, wide(labels[0, -1]), True)
+            name = _put(labels, int64(labels[0, -1]), True)
             cycles.member[name] = port
             while label[port >> 1] == HOLE:
                 label[port >> 1] = name
@@ -122,7 +122,6 @@ def _label_all(weight: Weights, cycles: Cycles) -> int:
     return 0
 
 
-@inner
 def join(mate: Index, old_mate: Index, cuts: Index, one: int, other: int) -> int:
     """Match two ports, remembering their mates. Those are left for the caller to match anew."""
     for port in (one, other):
@@ -134,7 +133,6 @@ def join(mate: Index, old_mate: Index, cuts: Index, one: int, other: int) -> int
     return 0
 
 
-@inner
 def undo(mate: Index, old_mate: Index, cuts: Index) -> int:
     """Abandon the exchange."""
     for at in range(cuts[-1]):
@@ -144,7 +142,6 @@ def undo(mate: Index, old_mate: Index, cuts: Index) -> int:
     return 0
 
 
-@inner
 def measure(weight: Weights, cycles: Cycles, limit: int) -> int:
     """Find the far end and the weight of each unchanged stretch. Returns the steps taken.
 
@@ -182,7 +179,6 @@ def measure(weight: Weights, cycles: Cycles, limit: int) -> int:
     return max(steps, limit) if active > 2 else min(steps, limit - 1)
 
 
-@inner
 def settle(weight: Weights, cycles: Cycles, charge: float, allowed: float) -> bool:
     """Keep a measured exchange if it adds at most `allowed` to the energy; else undo it."""
     mate, label, mass, member, labels, holes, cuts, old_mate, far_end, stretch, scratch = cycles
@@ -233,7 +229,7 @@ def settle(weight: Weights, cycles: Cycles, charge: float, allowed: float) -> bo
         elif member[name] < 0:
             member[name] = ~member[name]
             if keep and name != lasting:
-                _put(labels, wide(name), False)
+                _put(labels, int64(name), False)
     if not keep:
         undo(mate, old_mate, cuts)
         return False
@@ -245,7 +241,7 @@ def settle(weight: Weights, cycles: Cycles, charge: float, allowed: float) -> bo
             continue
         name = lasting
         if origin != longest:
-            name = _put(labels, wide(labels[0, labels[0, -1]]), True)
+            name = _put(labels, int64(labels[0, labels[0, -1]]), True)
         member[name], mass[name] = origin, 0
         while seen[port]:
             seen[port] = 0

@@ -14,11 +14,12 @@ from typing import NamedTuple
 import numpy as np
 
 from knightboard.graphs.circuits.circuit import DEPOT
-from knightboard.graphs.circuits.move_lists import Index, Weights, wide
+from knightboard.graphs.circuits.move_lists import Index, Weights
 from knightboard.graphs.circuits.ports import START, Ports
 from knightboard.heuristics.longest.cycles import HEAVY, HOLE, Cycles, join, measure, settle, undo
 from knightboard.kernels import rng
-from knightboard.kernels.lean import inner, lean
+from knightboard.kernels.integers import int64
+from knightboard.kernels.jit import kernel
 from knightboard.kernels.rng import State
 
 _CLOSE, _FILL, _DROP = 0, 1, 2
@@ -42,7 +43,7 @@ def new_search(cycles: Cycles, random: State) -> Search:
     )
 
 
-@lean
+@kernel
 def anneal(
     graph: Ports,
     cycles: Cycles,
@@ -82,7 +83,7 @@ def anneal(
         undo(mate, cycles.old_mate, cycles.cuts)
 
 
-@lean
+@kernel
 def sweep(graph: Ports, cycles: Cycles, begin: int, end: int) -> int:
     """Merge cycles wherever two links lie side by side, at the ports from `begin` to `end`.
 
@@ -98,20 +99,19 @@ def sweep(graph: Ports, cycles: Cycles, begin: int, end: int) -> int:
             mine, theirs = label[port >> 1], label[other >> 1]
             if mine == theirs or min(mine, theirs) == HOLE:
                 continue
-            goal = wide(mate[port])
+            goal = int64(mate[port])
             goal_site = goal & ~loose[goal >> 1]
             for taken in range(other, other + 1 + loose[other >> 1]):
-                freed = wide(mate[taken])
+                freed = int64(mate[taken])
                 if _beside(graph, freed & ~loose[freed >> 1], goal_site):
-                    join(mate, old_mate, cuts, port, wide(taken))
+                    join(mate, old_mate, cuts, port, int64(taken))
                     join(mate, old_mate, cuts, freed, goal)
-                    measure(weight, cycles, wide(HEAVY))
+                    measure(weight, cycles, int64(HEAVY))
                     merges += settle(weight, cycles, 0.0, 0.0)
                     break
     return merges
 
 
-@inner
 def _beside(graph: Ports, site: int, other: int) -> bool:
     """Whether two sites are neighbours, looked up in the shorter list."""
     first, to = graph.first, graph.to
@@ -123,7 +123,6 @@ def _beside(graph: Ports, site: int, other: int) -> bool:
     return found
 
 
-@inner
 def _choose_port(graph: Ports, cycles: Cycles, random: State, may_skip: bool) -> int:
     """A port at a hole, on a cycle, or near either."""
     first, to, loose, _ = graph
@@ -143,7 +142,6 @@ def _choose_port(graph: Ports, cycles: Cycles, random: State, may_skip: bool) ->
     return port ^ rng.below(random, 2)
 
 
-@inner
 def _rewire(
     graph: Ports, cycles: Cycles, search: Search, budget: int, may_skip: bool, affordable: float
 ) -> bool:
@@ -151,8 +149,8 @@ def _rewire(
     first, to, loose, weight = graph
     mate, old_mate, cuts, label = cycles.mate, cycles.old_mate, cycles.cuts, cycles.label
     random = search.random
-    head = wide(_choose_port(graph, cycles, random, may_skip))
-    goal = wide(mate[head])
+    head = int64(_choose_port(graph, cycles, random, may_skip))
+    goal = int64(mate[head])
     at_hole = goal == head ^ 1
     gain = weight[head >> 1] if at_hole else 0
     # Where moves change colour, nodes come and go in pairs.
@@ -174,8 +172,8 @@ def _rewire(
                     break
         if taken < 0 or (loose[head >> 1] and mate[taken] >> 1 == head >> 1):
             return False
-        head = wide(mate[taken])
-        join(mate, old_mate, cuts, kept, wide(taken))
+        head = int64(mate[taken])
+        join(mate, old_mate, cuts, kept, int64(taken))
     for left in range(events, -1, -1):
         aim = _CLOSE if not left else _DROP if rng.below(random, 2) else _FILL
         if not left and gain + affordable < 0:
@@ -189,14 +187,13 @@ def _rewire(
             gain -= weight[head >> 1]
             if head ^ 1 == goal:
                 break
-            freed = wide(mate[head ^ 1])
+            freed = int64(mate[head ^ 1])
             join(mate, old_mate, cuts, head, head ^ 1)
             head = freed
     join(mate, old_mate, cuts, head, goal)
     return True
 
 
-@inner
 def _leg(
     graph: Ports,
     cycles: Cycles,
@@ -251,7 +248,7 @@ def _leg(
                     count += 1
                     if freed == taken ^ 1:
                         found = freed
-        if degree > _FAN and aim == _CLOSE and _beside(graph, wide(site), goal_site):
+        if degree > _FAN and aim == _CLOSE and _beside(graph, int64(site), goal_site):
             found = port
     search.tally[WORK] += at
     port = found
@@ -259,7 +256,7 @@ def _leg(
     while found >= 0 and port != head:
         port = came_from[port]
         taken, joined = mate[port], taken
-        join(mate, old_mate, cuts, wide(port), wide(joined))
+        join(mate, old_mate, cuts, int64(port), int64(joined))
     for at in range(count):
         came_from[queue[at]] = -1
     return found

@@ -1,6 +1,6 @@
 """The longest-route solver `warnsdorff`: one greedy walk for each way to use the teleports."""
 
-from knightboard.graphs.circuits.branch_and_bound import Frontier
+from knightboard.graphs.circuits.branch_and_bound import BranchAndBound
 from knightboard.graphs.circuits.warnsdorff import walk_cases
 from knightboard.problems.budget import Run
 from knightboard.problems.results import Answer
@@ -8,6 +8,6 @@ from knightboard.problems.routes.problem import LongestPath
 
 
 def solve(problem: LongestPath, run: Run) -> Answer:
-    with Frontier(problem, run) as frontier:
-        walk_cases(frontier)
-    return frontier.answer(proves_none=False)
+    with BranchAndBound(problem, run) as tree:
+        walk_cases(tree)
+    return tree.answer(proves_none=False)

@@ -23,7 +23,7 @@ _SLICE = 400_000
 _PROPOSED = OWN
 
 
-@kernel(_nrt=False)
+@kernel
 def anneal(
     position: Position,
     rows: np.ndarray,

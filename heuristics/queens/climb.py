@@ -23,7 +23,7 @@ _SLICE = 2_000_000
 _ROW, _TIES, _CHANGE, _BEST_ROW, _BEST_COLUMN, _SIDEWAYS = range(OWN, OWN + 6)
 
 
-@kernel(_nrt=False)
+@kernel
 def first_better(position: Position, prices: np.ndarray, tally: np.ndarray, log: np.ndarray) -> int:
     """Take the first better neighbour in reading order, again and again."""
     n = len(position.columns)
@@ -49,7 +49,7 @@ def first_better(position: Position, prices: np.ndarray, tally: np.ndarray, log:
     return PAUSED
 
 
-@kernel(_nrt=False)
+@kernel
 def steepest(
     position: Position,
     prices: np.ndarray,
@@ -79,7 +79,6 @@ def steepest(
     return PAUSED
 
 
-@kernel(_nrt=False)
 def _scan(
     position: Position, row: int, prices: np.ndarray, tally: np.ndarray, state: np.ndarray
 ) -> None:

@@ -11,7 +11,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numba import uint64
 
 from knightboard.heuristics.queens.position import (
     NOWHERE,
@@ -22,6 +21,7 @@ from knightboard.heuristics.queens.position import (
     leapers,
 )
 from knightboard.kernels import rng
+from knightboard.kernels.integers import uint64
 from knightboard.kernels.jit import kernel
 
 _TRIES = 256
@@ -74,7 +74,7 @@ def start(
     return Start(empty_rows, int(tally[_TRIED]))
 
 
-@kernel(_nrt=False)
+@kernel
 def _clear(position: Position, taken: np.ndarray, first: int, end: int) -> None:
     """Lift the free pieces of some rows, and mark the lines of the placed ones in `taken`."""
     n, columns = len(position.columns), position.columns
@@ -87,7 +87,7 @@ def _clear(position: Position, taken: np.ndarray, first: int, end: int) -> None:
             columns[row] = NOWHERE
 
 
-@kernel(_nrt=False)
+@kernel
 def _shuffle(
     pool: np.ndarray, taken: np.ndarray, tally: np.ndarray, first: int, end: int, state: np.ndarray
 ) -> None:
@@ -102,7 +102,7 @@ def _shuffle(
     tally[_SPARE] = spare
 
 
-@kernel(_nrt=False)
+@kernel
 def _fill(
     position: Position,
     rows: np.ndarray,
@@ -144,17 +144,15 @@ def _fill(
     return empty_rows
 
 
-@kernel(_nrt=False)
+@kernel
 def _unpack(taken: np.ndarray, lines: np.ndarray, first: int, end: int) -> None:
     for line in range(first, end):
         lines[uint64(line)] = _get(taken, line)
 
 
-@kernel(_nrt=False)
 def _get(bits: np.ndarray, index: int) -> int:
     return bits[uint64(index) >> uint64(6)] >> (uint64(index) & uint64(63)) & uint64(1)
 
 
-@kernel(_nrt=False)
 def _set(bits: np.ndarray, index: int) -> None:
     bits[uint64(index) >> uint64(6)] |= uint64(1) << (uint64(index) & uint64(63))

@@ -3,9 +3,6 @@
 The cost of a position is its number of attacking pairs, whether or not a piece stands between them.
 Counts and prices have 16 bits. The classic searches take no board that could overflow them, and
 `min-conflicts` piles pieces on a line only where nearly all the rest of their rows is blocked.
-
-The kernels allocate nothing and turn off numba's reference counting (`_nrt=False`), which would
-otherwise count each array of a position at every call and cost more than the search itself.
 """
 
 from __future__ import annotations
@@ -16,7 +13,6 @@ from typing import NamedTuple
 import numpy as np
 
 from knightboard.kernels import rng
-from knightboard.kernels.jit import kernel
 from knightboard.problems.squares import Square
 
 # The column of a row without a piece: out of a knight's reach of every real column.
@@ -48,17 +44,14 @@ def empty(n: int, leaps: bool, placed: Sequence[Square], blocked: Sequence[Squar
     return position
 
 
-@kernel(_nrt=False)
 def diagonal(n: int, row: int, column: int) -> int:
     return 2 * n + column - row
 
 
-@kernel(_nrt=False)
 def antidiagonal(n: int, row: int, column: int) -> int:
     return 3 * n + column + row
 
 
-@kernel(_nrt=False)
 def count(position: Position, row: int, column: int, change: int) -> None:
     """Add `change` to the three lines through a square."""
     n = len(position.columns)
@@ -67,7 +60,6 @@ def count(position: Position, row: int, column: int, change: int) -> None:
     position.lines[antidiagonal(n, row, column)] += change
 
 
-@kernel(_nrt=False)
 def leapers(columns: np.ndarray, row: int, column: int) -> int:
     """The number of pieces a knight's move from a square."""
     found = 0
@@ -79,7 +71,6 @@ def leapers(columns: np.ndarray, row: int, column: int) -> int:
     return found
 
 
-@kernel(_nrt=False)
 def attackers(position: Position, row: int, column: int) -> int:
     """The number of pieces in other rows that attack a square."""
     n, lines = len(position.columns), position.lines
@@ -91,7 +82,6 @@ def attackers(position: Position, row: int, column: int) -> int:
     return found
 
 
-@kernel(_nrt=False)
 def move(position: Position, row: int, column: int) -> None:
     """Put the row's piece on a column."""
     if position.columns[row] != NOWHERE:
@@ -100,7 +90,6 @@ def move(position: Position, row: int, column: int) -> None:
     count(position, row, column, 1)
 
 
-@kernel(_nrt=False)
 def price_row(position: Position, row: int, prices: np.ndarray) -> int:
     """Fill `prices` with `attackers` of each square of a row; return how many squares are open."""
     n, columns, lines = len(position.columns), position.columns, position.lines
@@ -121,14 +110,12 @@ def price_row(position: Position, row: int, prices: np.ndarray) -> int:
     return n - (end - first)
 
 
-@kernel(_nrt=False)
 def is_blocked(position: Position, row: int, column: int) -> bool:
     key = row * len(position.columns) + column
     index = _rank(position.blocked, key)
     return index < len(position.blocked) and position.blocked[index] == key
 
 
-@kernel(_nrt=False)
 def other_column(position: Position, row: int, state: np.ndarray) -> int:
     """A random open column of a row, other than its piece's own; `NOWHERE` if there is none."""
     n, own = len(position.columns), position.columns[row]
@@ -145,13 +132,11 @@ def other_column(position: Position, row: int, state: np.ndarray) -> int:
     return column
 
 
-@kernel(_nrt=False)
 def _blocked_span(position: Position, row: int) -> tuple[int, int]:
     n = len(position.columns)
     return _rank(position.blocked, row * n), _rank(position.blocked, row * n + n)
 
 
-@kernel(_nrt=False)
 def _rank(keys: np.ndarray, key: int) -> int:
     """How many of the ascending keys are below `key`."""
     low, high = 0, len(keys)

@@ -47,7 +47,7 @@ class Lists(NamedTuple):
     prices: np.ndarray
 
 
-@kernel(_nrt=False)
+@kernel
 def seat(position: Position, lists: Lists, tally: np.ndarray, state: np.ndarray) -> int:
     """Give each suspect that has no piece yet its least attacked square."""
     for _ in range(_SLICE // (len(position.columns) + 64) + 1):
@@ -61,7 +61,7 @@ def seat(position: Position, lists: Lists, tally: np.ndarray, state: np.ndarray)
     return PAUSED
 
 
-@kernel(_nrt=False)
+@kernel
 def repair(
     position: Position,
     lists: Lists,
@@ -92,7 +92,6 @@ def repair(
     return PAUSED
 
 
-@kernel(_nrt=False)
 def _relocate(
     position: Position, row: int, lists: Lists, tally: np.ndarray, state: np.ndarray
 ) -> int:
@@ -119,7 +118,6 @@ def _relocate(
     return after - before
 
 
-@kernel(_nrt=False)
 def _sample_best(
     position: Position, row: int, lists: Lists, tally: np.ndarray, state: np.ndarray
 ) -> int:
@@ -144,7 +142,6 @@ def _sample_best(
     return NOWHERE
 
 
-@kernel(_nrt=False)
 def _price(position: Position, row: int, column: int, tally: np.ndarray) -> int:
     if column == position.columns[row] or is_blocked(position, row, column):
         return BARRED
@@ -152,7 +149,6 @@ def _price(position: Position, row: int, column: int, tally: np.ndarray) -> int:
     return attackers(position, row, column)
 
 
-@kernel(_nrt=False)
 def _scan_best(
     position: Position, row: int, prices: np.ndarray, tally: np.ndarray, state: np.ndarray
 ) -> int:
@@ -170,7 +166,6 @@ def _scan_best(
     return best
 
 
-@kernel(_nrt=False)
 def _suspect_victims(
     position: Position, row: int, victims: int, lists: Lists, tally: np.ndarray
 ) -> None:
@@ -199,7 +194,6 @@ def _suspect_victims(
                     tally[SUSPECTS] += 1
 
 
-@kernel(_nrt=False)
 def _in_line(columns: np.ndarray, row: int, column: int) -> bool:
     """Whether any piece shares a line with a square. Branch-free in 32 bits, so it vectorises."""
     found = False

@@ -18,7 +18,7 @@ from knightboard.kernels.jit import kernel
 _SWAP_TRIES = 64
 
 
-@kernel(_nrt=False)
+@kernel
 def scatter(position: Position, state: np.ndarray) -> int:
     """Give each free row a random open column; return the number of attacking pairs."""
     for row in range(len(position.columns)):
@@ -28,7 +28,7 @@ def scatter(position: Position, state: np.ndarray) -> int:
     return recount(position)
 
 
-@kernel(_nrt=False)
+@kernel
 def permute(position: Position, rows: np.ndarray, pool: np.ndarray, state: np.ndarray) -> int:
     """Deal the columns of `pool` to `rows` at random; return the number of attacking pairs.
 
@@ -47,7 +47,6 @@ def permute(position: Position, rows: np.ndarray, pool: np.ndarray, state: np.nd
     return recount(position)
 
 
-@kernel(_nrt=False)
 def _swap_away(position: Position, row: int, rows: np.ndarray, state: np.ndarray) -> bool:
     columns = position.columns
     for _ in range(_SWAP_TRIES):
@@ -59,7 +58,7 @@ def _swap_away(position: Position, row: int, rows: np.ndarray, state: np.ndarray
     return False
 
 
-@kernel(_nrt=False)
+@kernel
 def recount(position: Position) -> int:
     """Count the lines afresh from the columns; return the number of attacking pairs."""
     columns = position.columns

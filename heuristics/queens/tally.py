@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import numpy as np
 
-from knightboard.kernels.jit import kernel
-
 # Fields of a tally. A kernel may keep fields of its own from `OWN` on.
 CONFLICTS, STEPS, EVALUATIONS, LOGGED, OWN = range(5)
 SIZE = 12
@@ -14,7 +12,6 @@ SIZE = 12
 PAUSED, SOLVED, STUCK = range(3)
 
 
-@kernel(_nrt=False)
 def record(tally: np.ndarray, log: np.ndarray, change: int) -> bool:
     """Count a step that changed the cost by `change`. True if that filled the log.
 

@@ -14,9 +14,6 @@ OPEN, ENDER, VISITED = range(3)
 LENGTH, ENDERS = range(2)
 """The places in `Walker.registers`. ENDERS is negative if the end is free."""
 
-# Nothing here allocates. With reference counts, passing a walker would cost more than a step.
-_step = kernel(_nrt=False)
-
 
 class Walker(NamedTuple):
     """A board, by flat square, and one walk over it."""
@@ -32,13 +29,12 @@ class Walker(NamedTuple):
     registers: Any
 
 
-@_step
 def _can_move(walker: Walker, square: int, direction: int) -> bool:
     return bool((walker.masks[square] >> direction) & 1)
 
 
-@_step
-def visit(walker: Walker, square: int) -> int:
+@kernel
+def visit(walker: Walker, square: int) -> None:
     """Add a square to the path, and take it from the onward moves of those that lead to it."""
     if walker.states[square] == ENDER:
         walker.registers[ENDERS] -= 1
@@ -49,10 +45,8 @@ def visit(walker: Walker, square: int) -> int:
             walker.onward[source] -= 1
     walker.path[walker.registers[LENGTH]] = square
     walker.registers[LENGTH] += 1
-    return 0
 
 
-@_step
 def _twin(walker: Walker, square: int) -> int:
     """The other teleport, if this is one and the other is unvisited; else -1."""
     one, other = walker.teleports
@@ -60,7 +54,6 @@ def _twin(walker: Walker, square: int) -> int:
     return twin if twin >= 0 and walker.states[twin] != VISITED else -1
 
 
-@_step
 def _may_enter(walker: Walker, square: int, delay: int) -> bool:
     """Whether a square is free `delay` steps after the next: the last ender is kept for last."""
     if walker.states[square] == VISITED:
@@ -70,7 +63,6 @@ def _may_enter(walker: Walker, square: int, delay: int) -> bool:
     return bool(walker.states[square] == OPEN or walker.registers[ENDERS] > 1)
 
 
-@_step
 def _onward_after(walker: Walker, square: int) -> int:
     """The choices that a move to this square leaves, or -1 if the move is not to be made."""
     if not _may_enter(walker, square, 0):
@@ -85,7 +77,6 @@ def _onward_after(walker: Walker, square: int) -> int:
     return int(walker.onward[twin]) if _may_enter(walker, twin, 1) else -1
 
 
-@_step
 def _tie_key(walker: Walker, square: int, ties: int) -> int:
     """Lowest wins. Pohl adds up the next level's onward moves; Roth prefers the edge."""
     key = 0
@@ -101,7 +92,6 @@ def _tie_key(walker: Walker, square: int, ties: int) -> int:
     return key
 
 
-@_step
 def _choose(walker: Walker, ties: int, shuffle: bool, state: Any) -> int:
     """The next square, or -1. Ties that outlast the rule go to the first, or to one at random."""
     length = walker.registers[LENGTH]
@@ -129,7 +119,7 @@ def _choose(walker: Walker, ties: int, shuffle: bool, state: Any) -> int:
     return best
 
 
-@_step
+@kernel
 def extend(walker: Walker, ties: int, shuffle: bool, state: Any, steps: int) -> bool:
     """Walk on for at most `steps`. False once the tour is whole or the walk is stuck."""
     for _ in range(steps):

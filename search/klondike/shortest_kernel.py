@@ -9,6 +9,7 @@ Invariant: no open state is filed below `counters[BOUND]`, and no win is shorter
 reached more cheaply is stored and opened again, so the estimate need only be admissible.
 """
 
+from knightboard.kernels.jit import kernel
 from knightboard.search.klondike.bits import (
     DEALT_TALON,
     DECK,
@@ -176,6 +177,7 @@ def expand(deal: Array, store: Store, row: int, draw: int) -> None:
             play(deal, store, row, card, 0, steps)
 
 
+@kernel
 def advance(
     deal: Array,
     states: Array,

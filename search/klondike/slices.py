@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from knightboard.kernels.jit import interpreted, is_loaded
 from knightboard.problems.budget import Budget
 from knightboard.search.klondike.bits import Array
-from knightboard.support.clock import off_clock
 
 # Most deals are decided in fewer nodes than this, sooner than numba can be imported.
 PLAIN_NODES = 1000
@@ -14,22 +14,11 @@ PLAIN_WORK, COMPILED_WORK = 100, 20_000
 UNLIMITED = 2**62
 
 
-_kernels: dict[Callable[..., int], Callable[..., int]] = {}
-
-
-def load_kernels() -> None:
-    """From here on, every slice runs compiled."""
-    with off_clock():
-        from knightboard.search.klondike.compiled import KERNELS
-    _kernels.update(KERNELS)
-
-
 def run_slice(advance: Callable[..., int], arrays: list[Array], expanded: int, nodes: int) -> int:
     """Call `advance` for a moment. Either way of running it takes exactly the same steps."""
-    if expanded < PLAIN_NODES and not _kernels:
-        return advance(*(memoryview(array) for array in arrays), nodes, PLAIN_WORK)
-    load_kernels()
-    return int(_kernels[advance](tuple(map(np.asarray, arrays)), nodes, COMPILED_WORK))
+    is_early = expanded < PLAIN_NODES and not is_loaded(advance)
+    with interpreted(is_early):
+        return advance(*map(np.asarray, arrays), nodes, PLAIN_WORK if is_early else COMPILED_WORK)
 
 
 def node_limit(budget: Budget) -> int:

@@ -9,6 +9,7 @@ Invariant: the table holds only proved losses. Forgetting an entry, or starting 
 root in another order, can cost time but never an answer.
 """
 
+from knightboard.kernels.jit import kernel
 from knightboard.search.klondike.bits import (
     DECK,
     DEPTH,
@@ -206,6 +207,7 @@ def expand(deal: Array, stack: Array, plateau: Array, counters: Array, node: int
     return True
 
 
+@kernel
 def advance(
     deal: Array, stack: Array, table: Array, plateau: Array, counters: Array, nodes: int, work: int
 ) -> int:

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightboard.graphs.circuits.branch_and_bound import Branch, Frontier
+from knightboard.graphs.circuits.branch_and_bound import Branch, BranchAndBound
 from knightboard.graphs.circuits.circuit import DEPOT
-from knightboard.graphs.circuits.move_lists import Arcs, Index, Mask, Weights, wide
+from knightboard.graphs.circuits.move_lists import Arcs, Index, Mask, Weights
 from knightboard.graphs.circuits.warnsdorff import walk_cases
-from knightboard.kernels.lean import inner, lean
+from knightboard.kernels.integers import int64
+from knightboard.kernels.jit import kernel
 from knightboard.problems.budget import Run
 from knightboard.problems.results import Answer
 from knightboard.problems.routes.problem import LongestPath
@@ -35,31 +36,31 @@ class _Search(NamedTuple):
 
 
 def solve(problem: LongestPath, run: Run) -> Answer:
-    with Frontier(problem, run) as frontier:
-        walk_cases(frontier)
-        exhaust(frontier)
-    return frontier.answer()
+    with BranchAndBound(problem, run) as tree:
+        walk_cases(tree)
+        exhaust(tree)
+    return tree.answer()
 
 
-def exhaust(frontier: Frontier, effort: float = math.inf) -> None:
+def exhaust(tree: BranchAndBound, effort: float = math.inf) -> None:
     """Search all cases in turns, until none is open or `effort` nodes have been looked at."""
     searches: dict[Branch, _Search] = {}
-    while effort > 0 and (branch := frontier.choose(split=False)):
+    while effort > 0 and (branch := tree.choose(split=False)):
         graph = branch.graph
         if branch not in searches:
             searches[branch] = _new_search(branch)
         search = searches[branch]
         tally = search.tally
-        tally[_BEST], tally[_EXPANDED], tally[_WORK] = frontier.value, 0, 0
+        tally[_BEST], tally[_EXPANDED], tally[_WORK] = tree.value, 0, 0
         work = int(min(effort, _SLICE, 1000 + branch.work))
         finished = _descend(graph.out, graph.into, search, branch.bound, work)
         effort -= int(tally[_WORK])
         branch.work += int(tally[_WORK])
-        frontier.stats["expanded"] += int(tally[_EXPANDED])
-        if tally[_BEST] > frontier.value:
-            frontier.offer(int(tally[_BEST]), graph.route(search.best[1 : tally[_BEST_LENGTH]]))
+        tree.stats["expanded"] += int(tally[_EXPANDED])
+        if tally[_BEST] > tree.value:
+            tree.offer(int(tally[_BEST]), graph.route(search.best[1 : tally[_BEST_LENGTH]]))
         if finished:
-            frontier.limit(branch, None)
+            tree.limit(branch, None)
             del searches[branch]
 
 
@@ -83,7 +84,7 @@ def _new_search(branch: Branch) -> _Search:
     )
 
 
-@lean
+@kernel
 def _descend(out: Arcs, into: Arcs, search: _Search, bound: int, work: int) -> bool:
     """Search on for about `work`. True once no route can beat the best."""
     weight, path, visited, exits, order, next_arc, ceiling, best, tally, _ = search
@@ -119,12 +120,11 @@ def _descend(out: Arcs, into: Arcs, search: _Search, bound: int, work: int) -> b
                 tally[_BEST], tally[_BEST_LENGTH] = tally[_VALUE], depth + 1
                 for at in range(depth + 1):
                     best[at] = path[at]
-        ceiling[node] = tally[_VALUE] + _still_to_gain(out, search, wide(node))
+        ceiling[node] = tally[_VALUE] + _still_to_gain(out, search, int64(node))
     tally[_DEPTH] = depth
     return bool(tally[_BEST] >= bound)
 
 
-@inner
 def _still_to_gain(out: Arcs, search: _Search, here: int) -> int:
     """The most that any continuation from `here` can add; very negative if none reaches an end.
 

@@ -9,9 +9,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
-from numba import int64, uint64
-from numba.cpython.unsafe.numbers import trailing_zeros
 
+from knightboard.kernels.integers import int64, popcount, trailing_zeros, uint64
 from knightboard.kernels.jit import kernel
 
 _SLICE = 100_000
@@ -69,7 +68,7 @@ class Forward:
         )
 
 
-@kernel(_nrt=False)
+@kernel
 def _advance(
     masks: np.ndarray,
     levels: np.ndarray,
@@ -94,7 +93,7 @@ def _advance(
             depth -= 1
             continue
         levels[depth, _UNTRIED] = untried & (untried - uint64(1))
-        row, column = int64(levels[depth, _ROW]), int64(trailing_zeros(untried))
+        row, column = int64(levels[depth, _ROW]), trailing_zeros(untried)
         columns[row] = column
         expanded += 1
         if turn and not _can_turn(masks[depth], levels[depth], columns, row, turn):
@@ -119,17 +118,14 @@ def _advance(
     return depth < 0
 
 
-@kernel(_nrt=False)
 def _bit(index: int) -> int:
     return uint64(1) << uint64(index)
 
 
-@kernel(_nrt=False)
 def _image(n: int, row: int, column: int, turn: int) -> tuple[int, int]:
     return (column, n - 1 - row) if turn == 90 else (n - 1 - row, n - 1 - column)
 
 
-@kernel(_nrt=False)
 def _can_turn(
     masks: np.ndarray, level: np.ndarray, columns: np.ndarray, row: int, turn: int
 ) -> bool:
@@ -140,7 +136,6 @@ def _can_turn(
     return columns[image_row] == image_column
 
 
-@kernel(_nrt=False)
 def _place(
     masks: np.ndarray, levels: np.ndarray, depth: int, row: int, column: int, leaps: bool
 ) -> None:
@@ -158,7 +153,6 @@ def _place(
     levels[depth + 1, _OPEN_COLUMNS] = levels[depth, _OPEN_COLUMNS] & ~piece
 
 
-@kernel(_nrt=False)
 def _choose(masks: np.ndarray, level: np.ndarray, ordered: bool) -> None:
     """Set the row that this level fills and the columns to try there: none if the board is dead.
 
@@ -168,11 +162,11 @@ def _choose(masks: np.ndarray, level: np.ndarray, ordered: bool) -> None:
     best, fewest = 0, 65
     rows = level[_OPEN_ROWS]
     while rows:
-        row = int64(trailing_zeros(rows))
+        row = trailing_zeros(rows)
         rows &= rows - uint64(1)
         twice |= once & masks[row]
         once |= masks[row]
-        size = _size(masks[row])
+        size = popcount(masks[row])
         if size < fewest:
             best, fewest = row, size
     untried = masks[best]
@@ -185,16 +179,6 @@ def _choose(masks: np.ndarray, level: np.ndarray, ordered: bool) -> None:
         while not (masks[best] & untried and level[_OPEN_ROWS] & _bit(best)):
             best += 1
     elif fewest > 1 and ordered:
-        best = int64(trailing_zeros(level[_OPEN_ROWS]))
+        best = trailing_zeros(level[_OPEN_ROWS])
         untried = masks[best]
     level[_ROW], level[_UNTRIED] = best, untried
-
-
-@kernel(_nrt=False)
-def _size(mask: int) -> int:
-    """The number of set bits. LLVM knows this loop and emits one instruction."""
-    size = 0
-    while mask:
-        mask &= mask - uint64(1)
-        size += 1
-    return size

@@ -10,8 +10,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
-from numba import uint64
 
+from knightboard.kernels.integers import uint64
 from knightboard.kernels.jit import kernel
 
 _BATCH = 96
@@ -57,7 +57,7 @@ class Sweep:
         )
 
 
-@kernel(_nrt=False)
+@kernel
 def _advance(
     allowed: np.ndarray,
     due: np.ndarray,
@@ -86,7 +86,6 @@ def _advance(
     return expanded < _SLICE
 
 
-@kernel(_nrt=False)
 def _next_row(heights: np.ndarray) -> int:
     """The deepest row with a full batch, or else the first with any board, or else -1."""
     first = -1
@@ -98,7 +97,6 @@ def _next_row(heights: np.ndarray) -> int:
     return first
 
 
-@kernel(_nrt=False)
 def _expand(
     boards: np.ndarray,
     below: np.ndarray,
@@ -134,7 +132,6 @@ def _expand(
     heights[row + 1] = end // width
 
 
-@kernel(_nrt=False)
 def _write(
     stack: np.ndarray, at: int, untried: int, taken: int, left: int, right: int, leapt: int
 ) -> None:

@@ -3,25 +3,23 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-import numpy as np
-
 from knightboard.graphs.tours.graph import Integers, TourGraph, tour_graph
+from knightboard.kernels.jit import interpreted
 from knightboard.problems.budget import Budget, OutOfTime, Run
 from knightboard.problems.results import Answer, Tally
 from knightboard.problems.tours.problem import Tour, refuse_unique
 from knightboard.search.tours import walk as loop
 from knightboard.search.tours.cases import Case, Cases
 from knightboard.search.tours.walk import EXHAUSTED, FOUND, NODES, TOURS, Walk
-from knightboard.support.clock import off_clock
 
 INTERPRETED_NODES = 12_000  # About a tenth of the time that loading the compiled loop takes.
 _INTERPRETED_SQUARES = 5_000
-_SLICE = 1 << 17
+_INTERPRETED_SLICE, _SLICE = 1 << 12, 1 << 17
 _MEMO_SIZE = 1 << 21
 
 _NONE_LEFT = "a complete search found no tour"
@@ -38,39 +36,22 @@ class Effort:
     may_compile: bool = True
     stats: Counter[str] = field(default_factory=lambda: Counter(expanded=0))
 
-    def advance(self, cursor: Cursor, work: int, *, counting: bool = False) -> int:
-        """Give a walk this much more work, and return what `tours_walk.advance` last said."""
+    def advance(self, walk: Walk, work: int, *, counting: bool = False) -> int:
+        """Give a walk this much more work, and return what `loop.advance` last said."""
+        is_small = len(walk.path) <= _INTERPRETED_SQUARES
         while True:
             self.budget.check()
-            step, share = self._loop(cursor)
-            before = int(cursor.walk.registers[NODES])
-            outcome = step(cursor.walk, min(work, share), counting)
-            self.stats["expanded"] += int(cursor.walk.registers[NODES]) - before
+            is_early = not self.may_compile or (
+                is_small and self.stats["expanded"] < INTERPRETED_NODES
+            )
+            share = _INTERPRETED_SLICE if is_early else _SLICE
+            before = int(walk.registers[NODES])
+            with interpreted(is_early):
+                outcome = loop.advance(walk, min(work, share), counting)
+            self.stats["expanded"] += int(walk.registers[NODES]) - before
             work -= share
             if outcome != loop.PAUSED or work <= 0:
                 return outcome
-
-    def _loop(self, cursor: Cursor) -> tuple[Callable[[Walk, int, bool], int], int]:
-        is_small = len(cursor.walk.path) <= _INTERPRETED_SQUARES
-        interpret = not self.may_compile or (
-            is_small and self.stats["expanded"] < INTERPRETED_NODES
-        )
-        if interpret != isinstance(cursor.walk.path, list):
-            convert: Any = np.ndarray.tolist if interpret else lambda x: np.array(x, np.int64)
-            memo = np.asarray(cursor.walk.memo, np.int64)  # too large to be worth converting
-            cursor.walk = Walk._make([*map(convert, cursor.walk[:-1]), memo])
-        if interpret:
-            return loop.advance, 4096
-        with off_clock():
-            from knightboard.search.tours.compiled import advance
-        return advance, _SLICE
-
-
-@dataclass
-class Cursor:
-    """Holds a walk, whose lists are replaced by arrays when the compiled loop takes over."""
-
-    walk: Walk
 
 
 def solve(problem: Tour, run: Run) -> Answer:
@@ -113,10 +94,10 @@ def find(
             return stop.value, True
         # Cases come likeliest first, so the probes try the early ones most.
         case = cases.nth(random.randrange(1 + probe // 2))
-        cursor = Cursor(cases.walk(case, random))
+        walk = cases.walk(case, random)
         effort.stats["restarts"] += 1
-        if effort.advance(cursor, work) == FOUND:
-            return cases.tour(cursor.walk), True
+        if effort.advance(walk, work) == FOUND:
+            return cases.tour(walk), True
         spent, probe = spent + 2 * work, probe + 1
         run, length = (run + 1, 1) if run & -run == length else (run, 2 * length)
     return None, False
@@ -128,14 +109,14 @@ def _systematic(
     """Search every case in turn, pausing whenever the work sent in is spent."""
     allowance = yield
     for case in cases:
-        cursor = Cursor(cases.walk(case, random))
+        walk = cases.walk(case, random)
         allowance -= cases.graph.size // 4  # setting a case up is work too
         while True:
             before = effort.stats["expanded"]
-            outcome = effort.advance(cursor, max(allowance, 1))
+            outcome = effort.advance(walk, max(allowance, 1))
             allowance -= effort.stats["expanded"] - before
             if outcome == FOUND:
-                return cases.tour(cursor.walk)
+                return cases.tour(walk)
             if outcome != EXHAUSTED or allowance <= 0:
                 allowance = yield
             if outcome == EXHAUSTED:
@@ -149,10 +130,10 @@ def solutions(problem: Tour, run: Run, *, unique: bool) -> Iterator[Any]:
     graph, effort = tour_graph(problem, run.budget), Effort(run.budget)
     cases = Cases(graph, run.budget)
     for case in cases:
-        cursor = Cursor(cases.walk(case))
-        while (outcome := effort.advance(cursor, _SLICE)) != EXHAUSTED:
+        walk = cases.walk(case)
+        while (outcome := effort.advance(walk, _SLICE)) != EXHAUSTED:
             if outcome == FOUND:
-                yield graph.squares[cases.tour(cursor.walk)]
+                yield graph.squares[cases.tour(walk)]
 
 
 def count(problem: Tour, run: Run, *, unique: bool) -> Tally:
@@ -175,13 +156,12 @@ def _tallies(cases: Cases, case: Case, effort: Effort) -> Iterator[int]:
     """The tours of one case, a slice at a time."""
     size = cases.graph.size
     memo = _MEMO_SIZE if 28 <= size <= 64 else 0  # a set of visited squares must fit in a word
-    cursor = Cursor(cases.walk(case, memo=memo))
+    walk = cases.walk(case, memo=memo)
     outcome = loop.PAUSED
     while outcome != EXHAUSTED:
-        outcome = effort.advance(cursor, _SLICE, counting=True)
-        yield int(cursor.walk.registers[TOURS])
+        outcome = effort.advance(walk, _SLICE, counting=True)
+        yield int(walk.registers[TOURS])
         # Start again from zero, so that the sum is Python's and cannot overflow. Subtrees that
         # are under way lose their starting figure, and are not stored.
-        cursor.walk.registers[TOURS] = 0
-        for step in range(size if memo else 0):
-            cursor.walk.before[step] = -1
+        walk.registers[TOURS] = 0
+        walk.before[:] = -1

@@ -1,12 +1,10 @@
-"""The inner loop of the tour search: a depth-first walk that can stop and resume.
-
-The functions index their arguments and nothing more, so the same source runs on Python lists,
-where a small board is finished before a compiler could load, and compiled on numpy arrays.
-"""
+"""The inner loop of the tour search: a depth-first walk that can stop and resume."""
 
 from __future__ import annotations
 
 from typing import Any, NamedTuple
+
+from knightboard.kernels.jit import inlined, kernel
 
 PAUSED, FOUND, EXHAUSTED = 0, 1, 2
 """What `advance` returns."""
@@ -19,7 +17,7 @@ MEMO_FLOOR = 8  # With fewer squares left, searching again is cheaper than a cac
 
 
 class Walk(NamedTuple):
-    """A search in progress. Every field is a list of integers or an int64 array."""
+    """A search in progress. Every field is an int64 array."""
 
     # The graph. Square v's neighbours, in either direction, are near[first[v]:first[v + 1]].
     first: Any
@@ -49,6 +47,7 @@ class Walk(NamedTuple):
     memo: Any  # (MASK, head + 1 + 128 * tours) pairs, a power of two of them
 
 
+@inlined
 def enter(walk: Walk, square: int) -> None:
     """Visit a square.
 
@@ -71,6 +70,7 @@ def enter(walk: Walk, square: int) -> None:
     walk.path[registers[DEPTH]] = square
 
 
+@inlined
 def retreat(walk: Walk) -> None:
     """Undo the last `enter`."""
     seen, free, may_end, registers = walk.seen, walk.free, walk.may_end, walk.registers
@@ -89,6 +89,7 @@ def retreat(walk: Walk) -> None:
     registers[DEPTH] -= 1
 
 
+@inlined
 def list_options(walk: Walk) -> int:
     """Store the steps from the head that leave no dead end, in Warnsdorff's order; count them."""
     free, may_end, options, rank = walk.free, walk.may_end, walk.options, walk.rank
@@ -125,6 +126,7 @@ def list_options(walk: Walk) -> int:
     return count
 
 
+@inlined
 def is_cut(walk: Walk, source: int) -> bool:
     """Whether some unvisited square cannot be reached from `source` over unvisited squares."""
     flood, queue, stamp = walk.flood, walk.queue, walk.registers[NODES]
@@ -141,12 +143,14 @@ def is_cut(walk: Walk, source: int) -> bool:
     return bool(reached < len(walk.path) - 1 - walk.registers[DEPTH])
 
 
+@inlined
 def memo_slot(walk: Walk, head: int) -> int:
     """Where the count for the visited set and this head belongs."""
     slot: int = (walk.registers[CODE] ^ (walk.code[head] >> 24)) & (len(walk.memo) - 2)
     return slot
 
 
+@kernel
 def advance(walk: Walk, work: int, counting: bool) -> int:
     """Search on until a tour is found (unless counting), none is left, or `work` is spent.
 

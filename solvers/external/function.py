@@ -12,6 +12,7 @@ import threading
 import traceback
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -44,8 +45,6 @@ class Function(OwnSolver):
     def _loaded(self) -> tuple[Callable[..., Any], tuple[str, ...]]:
         with off_clock():
             function = self.find()
-            if "numba" in sys.modules:  # its own kernels then compile off the clock, as ours do
-                import knightboard.kernels.jit  # noqa: F401
             return function, _accepted(function, self.label)
 
     def load(self) -> None:
@@ -61,7 +60,8 @@ class Function(OwnSolver):
         with off_clock():
             given = copy.deepcopy(problem) if problem.kind in KINDS else problem
         try:
-            answer = _as_answer(function(given, **{name: offered[name] for name in accepted}))
+            with _compiling_off_clock():
+                answer = _as_answer(function(given, **{name: offered[name] for name in accepted}))
         except (MemoryError, OutOfTime):
             raise
         except (Exception, SystemExit) as error:
@@ -153,6 +153,15 @@ def _run_file(path: str) -> ModuleType:
     exec(compile(source, path, "exec", dont_inherit=True), vars(module))
     _files[path] = source, module
     return module
+
+
+def _compiling_off_clock() -> AbstractContextManager[None]:
+    """While a solver that uses numba runs, its kernels compile off the clock, as ours do."""
+    if "numba" not in sys.modules:
+        return nullcontext()
+    with off_clock():
+        from knightboard.kernels.compiler import compiling_off_clock
+    return compiling_off_clock()
 
 
 def _accepted(function: Callable[..., Any], label: str) -> tuple[str, ...]:

@@ -22,15 +22,15 @@ def solve(problem: LongestPath, run: Run) -> Answer:
     if squares <= _PLAIN_PYTHON and (answer := longest_small.solve(problem, run)):
         return answer
     with off_clock():
-        from knightboard.graphs.circuits.branch_and_bound import Frontier
+        from knightboard.graphs.circuits.branch_and_bound import BranchAndBound
         from knightboard.heuristics.longest.patching import patch
         from knightboard.search.longest.backtracking import exhaust
-    with Frontier(problem, run) as frontier:
-        patch(frontier, problem, run.seed)
+    with BranchAndBound(problem, run) as tree:
+        patch(tree, problem, run.seed)
         if squares <= _BACKTRACKING:
-            exhaust(frontier, _BACKTRACKING_EFFORT)
-    answer = frontier.answer()
-    if frontier.closed or squares > _CPSAT or run.budget.expired():
+            exhaust(tree, _BACKTRACKING_EFFORT)
+    answer = tree.answer()
+    if tree.closed or squares > _CPSAT or run.budget.expired():
         return answer
     try:
         return close_gap(problem, run, answer)

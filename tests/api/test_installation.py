@@ -93,5 +93,5 @@ def test_the_oldest_constraints_are_the_lower_limits():
     extras = project["optional-dependencies"]
     pins = dict(re.findall(r"^(\S+)==(\S+)", (ROOT / "constraints-oldest.txt").read_text(), re.M))
     for requirement in project["dependencies"] + extras["cluster"] + extras["testing"]:
-        name, least = re.fullmatch(r"(\w+).*>=(.*)", requirement).groups()
+        name, least = re.fullmatch(r"(\w+).*>=([^,]*).*", requirement).groups()
         assert f"{pins[name]}.".startswith(f"{least}."), name

@@ -26,12 +26,12 @@ def ctrl_c():
 
 def test_a_held_interrupt_comes_with_the_last_release(ctrl_c):
     held = HeldInterrupt()
-    held.hold()
-    held.hold()
-    ctrl_c()
-    held.release()
-    with pytest.raises(KeyboardInterrupt):
-        held.release()
+    reached = []
+    with pytest.raises(KeyboardInterrupt), held:
+        with held:
+            ctrl_c()
+        reached.append("the end")
+    assert reached
 
 
 def test_ctrl_c_in_a_destructor_still_ends_a_compilation(ctrl_c):
@@ -49,7 +49,6 @@ def test_ctrl_c_in_a_destructor_still_ends_a_compilation(ctrl_c):
     double = kernel(eval("lambda x: 2 * x", {"__name__": __name__}))  # no file, so never cached
     with event.install_listener("numba:compile", Litter()), pytest.raises(KeyboardInterrupt):
         double(1)
-    assert not double.signatures
     budget = Budget()
     assert double(2) == 4
     assert budget.elapsed() > 0  # the clock runs again

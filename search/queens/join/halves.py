@@ -5,18 +5,15 @@ and is sorted by set of rows. On the shelf it begins with an index: the placemen
 `rows` lie from `shelf[start + rows]` up to `shelf[start + rows + 1]`.
 """
 
-from numba import int64, uint64
-
-from knightboard.kernels.jit import kernel
+from knightboard.kernels.integers import int64, popcount, uint64
 from knightboard.search.queens.join.frames import CLOSED, PRIVATE, SHARED
-from knightboard.search.queens.join.matching import Words, popcount
+from knightboard.search.queens.join.matching import Words
 from knightboard.search.queens.join.space import Space
 
 FULL = -1
 """Returned in place of a size or a position when the space has too little room."""
 
 
-@kernel
 def shelve_pair(claims: Words, western: int, west: int, east: int, space: Space) -> tuple[int, int]:
     """Find or make the lists for a western quadrant and its eastern neighbour."""
     longest = space.growth.shape[2] + space.shelved.shape[1] + 1
@@ -26,7 +23,6 @@ def shelve_pair(claims: Words, western: int, west: int, east: int, space: Space)
     return _shelve(claims, western, west, space), _shelve(claims, western + 1, east, space)
 
 
-@kernel
 def join(shelf: Words, west: int, east: int, rows: int, every: int, out: Words, start: int) -> int:
     """Append the half-boards whose western quadrant has these rows, and return the new size.
 
@@ -48,7 +44,6 @@ def join(shelf: Words, west: int, east: int, rows: int, every: int, out: Words, 
     return int64(size)
 
 
-@kernel
 def _shelve(claims: Words, quadrant: int, columns: int, space: Space) -> int:
     if space.shelved[quadrant, columns]:
         return space.shelved[quadrant, columns]
@@ -64,7 +59,6 @@ def _shelve(claims: Words, quadrant: int, columns: int, space: Space) -> int:
     return start
 
 
-@kernel
 def _place(claims: Words, columns: int, growth: Words) -> int:
     """Put a queen in each of the columns in every possible way, and return how many there are.
 
@@ -94,7 +88,6 @@ def _place(claims: Words, columns: int, growth: Words) -> int:
     return size
 
 
-@kernel
 def _sort_by_rows(placements: Words, size: int, sets: int, middle: int, shelf: Words) -> None:
     """Append an index and the placements that fill the `middle` row, by a counting sort."""
     start = shelf[0]

@@ -9,14 +9,10 @@ Indices are unsigned where a signed one would make numba test for a negative ind
 which stops LLVM from vectorising it.
 """
 
-from typing import Any
-
 import numpy as np
-from numba import int64, uint64
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from knightboard.kernels.jit import kernel
+from knightboard.kernels.integers import int64, popcount, uint64
 
 Words = NDArray[np.int64]
 
@@ -36,24 +32,12 @@ def table_shape(bits: int) -> tuple[int, int]:
     return _CHUNKS << -(-bits // _CHUNKS), _ROW
 
 
-@intrinsic
-def popcount(_typing: Any, _word: Any) -> Any:
-    """The number of set bits in a word."""
-
-    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.ctpop(arguments[0])
-
-    return int64(int64), emit
-
-
-@kernel
 def batch_size(masks: int) -> int:
     """How many of this many masks to store first, so that the batches come out about equal."""
     batches = max(1, -(-masks // BATCH))
     return min(masks, 64 * _words(-(-masks // batches)))
 
 
-@kernel
 def store(masks: Words, bits: int, planes: Words, table: Words) -> None:
     """Make the table that `count_disjoint` needs for at most `BATCH` masks."""
     if len(masks) < _FEW:
@@ -75,7 +59,6 @@ def store(masks: Words, bits: int, planes: Words, table: Words) -> None:
                     )
 
 
-@kernel
 def count_disjoint(queries: Words, masks: Words, bits: int, table: Words) -> int:
     """Count the disjoint pairs of a query and one of the masks that `store` last saw."""
     pairs = 0
@@ -97,12 +80,10 @@ def count_disjoint(queries: Words, masks: Words, bits: int, table: Words) -> int
     return pairs
 
 
-@kernel
 def _words(masks: int) -> int:
     return -(-masks // (64 * _VECTOR)) * _VECTOR
 
 
-@kernel
 def _transpose(masks: Words, planes: Words) -> Words:
     """Turn each run of 64 complemented masks into one word of each of 64 planes, in six rounds."""
     size = 64 * _words(len(masks))
@@ -116,7 +97,6 @@ def _transpose(masks: Words, planes: Words) -> Words:
     return first
 
 
-@kernel
 def _exchange(source: Words, target: Words, distance: int) -> None:
     """Exchange the lowest bit of a word's index with the bit `distance` of a position in a word.
 

@@ -10,6 +10,7 @@ north-west's set of columns, or the solution is not visited. If m of the sets ti
 m of a solution's eight images are visited, so each stands for 8/m solutions.
 """
 
+from knightboard.kernels.integers import popcount
 from knightboard.kernels.jit import kernel
 from knightboard.search.queens.join.frames import NORTH_WEST, SOUTH_WEST
 from knightboard.search.queens.join.halves import FULL, join, shelve_pair
@@ -17,7 +18,6 @@ from knightboard.search.queens.join.matching import (
     Words,
     batch_size,
     count_disjoint,
-    popcount,
     store,
 )
 from knightboard.search.queens.join.space import Space
@@ -42,7 +42,7 @@ _EFFORT_PER_HALF = 16
 _EFFORT_PER_QUERY = 8
 
 
-@kernel
+@kernel(allocates=True)
 def advance(
     claims: Words, bits: int, ranked: bool, west: int, stop: int, cursor: Words, space: Space
 ) -> bool:
@@ -75,7 +75,7 @@ def advance(
     return True
 
 
-@kernel
+@kernel(allocates=True)
 def count_turned(claims: Words, quarter: bool, west: int, space: Space) -> int:
     """Count the solutions with these north-western columns that a turn leaves unchanged.
 
@@ -99,7 +99,6 @@ def count_turned(claims: Words, quarter: bool, west: int, space: Space) -> int:
     return solutions
 
 
-@kernel
 def _make_halves(
     lists: tuple[int, int], limit: int, side: int, cursor: Words, space: Space
 ) -> bool:
@@ -120,7 +119,6 @@ def _make_halves(
     return True
 
 
-@kernel
 def _match_batch(bits: int, ties: int, cursor: Words, space: Space) -> int:
     """Match the next batch of one side against all of the other, and return the effort."""
     # A query costs more than a place in the table, so the longer list is the one to store.

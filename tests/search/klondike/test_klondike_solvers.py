@@ -106,12 +106,11 @@ def test_plain_and_compiled_kernels_take_the_same_steps(solver, monkeypatch):
         results = [kb.solve(deal, solver, max_nodes=600, seed=3) for deal in (DEAL, HARD, LOST)]
         return [(x.status, x.solution, x.bound, x.stats) for x in results]
 
-    slices.load_kernels()
+    monkeypatch.setattr(slices, "is_loaded", lambda kernel: True)
     compiled = outcomes()
-    monkeypatch.setattr(slices, "_kernels", {})
+    monkeypatch.setattr(slices, "is_loaded", lambda kernel: False)
     assert slices.PLAIN_NODES > 600
     assert outcomes() == compiled
-    assert not slices._kernels
 
 
 def test_a_tiny_table_and_stack_cost_time_but_no_answer():

@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
+from knightboard.kernels.jit import kernel
 from knightboard.search.queens.join import matching, space
 from knightboard.search.queens.join.frames import Frame, claims
 from knightboard.search.queens.join.parts import Part, Worker, plan, solutions
 
-SQUARES_AWAY = [(-1, -1), (-1, 1), (1, -1), (1, 1)]
+store, count_disjoint = map(kernel(allocates=True), (matching.store, matching.count_disjoint))
 
 
 def always():
@@ -25,9 +26,9 @@ def test_the_table_counts_the_disjoint_pairs(bits, size):
     masks, queries = sparse[:size], np.append(sparse[size:], [0, (1 << bits) - 1])
     planes = np.full((2, matching.BATCH), -1)
     table = np.full(np.prod(matching.table_shape(bits)), -1)
-    matching.store(masks, bits, planes, table)
+    store(masks, bits, planes, table)
     expected = np.count_nonzero(queries[:, None] & masks == 0)
-    assert matching.count_disjoint(queries, masks, bits, table) == expected
+    assert count_disjoint(queries, masks, bits, table) == expected
 
 
 def test_batches_fit_the_table_and_make_progress():

@@ -8,11 +8,12 @@ import contextlib
 import errno
 import json
 import os
-import sys
 import time
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any, Self
+
+import filelock
 
 from knightboard.experiments.storage.store import (
     MANIFEST,
@@ -29,6 +30,7 @@ from knightboard.workers.task import Row
 EARLIER, LOCK, CSV, REPORT = "earlier.jsonl", ".lock", "runs.csv", "report.html"
 
 _SYNC_SECONDS = 1.0
+_NO_LOCKS = (errno.ENOLCK, errno.ENOTSUP)  # some network file systems have none at all
 _encode = json.JSONEncoder(check_circular=False).encode
 
 RunKey = tuple[str, int]  # the row's `key`, which covers all but the seed, and the seed
@@ -49,16 +51,18 @@ class Journal:
         with contextlib.ExitStack() as files:
             try:
                 self.folder.mkdir(parents=True, exist_ok=True)
-                lock = files.enter_context(open(self.folder / LOCK, "ab"))
-            except OSError as error:
-                raise InputError(
-                    f"{self.folder}: cannot be written ({error.strerror}); choose another --out"
-                ) from None
-            if not _take_lock(lock.fileno()):
+                # The system lifts it when this process ends, however it ends.
+                files.enter_context(filelock.FileLock(self.folder / LOCK, timeout=0))
+            except filelock.Timeout:
                 raise InputError(
                     f"{self.folder}: another comparison is writing here; "
                     "wait for it, or choose another --out"
-                )
+                ) from None
+            except OSError as error:
+                if error.errno not in _NO_LOCKS:
+                    raise InputError(
+                        f"{self.folder}: cannot be written ({error.strerror}); choose another --out"
+                    ) from None
             for name in (MANIFEST, RUNS, CSV, REPORT):
                 require_writable(self.folder / name)
             for name in (MANIFEST, RUNS, EARLIER, CSV, REPORT):
@@ -130,19 +134,3 @@ def _write_rows(path: Path, rows: Iterable[Row]) -> None:
         file.writelines(_encode(row) + "\n" for row in rows)
         file.flush()
         os.fsync(file.fileno())
-
-
-def _take_lock(descriptor: int) -> bool:
-    """A lock that the system lifts when this process ends, however it ends."""
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:  # some network file systems have no locks at all
-        return error.errno in (errno.ENOLCK, errno.ENOSYS, errno.ENOTSUP)
-    return True

@@ -1,3 +1,4 @@
+import errno
 import json
 import os
 import random
@@ -150,6 +151,15 @@ def test_a_second_comparison_on_one_folder_is_refused():
     with Journal("out"), started("compare", "queens", 4, "--out", "out") as process:
         assert "another comparison is writing here" in process.stderr.read()
     assert process.returncode == 2
+
+
+def test_a_folder_on_a_file_system_without_locks_is_still_written(monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", refuse)
+    kb.compare(kb.Queens(4), ["construct"], out="out")
+    assert [run["outcome"] for run in stored()] == ["ok"]
 
 
 def test_on_dask_with_a_worker_killed_in_mid_run(left_alone):

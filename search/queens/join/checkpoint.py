@@ -5,7 +5,6 @@ line carries a checksum, and one that is cut short or altered is dropped, so its
 again. Nothing but a checkpoint of the same problem is ever overwritten.
 """
 
-import codecs
 import json
 import os
 import time
@@ -34,7 +33,8 @@ class Checkpoint:
         require_writable(self._path)
         with self._using():
             data = self._read()
-        self.weights = self._parse(_text(data))
+        # Leniently: a power cut can leave any bytes in a line, and the others still count.
+        self.weights = self._parse(tidy(data.decode(json.detect_encoding(data), "replace")))
         sound = self._heading() + "".join(self._line(*item) for item in self.weights.items())
         with self._using():
             # A sound file stays in place, so that another process can go on appending to it.
@@ -137,12 +137,6 @@ class Checkpoint:
                 f"{self._path}: cannot be used ({error.strerror}); the parts in it are safe, so "
                 "put that right or move the file, and run again"
             ) from None
-
-
-def _text(data: bytes) -> str:
-    """Decode leniently: a power cut can leave any bytes in a line, and the others still count."""
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return tidy(data.decode("utf-16" if wide else "utf-8", errors="replace"))
 
 
 class _Damaged(Exception):

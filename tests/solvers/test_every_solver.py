@@ -11,13 +11,13 @@ from random import Random
 import pytest
 
 import knightboard as kb
+from knightboard.graphs.grid import forget_grids
 from knightboard.problems.judge import beats
 from knightboard.problems.kinds import KINDS, kind_named
 from knightboard.solvers.catalogue import catalogue
 from knightboard.support.clock import thread_clock
 
-# The promise is one second. The rest allows for a test machine that is busy with other tests.
-SLACK_SECONDS = 3
+PROMISED_SECONDS = 1  # after the time limit, or after Ctrl-C
 LIMIT = 0.15
 MAX_NODES = 1500  # unpruned search can take long even on a small game
 
@@ -95,17 +95,14 @@ def test_answers_are_valid_honest_and_repeatable(name, solver):
         assert (again.status, again.solution) == (result.status, result.solution), story
 
 
-@pytest.mark.parametrize(("name", "solver"), SOLVERS)
-def test_the_time_limit_is_kept(name, solver):
-    result = kb.solve(hardest(name, solver), solver.name, time_limit=LIMIT)
-    assert result.seconds < LIMIT + SLACK_SECONDS
+def delay_after_the_time_limit(problem, solver):
+    result = kb.solve(problem, solver, time_limit=LIMIT)
     assert result.status != "infeasible"
+    return result.seconds - LIMIT
 
 
-@pytest.mark.parametrize(("name", "solver"), SOLVERS)
-def test_ctrl_c_is_obeyed(name, solver):
-    problem, clock = hardest(name, solver), thread_clock()
-    over, sent = threading.Event(), []
+def delay_after_ctrl_c(problem, solver):
+    clock, over, sent = thread_clock(), threading.Event(), []
     started = clock.now()
 
     def press():
@@ -118,14 +115,27 @@ def test_ctrl_c_is_obeyed(name, solver):
     presser = threading.Thread(target=press)
     try:
         presser.start()
-        kb.solve(problem, solver.name, time_limit=30)
+        kb.solve(problem, solver, time_limit=30)
         over.set()
         presser.join()
-        assert not sent, "the solver swallowed Ctrl-C"
     except KeyboardInterrupt:
-        assert time.monotonic() - sent[0] < SLACK_SECONDS
+        return time.monotonic() - sent[0]
     finally:
         over.set()
+    assert not sent, "the solver swallowed Ctrl-C"
+    return 0
+
+
+@pytest.mark.parametrize("delay", [delay_after_the_time_limit, delay_after_ctrl_c])
+@pytest.mark.parametrize(("name", "solver"), SOLVERS)
+def test_a_solver_stops_within_a_second(name, solver, delay):
+    """A busy machine can hold up one run, but a solver that does not look is late every time."""
+    problem, delays = hardest(name, solver), []
+    while min(delays, default=PROMISED_SECONDS) >= PROMISED_SECONDS:
+        assert len(delays) < 3, f"late by {delays} seconds"
+        if delays:
+            forget_grids()  # or the next run would be spared the work that was late
+        delays.append(delay(problem, solver.name))
 
 
 def test_options_that_make_a_solver_deterministic_spare_its_reruns():

@@ -22,6 +22,7 @@ from knightboard.kernels.interrupts import HeldInterrupt
 from knightboard.kernels.sources import fingerprint, is_ours, named_by
 from knightboard.support.clock import off_clock, thread_clock
 from knightboard.support.errors import InputError
+from knightboard.support.notices import notify
 
 OLDEST, FIRST_UNTESTED = (0, 61), (0, 69)  # as in pyproject.toml
 _IS_TESTED = OLDEST <= tuple(map(int, numba.__version__.split(".")[:2])) < FIRST_UNTESTED
@@ -197,7 +198,7 @@ def _announce(is_kept: bool) -> None:
     how = "only this once" if is_kept else "set NUMBA_CACHE_DIR to a writable folder to keep it"
     if not _IS_TESTED:
         how = f"every time, since numba {numba.__version__} is untested; {_INSTALL}"
-    print(f"knightboard: compiling, off the time limit ({how})", file=sys.stderr)
+    notify(f"compiling, off the time limit ({how})")
 
 
 @contextlib.contextmanager

@@ -2,13 +2,12 @@
 
 import copy
 import math
-import os
 from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from knightboard.support.clock import thread_clock
+from knightboard.support.clock import off_clock, thread_clock
 from knightboard.support.values import seconds, whole
 
 MAX_SEED = 2**63 - 1
@@ -105,7 +104,8 @@ class Run:
 
 
 def available_cores() -> int:
-    """The cores that this process may use."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """The cores that this process may use, within its affinity and its container's quota."""
+    with off_clock():
+        from loky import cpu_count  # slow to import, so only for those who ask for every core
+
+        return int(cpu_count())

@@ -54,6 +54,12 @@ def solve(
 
 def run_solver(problem: Problem, solver: SolverLike, run: Run) -> Result:
     """As `solve`, with the settings in a `Run`. Its clock starts when the solver does."""
+    label, answer = call_solver(problem, solver, run)
+    return conclude(problem, answer, label, run)
+
+
+def call_solver(problem: Problem, solver: SolverLike, run: Run) -> tuple[str, Answer]:
+    """The solver's label, and its answer, which nothing has checked yet."""
     kind_of(problem)
     if is_own(solver):
         _require_plain(run, problem, "a solver of your own")
@@ -69,10 +75,9 @@ def run_solver(problem: Problem, solver: SolverLike, run: Run) -> Result:
         label, function, options = chosen.label, chosen.function(problem), chosen.options
     run.budget.restart()
     try:
-        answer = function(problem, run, **options)
+        return label, function(problem, run, **options)
     except OutOfTime:
-        answer = Answer(reason="stopped by the time limit")
-    return conclude(problem, answer, label, run)
+        return label, Answer(reason="stopped by the time limit")
 
 
 def _require_plain(run: Run, problem: Problem, name: str) -> None:

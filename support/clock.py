@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 
@@ -11,6 +11,9 @@ class Clock:
 
     def __init__(self) -> None:
         self._depth = 0
+        # Called, while the clock stands, just after it stops and just before it starts.
+        self.on_stop: Callable[[], None] = lambda: None
+        self.on_start: Callable[[], None] = lambda: None
         # One tuple, so that a reader never sees half a change: seconds lost, and stopped since.
         self._state: tuple[float, float | None] = (0.0, None)
 
@@ -22,8 +25,11 @@ class Clock:
         self._depth += 1
         if self._depth == 1:
             self._state = (self._state[0], time.perf_counter())
+            self.on_stop()
 
     def resume(self) -> None:
+        if self._depth == 1:
+            self.on_start()
         self._depth = max(self._depth - 1, 0)
         lost, stopped = self._state
         if self._depth == 0 and stopped is not None:

@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 
 from knightboard.graphs.grid import forget_grids
-from knightboard.problems.budget import OutOfTime, Run
+from knightboard.problems.budget import Run
 from knightboard.problems.judge import conclude
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Answer, Result
-from knightboard.solvers.choice import built_in
 from knightboard.solvers.counting import run_counter
-from knightboard.solvers.external.base import Overrun, OwnSolver, SolverCrash, leeway
+from knightboard.solvers.external.base import OwnSolver, SolverCrash, leeway
 from knightboard.solvers.external.function import describe
+from knightboard.solvers.solve import call_solver
 from knightboard.support.clock import off_clock
 from knightboard.support.errors import InputError, SolverError
 from knightboard.support.stored import plain
@@ -32,8 +32,6 @@ def attempt(task: Task, label: str, run: Run) -> Row:
     forget_grids()
     try:
         row = _count(task, label, run) if task.count else _solve(task, label, run)
-    except Overrun:
-        return overran(task, label, run.budget.elapsed())
     except MemoryError:
         return outgrew(task, label, run.budget.elapsed())
     except (SolverCrash, InputError) as error:
@@ -67,34 +65,18 @@ def _count(task: Task, label: str, run: Run) -> Row:
 
 
 def _solve(task: Task, label: str, run: Run) -> Row:
-    options: dict[str, Any] = {}
-    if isinstance(task.solver, OwnSolver):
-        function: Any = task.solver
-        _reset_globals(task)
-    else:
-        chosen = built_in(task.problem.kind, task.solver)
-        function, options = chosen.function(task.problem), chosen.options
+    if isinstance(task.solver, OwnSolver) and task.solver.in_process:
+        # A run of the user's code is repeatable, whichever runs came before it.
+        os.chdir(task.solver.folder)
+        random.seed(task.seed)
+        np.random.seed(task.seed % 2**32)
     run.trace = [] if kind_of(task.problem).sense else None
-    run.budget.restart()
-    try:
-        answer = function(task.problem, run, **options)
-    except Overrun:
-        raise
-    except OutOfTime:
-        answer = Answer(reason="stopped by the time limit")
+    _, answer = call_solver(task.problem, task.solver, run)
     with off_clock():
         try:
             return _answered(task, conclude(task.problem, answer, label, run))
         except SolverError as error:
             return _rejected(task, label, answer, str(error), run.budget.elapsed())
-
-
-def _reset_globals(task: Task) -> None:
-    """Make a run of the user's code repeatable, whichever runs came before it."""
-    if task.solver.in_process:
-        os.chdir(task.solver.folder)
-        random.seed(task.seed)
-        np.random.seed(task.seed % 2**32)
 
 
 def _answered(task: Task, result: Result) -> Row:
@@ -123,10 +105,8 @@ def _rejected(task: Task, label: str, answer: Answer, message: str, seconds: flo
     with contextlib.suppress(RecursionError, TypeError, ValueError):
         text = json.dumps(plain(answer.solution), allow_nan=False)
         row["solution"] = json.loads(text) if len(text) <= MAX_REJECTED_CHARACTERS else None
-    verdict = (
-        None
-        if answer.solution is None
-        else kind_of(task.problem).check(task.problem, answer.solution)
-    )
-    row["reason"] = verdict.reason if verdict is not None and not verdict else message
+    row["reason"] = message
+    if answer.solution is not None:
+        verdict = kind_of(task.problem).check(task.problem, answer.solution)
+        row["reason"] = message if verdict else verdict.reason
     return row

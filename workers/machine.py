@@ -5,7 +5,7 @@ import hashlib
 import platform
 import re
 from functools import cache
-from importlib import metadata, resources
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -15,16 +15,7 @@ from knightboard.problems.budget import available_cores
 from knightboard.support.version import VERSION
 
 _LIBRARIES = ("ortools", "numba", "numpy", "scipy", "networkx")
-_SOLVING_FOLDERS = (
-    "support",
-    "kernels",
-    "problems",
-    "graphs",
-    "search",
-    "heuristics",
-    "models",
-    "solvers",
-)
+_PACKAGE, _SOURCES = Path(__file__).parents[1], "*/**/*.py"
 
 
 @cache
@@ -37,11 +28,26 @@ def versions() -> dict[str, str]:
     return found
 
 
+def usable_memory(root: Path = Path("/")) -> int:
+    """Bytes: the machine's memory, or the least limit of this process's control groups."""
+    limits = [int(psutil.virtual_memory().total)]
+    with contextlib.suppress(OSError):
+        groups = (root / "proc/self/cgroup").read_text(errors="replace")
+        for controller, group in re.findall(r"(?m)^\d+:(memory|):/(.*)", groups):
+            name = "memory.limit_in_bytes" if controller else "memory.max"  # version 1, or 2
+            for folder in (Path(group), *Path(group).parents):
+                file = root / "sys/fs/cgroup" / controller / folder / name
+                with contextlib.suppress(OSError, ValueError):  # no such group here, or "max"
+                    limits.append(int(file.read_text()))
+    return min(limits)
+
+
 def hardware() -> dict[str, Any]:
+    gigabytes = usable_memory() / 2**30
     return {
         "processor": _processor(),
         "cores": available_cores(),
-        "memory": f"{psutil.virtual_memory().total / 2**30:.0f} GB",
+        "memory": f"{round(gigabytes) or round(gigabytes, 2)} GB",
         "system": f"{platform.system()} {platform.machine()}",
     }
 
@@ -55,9 +61,8 @@ def _processor() -> str:
 
 @cache
 def solver_code_hash() -> str:
-    """Changes with the built-in solvers, the checkers, and the libraries beneath them."""
+    """Changes with the code in any folder of the package, and with the libraries beneath it."""
     digest = hashlib.sha256(repr(versions()).encode())
-    for folder in _SOLVING_FOLDERS:
-        for file in sorted(Path(str(resources.files(f"knightboard.{folder}"))).rglob("*.py")):
-            digest.update(file.read_bytes())
+    for file in sorted(_PACKAGE.glob(_SOURCES)):
+        digest.update(file.read_bytes())
     return digest.hexdigest()

@@ -19,6 +19,9 @@ from knightboard.support.clock import thread_clock
 from knightboard.support.errors import InputError
 from knightboard.workers.task import MEGABYTE, Task
 
+if sys.platform != "win32":
+    import resource
+
 
 class Reading(NamedTuple):
     """The solver's clock, at the moment when it last stopped or started."""
@@ -77,10 +80,8 @@ class Meter:
     def __init__(self, shared: SharedReading) -> None:
         self._shared, self._process = shared, psutil.Process()
         self._task: Task | None = None
-        self._depth = self._serial = 0
-        clock = thread_clock()
-        self._pause, self._resume = clock.pause, clock.resume
-        vars(clock).update(pause=self.pause, resume=self.resume)
+        self._serial = 0
+        thread_clock().on_stop, thread_clock().on_start = self._stopped, self._started
 
     def begin(self, task: Task, budget: Budget) -> None:
         self._task, self._budget = task, budget
@@ -89,47 +90,54 @@ class Meter:
         self._started()
 
     def end(self) -> None:
-        if self._task and self._task.memory_limit is not None:
-            self._weigh(self._task.memory_limit)
+        self._weigh()
         self._task = None
 
-    def pause(self) -> None:
-        self._pause()
-        self._depth += 1
-        if self._depth == 1 and self._task:
-            if self._task.memory_limit is not None:
-                self._weigh(self._task.memory_limit)
-            self._post(False)
-
-    def resume(self) -> None:
-        self._depth = max(self._depth - 1, 0)
-        if self._depth == 0 and self._task:
-            self._started()
-        self._resume()
+    def _stopped(self) -> None:
+        self._weigh()
+        self._post(False)
 
     def _started(self) -> None:
-        assert self._task is not None
-        if self._task.memory_limit is not None:
+        if self._task and self._task.memory_limit is not None:
             self._base += self._process.memory_info().rss - self._held
             self._peak = _peak_bytes()
         self._post(True)
 
     def _post(self, running: bool) -> None:
         self._serial += 1
-        if os.getpid() == self._process.pid:  # a solver's forked child must not speak for it
+        # A solver's forked child must not speak for it.
+        if self._task and os.getpid() == self._process.pid:
             self._shared.post(self._serial, self._budget.elapsed(), running, self._base)
 
-    def _weigh(self, limit: float) -> None:
+    def _weigh(self) -> None:
         """Catch a peak so brief that the parent, which looks now and then, may have missed it."""
-        self._held, peak = self._process.memory_info().rss, _peak_bytes()
-        most = max(self._held, peak if peak > self._peak else 0)
-        self.exceeded |= most - self._base > limit * MEGABYTE
+        if self._task and self._task.memory_limit is not None:
+            self._held, peak = self._process.memory_info().rss, _peak_bytes()
+            most = max(self._held, peak if peak > self._peak else 0)
+            self.exceeded |= most - self._base > self._task.memory_limit * MEGABYTE
+
+
+def footprint(worker: psutil.Process, family: list[psutil.Process]) -> int:
+    """The bytes that a worker and its descendants hold, with no page counted twice. It is slow.
+
+    Proportional sizes miss what the worker shares with outsiders, and unique sizes miss what the
+    descendants share among themselves. Both sums err on the low side, so the larger one counts.
+    """
+    proportional = unique = 0
+    for process in [worker, *family]:
+        with contextlib.suppress(psutil.Error):
+            try:
+                sizes = process.memory_full_info()
+            except psutil.AccessDenied:
+                unique += process.memory_info().rss
+            else:
+                proportional += getattr(sizes, "pss", 0)  # only Linux has it
+                unique += sizes.rss if process is worker else sizes.uss
+    return max(proportional, unique)
 
 
 def _peak_bytes() -> int:
     if sys.platform == "win32":
         return int(psutil.Process().memory_info().peak_wset)
-    import resource
-
     unit = 1 if sys.platform == "darwin" else 1024
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit

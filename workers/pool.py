@@ -4,27 +4,25 @@ A solver that hangs, outgrows its memory or kills its process costs that one run
 solver never shares a process with another solver, so tasks run fastest grouped by solver.
 """
 
-import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from multiprocessing.connection import wait
 from typing import Any, Self
 
-import psutil
-
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import MAX_SEED, MAX_THREADS, available_cores
 from knightboard.support.errors import InputError
+from knightboard.support.notices import notify
 from knightboard.support.values import seconds, whole
-from knightboard.workers.machine import hardware
+from knightboard.workers.machine import hardware, usable_memory
 from knightboard.workers.pickling import PickledSolver, dumps, pickle_solver
-from knightboard.workers.task import MEGABYTE, Row, Task, empty_row
+from knightboard.workers.task import Row, Task, empty_row
 from knightboard.workers.worker import Worker
 
 __all__ = ["Task", "Workers"]
 
 MAX_JOBS = 1024
-MACHINE_SHARE = 0.8  # of all memory: where a run is stopped, whatever its own limit
+MACHINE_SHARE = 0.8  # of the usable memory: where a run is stopped, whatever its own limit
 
 _TICK_SECONDS = 0.04
 _SPARE_WORKERS = 3
@@ -43,7 +41,7 @@ class Workers:
         self._problem: tuple[Problem | None, bytes] = (None, b"")
         self._unloadable: dict[bytes, str] = {}  # solvers whose import hung, with the message
         self._said: set[str] = set()
-        self._megabytes = MACHINE_SHARE * psutil.virtual_memory().total / MEGABYTE
+        self._most_bytes = MACHINE_SHARE * usable_memory()
 
     def __enter__(self) -> Self:
         return self
@@ -75,7 +73,7 @@ class Workers:
                     finished += self._settle(busy[pipe], busy[pipe].receive(self._say))
                 if time.monotonic() >= tick:
                     for worker in list(busy.values()):
-                        finished += self._settle(worker, worker.enforce(self._megabytes))
+                        finished += self._settle(worker, worker.enforce(self._most_bytes))
                     tick = time.monotonic() + _TICK_SECONDS
         finally:
             if busy is self._busy:
@@ -143,4 +141,4 @@ class Workers:
     def _say(self, notice: str) -> None:
         if notice not in self._said:
             self._said.add(notice)
-            print(notice, file=sys.stderr)
+            notify(notice)

@@ -1,14 +1,12 @@
 """The inside of a worker process: it takes tasks from a pipe, one at a time."""
 
 import contextlib
-import importlib
-import io
 import os
 import pickle
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from dataclasses import replace
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -16,11 +14,12 @@ from knightboard.problems.budget import Budget, Run
 from knightboard.solvers.external.base import OwnSolver
 from knightboard.solvers.external.function import describe
 from knightboard.solvers.external.process import end_tree, kill_group_on_close
-from knightboard.support.clock import off_clock
+from knightboard.support import notices
 from knightboard.support.errors import InputError
 from knightboard.workers.attempt import attempt
 from knightboard.workers.meter import Meter, SharedReading
 from knightboard.workers.task import Row, Task, empty_row, outgrew
+from knightboard.workers.warm_up import WARM_UP_SECONDS, ImportsOffClock, is_cold, warm_up
 
 
 def serve(pipe: Connection, lifeline: Connection, shared_path: str) -> None:
@@ -35,9 +34,9 @@ def serve(pipe: Connection, lifeline: Connection, shared_path: str) -> None:
             with sending:
                 pipe.send_bytes(pickle.dumps(message))
 
-    sys.stderr = _Notices(send)
+    notices.listeners.append(send)
     meter = Meter(shared)
-    _import_off_the_clock()
+    sys.meta_path.insert(0, ImportsOffClock())
     problem, solver, loaded = b"", b"", None
     with contextlib.suppress(EOFError, OSError):
         while os.getpid() == pid:
@@ -55,7 +54,7 @@ def serve(pipe: Connection, lifeline: Connection, shared_path: str) -> None:
                 blank: Any = None
                 send(empty_row(Task(blank, None, *settings), label, "crashed", message, 0.0))
             else:
-                send(_probe(task, label) if task.probe else _metered(task, label, meter))
+                send(_probe(task, label) if task.probe else _metered(task, problem, label, meter))
     os._exit(0)
 
 
@@ -75,7 +74,16 @@ def _probe(task: Task, label: str) -> Row:
     return empty_row(task, label, "ok", None, 0.0) | facts
 
 
-def _metered(task: Task, label: str, meter: Meter) -> Row:
+def _metered(task: Task, problem: bytes, label: str, meter: Meter) -> Row:
+    if is_cold(task):
+        limit = min(task.time_limit or WARM_UP_SECONDS, WARM_UP_SECONDS)
+        run = Run(task.seed, task.threads, Budget(limit))
+        meter.begin(task, run.budget)
+        warm_up(task, run)
+        meter.end()
+        if meter.exceeded:  # the same peak, reached again, would not show
+            return outgrew(task, label, run.budget.elapsed())
+        task = replace(task, problem=pickle.loads(problem))
     run = Run(task.seed, task.threads, Budget(task.time_limit))
     meter.begin(task, run.budget)
     row = attempt(task, label, run)
@@ -102,32 +110,3 @@ def _detach(lifeline: Connection) -> None:
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
-
-
-def _import_off_the_clock() -> None:
-    """Stop the clock for every first import, also for one inside a user's function."""
-    machinery: Any = importlib.import_module("importlib._bootstrap")
-    find_and_load = getattr(machinery, "_find_and_load", None)
-
-    def uncharged(name: str, *arguments: Any) -> Any:
-        assert find_and_load is not None
-        if name in sys.modules:
-            return find_and_load(name, *arguments)
-        with off_clock():
-            return find_and_load(name, *arguments)
-
-    if find_and_load is not None:
-        machinery._find_and_load = uncharged
-
-
-class _Notices(io.TextIOWrapper):
-    """Standard error. The package's own notices go to the parent, and the rest nowhere."""
-
-    def __init__(self, send: Callable[[Any], None]) -> None:
-        super().__init__(io.FileIO(2, "w", closefd=False), "utf-8", "replace")
-        self._send = send
-
-    def write(self, text: str) -> int:
-        if text.startswith("knightboard: "):
-            self._send(text.strip())
-        return len(text)

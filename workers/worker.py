@@ -13,7 +13,7 @@ from loky.backend import get_context, resource_tracker
 
 from knightboard.solvers.external.base import leeway
 from knightboard.solvers.external.process import descendants, end_group, end_tree, ending
-from knightboard.workers.meter import NOT_LOADED, SharedReading
+from knightboard.workers.meter import NOT_LOADED, SharedReading, footprint
 from knightboard.workers.pickling import PickledSolver
 from knightboard.workers.serving import serve
 from knightboard.workers.task import MEGABYTE, Row, Task, empty_row, outgrew, overran
@@ -48,6 +48,7 @@ class Worker:
         self._family: list[psutil.Process] = []
         self._watched = psutil.Process(self._process.pid)
         self._ended = False
+        self._overlap = 0  # bytes that the resident sizes of the family count more than once
 
     def is_alive(self) -> bool:
         return not self._ended and self._process.exitcode is None
@@ -85,7 +86,7 @@ class Worker:
         """Whether the latest task got as far as calling its solver."""
         return (self._reading if self._ended else self._shared.read()) != NOT_LOADED
 
-    def enforce(self, machine_megabytes: float) -> Row | None:
+    def enforce(self, most_bytes: float) -> Row | None:
         """Kill the process if it has broken a limit, and return the row that says so."""
         alive, task, label = self.is_alive(), self.task, self.solver.label
         if self.pipe.poll():
@@ -100,7 +101,7 @@ class Worker:
             doing = "importing or compiling" if self.loaded else "loading"
             message = f"{label} was still {doing} after {self._patience():g} s"
             row = empty_row(task, label, "timeout", message, seconds)
-        elif self._is_too_large(machine_megabytes):
+        elif self._is_too_large(most_bytes):
             row = outgrew(task, label, seconds)
         else:
             return None
@@ -138,21 +139,28 @@ class Worker:
             return float("inf")
         return LOAD_SECONDS if self.solver.own else COMPILE_SECONDS
 
-    def _is_too_large(self, machine_megabytes: float) -> bool:
-        if self.solver.own and time.monotonic() > self._next_search:
-            start = time.thread_time()
-            self._family = descendants(self._process.pid)
-            rest = (time.thread_time() - start) / _SEARCH_SHARE
-            self._next_search = time.monotonic() + min(max(rest, _FAMILY_SECONDS), 1.0)
-        held = 0
+    def _is_too_large(self, most_bytes: float) -> bool:
+        start = time.thread_time()
+        if searches := self.solver.own and time.monotonic() > self._next_search:
+            self._family, self._overlap = descendants(self._process.pid), 0
+        if self.task.memory_limit is not None:
+            allowed = self.task.memory_limit + (0 if self._reading.running else OFF_CLOCK_MEGABYTES)
+            most_bytes = min(most_bytes, self._reading.base_bytes + allowed * MEGABYTE)
+        resident = 0
         for process in [self._watched, *self._family]:
             with contextlib.suppress(psutil.Error):
-                held += process.memory_info().rss
-        if self.task.memory_limit is None or held > machine_megabytes * MEGABYTE:
-            return held > machine_megabytes * MEGABYTE
-        allowed = self.task.memory_limit + (0 if self._reading.running else OFF_CLOCK_MEGABYTES)
-        is_over = held - self._reading.base_bytes > allowed * MEGABYTE
-        return is_over and self._shared.read() == self._reading  # or an import may have begun since
+                resident += process.memory_info().rss
+        if self._family and resident - self._overlap > most_bytes:
+            # Twice, since a process that ends in mid-count hands its share to the uncounted.
+            held = footprint(self._watched, self._family)
+            if held > most_bytes:
+                held = footprint(self._watched, self._family)
+            self._overlap = resident - held
+        if searches:
+            rest = (time.thread_time() - start) / _SEARCH_SHARE
+            self._next_search = time.monotonic() + min(max(rest, _FAMILY_SECONDS), 1.0)
+        # If the reading has changed, an import may have begun since.
+        return resident - self._overlap > most_bytes and self._shared.read() == self._reading
 
     def _died(self) -> Row:
         _, seconds = self._look()

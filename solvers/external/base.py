@@ -3,17 +3,13 @@
 from abc import ABC, abstractmethod
 
 from knightboard.problems.base import Problem
-from knightboard.problems.budget import OutOfTime, Run
+from knightboard.problems.budget import Run
 from knightboard.problems.results import Answer
 from knightboard.support.errors import SolverError
 
 
 class SolverCrash(SolverError):
     """A user's solver raised an exception, or its process ended badly."""
-
-
-class Overrun(OutOfTime):
-    """A user's program ignored its time limit, and was ended."""
 
 
 def leeway(time_limit: float) -> float:

@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import IO
 
 from knightboard.problems.base import Problem
-from knightboard.problems.budget import Run
+from knightboard.problems.budget import OutOfTime, Run
 from knightboard.problems.kinds import KINDS, kind_of
 from knightboard.problems.results import Answer
 from knightboard.problems.solution_files import read_solution
-from knightboard.solvers.external.base import Overrun, OwnSolver, SolverCrash, leeway
+from knightboard.solvers.external.base import OwnSolver, SolverCrash, leeway
 from knightboard.solvers.external.process import end_group, end_tree, ending, kill_group_on_close
 from knightboard.solvers.external.source import files_hash, named_code
 from knightboard.support.clock import off_clock
@@ -128,7 +128,7 @@ class Program(OwnSolver):
                 (end_tree if process.returncode is None else end_group)(process.pid)
                 process.wait()
         if guard.overran:
-            raise Overrun
+            raise OutOfTime
         if _size(files[1]) > most:
             raise SolverError(f"{self.label} printed more than {most // 2**20:,} MiB")
         return process.returncode

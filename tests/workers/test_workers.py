@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -8,6 +9,7 @@ import psutil
 import pytest
 
 import knightboard as kb
+from knightboard.support.notices import notify
 from knightboard.workers import worker
 from knightboard.workers.pool import Task, Workers
 
@@ -66,7 +68,6 @@ def moody(problem, seed):
         raise KeyboardInterrupt
     if seed == 12:
         time.sleep(0.55)
-    print("junk " * 100_000)
     return ROUTE
 
 
@@ -87,13 +88,12 @@ def moody(problem, seed):
         (12, {"time_limit": 0.2}, "timeout", "time limit"),
     ],
 )
-def test_a_fault_costs_one_run(workers, capfd, seed, limits, outcome, words):
+def test_a_fault_costs_one_run(workers, seed, limits, outcome, words):
     tasks = [Task(PROBLEM, moody, seed, **limits), Task(PROBLEM, moody)]
     faulty, following = (row for _, row in workers.run(tasks))
     assert (faulty["outcome"], faulty["status"]) == (outcome, "unknown")
     assert words in faulty["message"]
     assert (following["outcome"], following["solution"]) == ("ok", ROUTE)
-    assert "junk" not in capfd.readouterr().out
 
 
 def test_an_invalid_row_keeps_the_solution_and_the_reason(workers):
@@ -121,6 +121,91 @@ def test_imports_are_off_the_clock_and_threads_are_fixed(workers, tmp_path):
     assert row["seconds"] < 0.4
 
 
+def test_an_import_leaves_no_trace_of_the_stopped_clock(workers, tmp_path):
+    (tmp_path / "late.py").write_text("import time\ntime.sleep(0.8)")
+    (tmp_path / "mine.py").write_text(
+        "import importlib, knightboard as kb\n"
+        "def solve(problem):\n"
+        "    late = importlib.import_module('late')\n"
+        "    loaders = {type(x).__name__ for x in (late.__loader__, late.__spec__.loader)}\n"
+        "    return kb.Answer(reason=' '.join(loaders))"
+    )
+    row = one(workers, f"{tmp_path}/mine.py:solve")
+    assert row["reason"] == "SourceFileLoader"
+    assert row["seconds"] < 0.8
+
+
+def test_what_a_built_in_solver_pays_once_is_off_the_clock(workers):
+    def successors(state):
+        if not os.environ.get("HAS_PAID"):
+            os.environ["HAS_PAID"] = "yes"
+            time.sleep(0.5)
+        return [("on", state + 1, 1)]
+
+    [(_, row)] = workers.run([Task(kb.StateSpace(0, successors, lambda state: state == 3), "bfs")])
+    assert row["objective"] == 3
+    assert row["seconds"] < 0.5
+
+
+def test_a_warm_up_does_none_of_the_work_of_a_checkpoint(workers, tmp_path):
+    direct = kb.count(kb.Queens(9), f"join,checkpoint={tmp_path}/direct.jsonl")
+    task = Task(kb.Queens(9), f"join,checkpoint={tmp_path}/count.jsonl", count=True)
+    [(_, row)] = workers.run([task])
+    assert (row["count"], row["stats"]) == (352, direct.stats)
+
+
+def test_only_our_notices_reach_the_terminal_and_each_once(capfd):
+    def talks(problem):
+        print("junk " * 100_000, flush=True)
+        print("knightboard: an impostor", file=sys.stderr)
+        for _ in range(2):
+            notify("compiling")
+
+    with Workers(1) as pool:  # started here, so that it inherits the captured streams
+        assert one(pool, talks)["outcome"] == "ok"
+    assert capfd.readouterr() == ("", "knightboard: compiling\n")
+
+
+def forks(problem, seed):
+    """Holds 40 MB, which eight children share. Each adds `seed` MB of its own."""
+    shared = b"x" * 40_000_000
+    for _ in range(8):
+        if not os.fork():
+            own = b"x" * seed * 1_000_000
+            time.sleep(1.5)
+            os._exit(len(own) < 0)
+    for _ in range(8):
+        os.wait()
+    return shared and ROUTE
+
+
+def idles_in_a_pool(problem):
+    with multiprocessing.get_context("fork").Pool(8):
+        time.sleep(1.3)
+    return ROUTE
+
+
+FORKING_PROGRAM = "import os, time; x = b'x' * {}_000_000; os.fork(); os.fork(); time.sleep(1.3)"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux says how pages are shared")
+@pytest.mark.parametrize(
+    ("solver", "seed", "is_over"),
+    [
+        (idles_in_a_pool, 0, False),
+        (forks, 0, False),
+        (forks, 20, True),
+        (f'cmd:{sys.executable} -c "{FORKING_PROGRAM.format(50)}; print(-1)"', 0, False),
+        (f'cmd:{sys.executable} -c "{FORKING_PROGRAM.format(200)}"', 0, True),
+    ],
+    ids=["idle pool", "shared", "private", "small program", "large program"],
+)
+def test_a_page_that_processes_share_counts_once(workers, solver, seed, is_over):
+    row = one(workers, solver, seed=seed, memory_limit=100)
+    assert (row["outcome"] == "memory") == is_over, row["message"]
+    assert is_over or row["seconds"] > 1
+
+
 def test_two_solvers_keep_their_own_neighbours(workers, tmp_path):
     for name in "ab":
         (tmp_path / name).mkdir()
@@ -134,7 +219,9 @@ def test_two_solvers_keep_their_own_neighbours(workers, tmp_path):
 def test_an_import_that_hangs_is_waited_for_once(workers, tmp_path, monkeypatch):
     monkeypatch.setattr(worker, "LOAD_SECONDS", 0.5)
     (tmp_path / "stuck.py").write_text("import time\ntime.sleep(600)")
-    rows = [one(workers, f"{tmp_path}/stuck.py:solve") for _ in range(200)]
+    rows = [one(workers, f"{tmp_path}/stuck.py:solve")]
+    monkeypatch.setattr(worker.Worker, "begin", lambda *_: pytest.fail("it was tried again"))
+    rows.append(one(workers, f"{tmp_path}/stuck.py:solve"))
     assert {(row["outcome"], "still loading" in row["message"]) for row in rows} == {
         ("timeout", True)
     }

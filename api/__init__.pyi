@@ -1,3 +1,4 @@
+from . import terms as terms
 from ._compare import compare as compare
 from ._compare import load_runs as load_runs
 from ._comparison import Comparison as Comparison
@@ -10,6 +11,7 @@ from .graphs.network import route as route
 from .graphs.shortest.distances import distances as distances
 from .problems.board import Board as Board
 from .problems.judge import check as check
+from .problems.judge import value as value
 from .problems.klondike.problem import Klondike as Klondike
 from .problems.maps.terrain_maps import terrain_map as terrain_map
 from .problems.queens.problem import Queens as Queens
@@ -20,11 +22,17 @@ from .problems.routes.checker import is_valid_move as is_valid_move
 from .problems.routes.problem import LongestPath as LongestPath
 from .problems.routes.problem import ShortestPath as ShortestPath
 from .problems.spaces.problem import StateSpace as StateSpace
+from .problems.terms.constraints import Avoid as Avoid
+from .problems.terms.constraints import Constraint as Constraint
+from .problems.terms.constraints import NoRevisit as NoRevisit
+from .problems.terms.constraints import Symmetric as Symmetric
+from .problems.terms.constraints import Visit as Visit
 from .problems.tours.problem import Tour as Tour
 from .problems.verdict import Verdict as Verdict
 from .reports.plots import plot as plot
 from .reports.search_graph.writing import write_graph as write_graph
 from .solvers.catalogue import list_solvers as list_solvers
+from .solvers.counting import best as best
 from .solvers.counting import count as count
 from .solvers.counting import solutions as solutions
 from .solvers.solve import model as model

@@ -143,7 +143,9 @@ def _solver(run: Run, parameters: Mapping[str, Any], *, enumerate_all: bool) -> 
 def answer(model: Solvable, run: Run, parameters: Mapping[str, Any]) -> Answer:
     """Solve a model within the run's budget. It claims only what CP-SAT has proved."""
     solver = _solver(run, {**model._parameters, **parameters}, enumerate_all=False)
-    return _answer(model, run, solver, kind_of(model.problem).sense if _proves(solver) else None)
+    return _answer(
+        model, run, solver, kind_of(model.problem).sense(model.problem) if _proves(solver) else None
+    )
 
 
 def answer_to_own_objective(

@@ -49,8 +49,9 @@ class Problem:
             raise InputError(f"a problem of kind {brief(data['kind'])} is not a {cls.__name__}")
         parameters = inspect.signature(target).parameters
         required = [name for name, p in parameters.items() if p.default is p.empty]
-        table(data, "the problem", required, ["kind", "format", *parameters])
-        given = {name: data[name] for name in parameters if name in data}
+        keys = {"where" if name == "constraints" else name: name for name in parameters}
+        table(data, "the problem", required, ["kind", "format", *keys])
+        given = {name: data[key] for key, name in keys.items() if key in data}
         if "board" in given:
             given["board"] = Board.from_dict(given["board"])
         return target(**given)

@@ -226,6 +226,12 @@ def has_letter(board: Board, letter: str) -> bool:
     return ord(letter) in board._letters
 
 
+def known_letters(board: Board) -> list[str]:
+    """The letters that may stand on this board, whether or not they do."""
+    prices = board._prices if isinstance(board._prices, dict) else letter_costs(None)
+    return list(dict.fromkeys([*prices, ROCK, BARRIER]))
+
+
 def open_count(board: Board) -> int:
     """The number of squares that a piece can land on."""
     closed = (board._letters.count(ord(x)) for x in (ROCK, BARRIER) if has_letter(board, x))

@@ -9,6 +9,9 @@ from knightboard.problems.base import Problem
 from knightboard.problems.budget import Run
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import STATUSES, Answer, Result, Status
+from knightboard.problems.terms.linear import Term
+from knightboard.problems.terms.parsing import parse_term
+from knightboard.problems.terms.problem import Modelled, bare, suited
 from knightboard.problems.verdict import Verdict
 from knightboard.support.errors import InputError, SolverError
 from knightboard.support.values import as_integer, brief
@@ -25,6 +28,22 @@ def check(problem: Problem, solution: Any) -> Verdict:
     if isinstance(solution, Result | Answer):
         raise InputError("check takes a solution, not a whole result; pass result.solution")
     return kind_of(problem).check(problem, _listed(solution))
+
+
+def value(problem: Problem, term: Term | str, solution: Any) -> int:
+    """A term's value on a solution, as the checker measures it.
+
+    The solution must keep the puzzle's own rules. It may break the problem's constraints.
+    """
+    kind = kind_of(problem)
+    if not isinstance(problem, Modelled):
+        raise InputError(f"{problem.kind} has no terms; `check` gives a solution's objective")
+    if not isinstance(term := parse_term(term) if isinstance(term, str) else term, Term):
+        raise InputError(f"expected a term such as turns, not {brief(term)}")
+    term, solution = suited(problem, term), _listed(solution)
+    if not (verdict := check(bare(problem), solution)):
+        raise InputError(f"the solution is not valid, so it has no value: {verdict.reason}")
+    return term._of(problem._trail(kind.tidy(problem, solution)))
 
 
 def _listed(solution: Any) -> Any:
@@ -49,7 +68,7 @@ def conclude(problem: Problem, answer: Answer, solver: str, run: Run) -> Result:
         if not (verdict := kind.check(problem, solution)):
             raise SolverError(f"{solver} gave an invalid solution: {verdict.reason}")
         solution, objective = kind.tidy(problem, solution), verdict.objective
-    status, bound = _settle(answer, kind.sense, objective, solver)
+    status, bound = _settle(answer, kind.sense(problem), objective, solver)
     run.note(objective, bound)
     return Result(
         problem=problem,

@@ -15,10 +15,10 @@ class Kind(ABC, Generic[P]):
     """The checker, formats, generator and shrinker of one kind of problem."""
 
     problem: type[P]
-    sense: Literal["min", "max"] | None = None  # None where there is no objective
     settings: tuple[str, ...] = ()  # the keywords of `load` and `generate`
     baseline: str = "cpsat"  # the exact solver that others are held against
     largest: int = 8  # the `size` up to which the baseline is quick on generated instances
+    has_classes: bool = False  # whether solutions are counted up to symmetry
     takes_map: bool = False  # whether `load` reads a map of terrain
     storable: bool = True  # False where a problem holds code
 
@@ -60,6 +60,18 @@ class Kind(ABC, Generic[P]):
     @abstractmethod
     def shrink(self, problem: P) -> Iterator[P]:
         """Strictly simpler variants of a problem, the boldest first."""
+
+    def sense(self, problem: P) -> Literal["min", "max"] | None:
+        """None where there is no objective."""
+        return "min"
+
+    def spellings(self, problem: P, solution: Any) -> Iterator[Any]:
+        """The lists that count as this one solution, itself first. Some may not be valid."""
+        yield solution
+
+    def images(self, problem: P, solution: Any) -> Iterator[Any]:
+        """A tidied solution's rotations and reflections, for a kind that `has_classes`."""
+        raise NotImplementedError
 
     def holds(self, problem: Problem) -> bool:
         """Whether a stored problem is one of this kind."""

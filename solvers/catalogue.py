@@ -33,7 +33,7 @@ def catalogue(kind: str) -> Catalogue:
 def able(problem: Any, job: str = "solve") -> list[Solver]:
     """The solvers that can "solve" a problem, "count" or list its "solutions"."""
     solvers = catalogue(problem.kind).values()
-    return [x for x in solvers if job in x.jobs and not x.refuses(problem)]
+    return [x for x in solvers if job in x.jobs and not x.why_not(problem)]
 
 
 @dataclass(frozen=True)

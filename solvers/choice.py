@@ -8,8 +8,11 @@ from functools import lru_cache
 from typing import Any
 
 from knightboard.problems.base import Problem
+from knightboard.problems.terms.constraints import is_posted
+from knightboard.problems.terms.problem import own_constraints
 from knightboard.solvers.catalogue import able, catalogue
-from knightboard.solvers.entry import Solver
+from knightboard.solvers.entry import Code, Solver
+from knightboard.solvers.ranking import filtering
 from knightboard.support.clock import off_clock
 from knightboard.support.errors import InputError
 from knightboard.support.values import brief
@@ -37,7 +40,7 @@ class BuiltIn:
 
     def refusal(self, problem: Problem, job: str = "solve") -> str | None:
         """Why this solver cannot do this job, and which can; None if it can."""
-        why = self.entry.refuses(problem) if job in self.entry.jobs else None
+        why = self.entry.why_not(problem) if job in self.entry.jobs else None
         if job in self.entry.jobs and why is None:
             return None
         others = [solver.name for solver in able(problem, job)]
@@ -45,10 +48,20 @@ class BuiltIn:
         return f"{self.entry.name} {why or f'cannot {_JOBS[job]} this problem'}; {advice}"
 
     def function(self, problem: Problem, job: str = "solve") -> Callable[..., Any]:
+        function: Callable[..., Any] = getattr(self.code(problem, job), job)
+        return function
+
+    def code(self, problem: Problem, job: str) -> Code:
+        """The solver's functions, once it is known to take this problem."""
         if refusal := self.refusal(problem, job):
             raise InputError(refusal)
-        function: Callable[..., Any] = getattr(self.entry.code(), job)
-        return function
+        own = [x for x in own_constraints(problem) if not self.entry.takes.includes(x)]
+        if not own:
+            return self.entry.code()
+        if self.entry.name == "auto" and any(map(is_posted, own)):
+            for modeller in able(problem, "model"):
+                return modeller.code()
+        return filtering(self.entry.code())
 
 
 def split_label(text: str) -> tuple[str | None, str]:

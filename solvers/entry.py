@@ -8,6 +8,8 @@ from functools import cache
 from typing import Any, Literal
 
 from knightboard.problems.results import Answer, Tally
+from knightboard.problems.terms.problem import own_constraints, without_own
+from knightboard.solvers.takes import NOTHING, Takes
 from knightboard.support.clock import off_clock
 from knightboard.support.errors import InputError
 from knightboard.support.values import brief, choice, whole
@@ -62,12 +64,16 @@ class Code:
     `count(problem, run, unique=..., **options)` returns a `Tally`.
     `solutions(problem, run, unique=..., **options)` yields them all, or raises `OutOfTime`.
     `model(problem)` builds its `Model`; such a solver takes CP-SAT's parameters too.
+    `ranked(problem, run, **options)` yields all solutions, best first. It is only a short cut.
+
+    With an objective, `count` and `solutions` take the optimal solutions.
     """
 
     solve: Callable[..., Answer] | None = None
     count: Callable[..., Tally] | None = None
     solutions: Callable[..., Iterator[Any]] | None = None
     model: Callable[..., Any] | None = None
+    ranked: Callable[..., Iterator[Any]] | None = None
 
 
 Job = Literal["solve", "count", "solutions", "model"]
@@ -89,7 +95,14 @@ class Solver:
     distributes: bool = False  # its count can use `run.executor`
     options: tuple[Option, ...] = ()
     refuses: Callable[[Any], str | None] = accepts_all  # why not, as "takes no clues"; cheap
+    takes: Takes = NOTHING  # the constraints and objectives; it gets no others
+    filters: bool = False  # it meets the user's own constraints by listing solutions
     code: Callable[[], Code] = Code  # set by `Catalogue.add`
+
+    def why_not(self, problem: Any) -> str | None:
+        """Why it cannot have this problem, if it cannot."""
+        why = self.takes.refuses(problem, self.filters)
+        return why or self.refuses(without_own(problem) if own_constraints(problem) else problem)
 
 
 class Catalogue(dict[str, Solver]):

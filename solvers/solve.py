@@ -8,6 +8,7 @@ from knightboard.problems.budget import Budget, OutOfTime, Run
 from knightboard.problems.judge import conclude
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Answer, Result
+from knightboard.problems.terms.problem import is_varied
 from knightboard.solvers.catalogue import catalogue
 from knightboard.solvers.choice import SolverLike, built_in, is_own
 from knightboard.support.errors import InputError
@@ -70,7 +71,7 @@ def call_solver(problem: Problem, solver: SolverLike, run: Run) -> tuple[str, An
         label, function, options = own.label, own, {}
     else:
         chosen = built_in(problem.kind, str(solver))
-        if not chosen.entry.searches:
+        if not chosen.entry.searches or is_varied(problem):
             _require_plain(run, problem, chosen.entry.name)
         label, function, options = chosen.label, chosen.function(problem), chosen.options
     run.budget.restart()
@@ -85,6 +86,8 @@ def _require_plain(run: Run, problem: Problem, name: str) -> None:
     limits = (run.budget.max_nodes, run.budget.max_depth)
     if run.record or run.exhaust or limits != (None, None):
         searches = [solver.name for solver in catalogue(problem.kind).values() if solver.searches]
+        if is_varied(problem):
+            name, searches = f"with constraints or a term as its objective, {name}", []
         advice = f"use {' or '.join(searches)}" if searches else "use a time limit"
         raise InputError(f"{name} has no node or depth limit and no search graph; {advice}")
 
@@ -94,7 +97,7 @@ def model(problem: Problem) -> Any:
     kind_of(problem)
     for solver in catalogue(problem.kind).values():
         if "model" in solver.jobs and (build := solver.code().model):
-            if why := solver.refuses(problem):
+            if why := solver.why_not(problem):
                 raise InputError(f"the CP-SAT model {why}")
             return build(problem)
     raise InputError(f"there is no CP-SAT model of {brief(problem.kind)} problems; use `solve`")

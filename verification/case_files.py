@@ -180,7 +180,7 @@ def _expected(data: Any, problem: Problem) -> Expected:
         raise InputError(
             f"{problem.kind} problems are not counted; expect a status or an objective"
         )
-    if "objective" in numbers and kind.sense is None:
+    if "objective" in numbers and kind.sense(problem) is None:
         raise InputError(f"{problem.kind} problems have no objective; expect a status or a count")
     implied = {"feasible" if count else "infeasible" for count in counts}
     implied |= {"optimal"} if "objective" in numbers else set()
@@ -192,7 +192,9 @@ def _expected(data: Any, problem: Problem) -> Expected:
         raise InputError(f"expect says both {' and '.join(sorted(implied))}; correct one value")
     expected = Expected(implied.pop(), solution=solution, **numbers)
     if expected.status == "optimal" and expected.objective is None:
-        advice = "give its objective" if kind.sense else "this problem can only be feasible"
+        advice = (
+            "give its objective" if kind.sense(problem) else "this problem can only be feasible"
+        )
         raise InputError(f"expect has the status optimal; {advice}")
     return expected if solution is None else _witnessed(problem, expected)
 

@@ -98,7 +98,7 @@ def save_proved(path: FilePath, answer: Result | Count) -> None:
 
 def _proof(result: Result, path: FilePath) -> tuple[Expected, str]:
     problem, kind = result.problem, kind_of(result.problem)
-    expected = proved_by(_as_row(result), kind.sense)
+    expected = proved_by(_as_row(result), kind.sense(result.problem))
     if expected is None:
         exact = " or ".join(solver.name for solver in able(problem) if solver.exact)
         raise InputError(
@@ -118,7 +118,7 @@ def _proof(result: Result, path: FilePath) -> tuple[Expected, str]:
 
 def _confirmer(result: Result, path: FilePath) -> str:
     """The built-in solver that proves what a user's solver claimed."""
-    sense = kind_of(result.problem).sense
+    sense = kind_of(result.problem).sense(result.problem)
     for solver in [solver for solver in able(result.problem) if solver.exact][:1]:
         again = solve(result.problem, solver.name, time_limit=CONFIRMING_SECONDS)
         if truth := proved_by(_as_row(again), sense):

@@ -207,6 +207,6 @@ class CrossChecker:
         if baseline["outcome"] not in ("ok", *_LIMITS):
             raise RuntimeError(f"{baseline['message']}, on {problem.to_json()}")
         self._runs += 1
-        sense, truth = self.kind.sense, proved_by(baseline, self.kind.sense)
+        sense, truth = self.kind.sense(problem), proved_by(baseline, self.kind.sense(problem))
         fault = fault_of(row, truth or shown_by(baseline), sense, self.exact)
         return Trial(problem, self.seed, row, baseline, truth, fault)

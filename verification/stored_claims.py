@@ -76,7 +76,7 @@ def read_claim(data: Mapping[str, Any], name: str) -> Claim:
 
 def recheck(claim: Claim, workers: Workers, time_limit: float | None) -> Ruling:
     problem, row = claim.problem, claim.row
-    counts, sense = "count" in row, kind_of(problem).sense
+    counts, sense = "count" in row, kind_of(problem).sense(problem)
     if not counts:
         if fault := _inconsistency(claim):
             return Ruling(fault, "")

@@ -151,7 +151,9 @@ def _judged(planned: _Planned, row: Row | None, exact: bool) -> Check:
     expected = _expected(case, planned.job)
     if row is None:
         return Check(*head, "skipped", reason=planned.refusal, expected=expected)
-    fault = fault_of(row, case.expected, kind_of(case.problem).sense, exact or planned.proves)
+    fault = fault_of(
+        row, case.expected, kind_of(case.problem).sense(case.problem), exact or planned.proves
+    )
     fault = fault or (_unproved(row, case.expected.status) if planned.proves else None)
     stopped = row["outcome"] == "ok" and gave_up(row)
     name, reason = fault or (None, row["reason"] if stopped else None)

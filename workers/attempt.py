@@ -70,7 +70,7 @@ def _solve(task: Task, label: str, run: Run) -> Row:
         os.chdir(task.solver.folder)
         random.seed(task.seed)
         np.random.seed(task.seed % 2**32)
-    run.trace = [] if kind_of(task.problem).sense else None
+    run.trace = [] if kind_of(task.problem).sense(task.problem) else None
     _, answer = call_solver(task.problem, task.solver, run)
     with off_clock():
         try:

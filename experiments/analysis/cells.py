@@ -143,7 +143,11 @@ def instances_of(runs: Runs) -> list[Instance]:
         name, solver, job = row["instance"], row["solver"], job_of(row)
         if (name, job) not in instances:
             problem, original = runs.instances[name], originals[name]
-            sign = {"min": 1, "max": -1, None: 0}[kind_of(problem).sense] if job == "solve" else 0
+            sign = (
+                {"min": 1, "max": -1, None: 0}[kind_of(problem).sense(problem)]
+                if job == "solve"
+                else 0
+            )
             instances[name, job] = Instance(
                 name, problem, job, sign, original, original in infeasible
             )

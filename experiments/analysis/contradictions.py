@@ -26,7 +26,7 @@ def mark_contradictions(runs: Runs) -> None:
     for name, rows in by_name.items():
         by_problem[runs.instances[name]] += rows
     for problem, rows in by_problem.items():
-        for row, message in list(_faults(rows, kind_of(problem).sense)):
+        for row, message in list(_faults(rows, kind_of(problem).sense(problem))):
             if row["outcome"] == "ok":
                 row["outcome"], row["message"] = "contradicted", message
 

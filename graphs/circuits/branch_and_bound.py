@@ -29,7 +29,7 @@ from knightboard.graphs.circuits.pruning import prune
 from knightboard.graphs.grid import move_grid
 from knightboard.problems.budget import OutOfTime, Run
 from knightboard.problems.results import Answer, Status
-from knightboard.problems.routes.problem import LongestPath
+from knightboard.problems.routes.problem import LongestPath, measure
 
 _MOST_NODES = 2_000_000  # in all the parts of one case, since each may come to hold a graph
 _QUICK_SQUARES = 100_000
@@ -66,7 +66,7 @@ class BranchAndBound:
         if problem.start == problem.end != "any":
             self.offer(0, np.flatnonzero(starts).astype(np.int32))
         else:
-            moves = board_moves(problem, by_cost=problem.maximize == "cost")
+            moves = board_moves(problem, by_cost=measure(problem) == "cost")
             self._open = list(_first_branches(moves, starts, ends))
 
     def __enter__(self) -> BranchAndBound:

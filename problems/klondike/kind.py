@@ -18,7 +18,6 @@ CARDS_PER_SIZE = 3
 
 class KlondikeKind(Kind[Klondike]):
     problem = Klondike
-    sense = "min"
     settings = ("draw",)
     baseline = "astar"
     largest = 8

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from knightboard.problems.base import Problem
-from knightboard.problems.kind import Kind
 from knightboard.problems.packed import as_sequence
 from knightboard.problems.queens.checker import as_columns, check_placement
 from knightboard.problems.queens.instances import awkward_instance, simpler_instances
@@ -19,6 +18,7 @@ from knightboard.problems.queens.pictures import body_lines, read_picture
 from knightboard.problems.queens.placements import read_placement, write_placement
 from knightboard.problems.queens.problem import Queens, pieces
 from knightboard.problems.squares import as_square, parse_size
+from knightboard.problems.terms.kind import SETTINGS, ModelledKind
 from knightboard.problems.verdict import Verdict
 from knightboard.support.errors import InputError
 from knightboard.support.files import read_text, source_name
@@ -27,25 +27,32 @@ from knightboard.support.values import brief
 _ALMOST_A_SIZE = re.compile(r"[+-]?[0-9][0-9.,_]*(e[+-]?[0-9]+)?", re.IGNORECASE)
 
 
-class QueensKind(Kind[Queens]):
+class QueensKind(ModelledKind[Queens]):
     problem = Queens
-    settings = ("piece", "placed", "blocked")
+    settings = ("piece", "placed", "blocked", *SETTINGS)
+    noun = "placement"
+    has_classes = True
     largest = 12
 
     def __init__(self, piece: str) -> None:
         self._piece = piece
 
-    def check(self, problem: Queens, solution: Any) -> Verdict:
+    def check_puzzle(self, problem: Queens, solution: Any) -> Verdict:
         return check_placement(problem, solution)
 
     def tidy(self, problem: Queens, solution: Any) -> Any:
         columns = as_columns(problem, solution)
         return as_sequence(columns) if isinstance(columns, np.ndarray) else columns
 
-    def describe(self, problem: Queens) -> str:
+    def describe_puzzle(self, problem: Queens) -> str:
         counts = {"placed": len(problem.placed), "blocked": len(problem.blocked)}
         constraints = [f"{number:,} {name}" for name, number in counts.items() if number]
         return ", ".join([pieces(problem, problem.n), *constraints])
+
+    def images(self, problem: Queens, solution: Any) -> Iterator[Any]:
+        for columns in (list(solution), np.argsort(solution).tolist()):
+            for rows in (columns, columns[::-1]):
+                yield from (rows, [problem.n - 1 - column for column in rows])
 
     def holds(self, problem: Problem) -> bool:
         """`queens` takes either piece, as its --piece does."""
@@ -57,7 +64,7 @@ class QueensKind(Kind[Queens]):
     def size(self, problem: Queens) -> int:
         return problem.n
 
-    def load(self, instance: str, **settings: Any) -> Queens:
+    def load_puzzle(self, instance: str, **settings: Any) -> Queens:
         piece = Queens(1, piece=settings.get("piece", self._piece)).piece
         problem = _from_size(instance, piece) or _from_file(instance, piece)
         if problem.piece != piece:
@@ -79,14 +86,14 @@ class QueensKind(Kind[Queens]):
     def placeholders(self, problem: Queens) -> dict[str, str]:
         return {"n": str(problem.n)}
 
-    def generate(self, random: Random, size: int, **settings: Any) -> Queens:
+    def generate_puzzle(self, random: Random, size: int, **settings: Any) -> Queens:
         piece = Queens(1, piece=settings.get("piece", self._piece)).piece
         # Squares that the user names replace the random ones, and must lie on the board.
         given = _named_squares(settings)
         n = max([size, *(_least_board(square) for named in given.values() for square in named)])
         return replace(awkward_instance(random, n, piece), **given)
 
-    def shrink(self, problem: Queens) -> Iterator[Queens]:
+    def shrink_puzzle(self, problem: Queens) -> Iterator[Queens]:
         return simpler_instances(problem)
 
 

@@ -2,21 +2,30 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from knightboard.problems.base import Problem
+import numpy as np
+
+from knightboard.problems.board import Board
 from knightboard.problems.squares import Square, SquareLike, as_pair, as_square
+from knightboard.problems.terms.constraints import Constraint
+from knightboard.problems.terms.linear import Term
+from knightboard.problems.terms.measures import Measure, On
+from knightboard.problems.terms.problem import Constraints, Modelled, is_varied
+from knightboard.problems.terms.regions import Letters
+from knightboard.problems.terms.trail import Trail
 from knightboard.support.errors import InputError
 from knightboard.support.values import brief, choice, whole
 
 MAX_N = 100_000_000
+MAX_VARIED_N = 6000  # with constraints or an objective, which have a weight for each square
 LETTERS = {"queen": "Q", "amaze": "A"}
 
 _OTHER_NAMES = {"amazon": "amaze", "superqueen": "amaze"}
 
 
-@dataclass(frozen=True, init=False)
-class Queens(Problem):
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Queens(Modelled):
     """Place `n` pieces on an n by n board so that none attacks another.
 
     The piece is the "queen" or the "amaze", which also attacks as a knight. Every square of
@@ -28,11 +37,15 @@ class Queens(Problem):
     """
 
     kind: ClassVar[str] = "queens"
+    _form = "placement"
 
     n: int
     piece: str
     placed: tuple[Square, ...]
     blocked: tuple[Square, ...]
+    minimize: Term | str | None = None
+    maximize: Term | str | None = None
+    constraints: tuple[Constraint, ...] = ()
 
     def __init__(
         self,
@@ -41,6 +54,9 @@ class Queens(Problem):
         piece: str = "queen",
         placed: Iterable[SquareLike] = (),
         blocked: Iterable[SquareLike] = (),
+        minimize: Term | str | None = None,
+        maximize: Term | str | None = None,
+        constraints: Constraints = (),
     ) -> None:
         n = whole(n, "n", 1, MAX_N)
         if isinstance(piece, str):
@@ -51,6 +67,22 @@ class Queens(Problem):
             placed=_squares(placed, "placed", "the placed piece", n),
             blocked=_squares(blocked, "blocked", "the blocked square", n),
         )
+        self._state(constraints, minimize, maximize)
+
+    @property
+    def _ground(self) -> Board:
+        if self.n > MAX_VARIED_N:
+            raise InputError(f"constraints and objectives take n up to {MAX_VARIED_N:,}")
+        return Board.empty(self.n)
+
+    def _require_measure(self, measure: Measure) -> None:
+        if isinstance(measure, On) and isinstance(measure.region, Letters):
+            raise InputError("a board of queens has no terrain; give squares or an array")
+        super()._require_measure(measure)
+
+    def _trail(self, solution: Any) -> Trail:
+        squares = np.stack([np.arange(self.n), np.asarray(solution, np.int64)], axis=1)
+        return Trail(self._ground, squares, np.zeros((0, 2, 2), np.int64), is_placement=True)
 
 
 def leaps(problem: Queens) -> bool:
@@ -59,8 +91,8 @@ def leaps(problem: Queens) -> bool:
 
 
 def is_plain(problem: Queens) -> bool:
-    """True for the empty board: nothing placed, nothing blocked."""
-    return not problem.placed and not problem.blocked
+    """True for the empty board: nothing placed or blocked, no constraint and no objective."""
+    return not problem.placed and not problem.blocked and not is_varied(problem)
 
 
 def pieces(problem: Queens, number: int) -> str:

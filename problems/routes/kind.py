@@ -6,7 +6,6 @@ from random import Random
 from typing import Any, TypeVar
 
 from knightboard.problems.board import Board
-from knightboard.problems.kind import Kind
 from knightboard.problems.maps.small_boards import (
     awkward_board,
     open_squares,
@@ -17,10 +16,11 @@ from knightboard.problems.packed import as_sequence
 from knightboard.problems.pieces import as_piece
 from knightboard.problems.routes.checker import check_route
 from knightboard.problems.routes.formats import read_route, write_route
-from knightboard.problems.routes.problem import LongestPath, ShortestPath, measure
+from knightboard.problems.routes.problem import LongestPath, ShortestPath
 from knightboard.problems.routes.races import close_race, hidden_short_cut
 from knightboard.problems.routes.walk import as_squares, square_at
 from knightboard.problems.squares import Square, parse_size
+from knightboard.problems.terms.kind import SETTINGS, ModelledKind
 from knightboard.problems.terrain import letter_costs
 from knightboard.problems.verdict import Verdict
 
@@ -40,10 +40,11 @@ def load_board(instance: str, costs: Mapping[str, int] | None = None) -> Board:
     return Board.parse(str(board), costs=costs) if costs else board
 
 
-class RouteKind(Kind[R]):
+class RouteKind(ModelledKind[R]):
+    noun = "route"
     takes_map = True
 
-    def check(self, problem: R, solution: Any) -> Verdict:
+    def check_puzzle(self, problem: R, solution: Any) -> Verdict:
         return check_route(problem, solution)
 
     def tidy(self, problem: R, solution: Any) -> Any:
@@ -51,13 +52,16 @@ class RouteKind(Kind[R]):
         assert not isinstance(squares, str)
         return as_sequence(squares)
 
-    def describe(self, problem: R) -> str:
+    def describe_puzzle(self, problem: R) -> str:
         goal = {
-            ("min", "cost"): "cheapest route",
-            ("min", "moves"): "route of fewest moves",
-            ("max", "moves"): "longest route",
-            ("max", "cost"): "costliest route",
-        }[str(self.sense), measure(problem)]
+            ("cost", "None"): "cheapest route",
+            ("moves", "None"): "route of fewest moves",
+            ("None", "moves"): "longest route",
+            ("None", "cost"): "costliest route",
+        }.get(
+            (str(problem.minimize), str(problem.maximize)),
+            "route" if isinstance(problem, ShortestPath) else "route without repeats",
+        )
         rows, columns = problem.board.shape
         start, end = ("any square" if x == "any" else x for x in (problem.start, problem.end))
         defaults = {"barrier": "either", "teleport": "forced", "piece": "knight"}
@@ -72,7 +76,7 @@ class RouteKind(Kind[R]):
     def size(self, problem: R) -> int:
         return problem.board.shape[0] * problem.board.shape[1]
 
-    def load(self, instance: str, **settings: Any) -> R:
+    def load_puzzle(self, instance: str, **settings: Any) -> R:
         return self.problem(load_board(instance, settings.pop("costs", None)), **settings)
 
     def read_solution(self, problem: R, text: str, source: str) -> Any:
@@ -114,7 +118,7 @@ class RouteKind(Kind[R]):
             for name in self._assumed(problem, settings)
         ]
 
-    def generate(self, random: Random, size: int, **settings: Any) -> R:
+    def generate_puzzle(self, random: Random, size: int, **settings: Any) -> R:
         costs, piece = settings.pop("costs", None), as_piece(settings.get("piece", "knight"))
         make = random.choice((close_race, close_race, hidden_short_cut, None, None, None, None))
         if make and (race := make(random, size, piece, costs)):
@@ -131,7 +135,7 @@ class RouteKind(Kind[R]):
             settings.setdefault(name, square)
         return self.problem(board, **settings)
 
-    def shrink(self, problem: R) -> Iterator[R]:
+    def shrink_puzzle(self, problem: R) -> Iterator[R]:
         ends = {name: getattr(problem, name) for name in _ENDS if getattr(problem, name) != "any"}
         for board, relocate in simpler_boards(problem.board):
             moved: dict[str, Any] = {name: relocate(square) for name, square in ends.items()}
@@ -161,16 +165,14 @@ def _near(random: Random, centre: Square, squares: list[Square]) -> Square:
 
 class PathKind(RouteKind[ShortestPath]):
     problem = ShortestPath
-    sense = "min"
-    settings = (*_SETTINGS, "minimize")
+    settings = (*_SETTINGS, *SETTINGS)
     baseline = "networkx"
     largest = 12
 
 
 class LongestKind(RouteKind[LongestPath]):
     problem = LongestPath
-    sense = "max"
-    settings = (*_SETTINGS, "maximize")
+    settings = (*_SETTINGS, *SETTINGS)
     largest = 6
 
 

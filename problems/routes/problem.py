@@ -1,20 +1,31 @@
 """The two route problems."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
-from knightboard.problems.base import Problem
 from knightboard.problems.board import Board, require_board
+from knightboard.problems.routes.walk import trail_of
 from knightboard.problems.rules import as_rules, open_square
 from knightboard.problems.squares import Square, SquareLike
+from knightboard.problems.terms.constraints import Constraint
+from knightboard.problems.terms.linear import Term
+from knightboard.problems.terms.problem import Constraints, Modelled, shortened
+from knightboard.problems.terms.tables import as_sum
+from knightboard.problems.terms.trail import Trail
 from knightboard.support.errors import InputError
-from knightboard.support.values import choice
 
 End = Square | Literal["any"]
 
 
-@dataclass(frozen=True, init=False)
-class ShortestPath(Problem):
+class _Default(str):
+    """A default that can be told from the same word, given."""
+
+
+_MOVES = _Default("moves")
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class ShortestPath(Modelled):
     """The cheapest route, or the one of fewest moves. A route may revisit a square.
 
     An end that is left out is the square marked `S` or `E`, or else the first or the last open
@@ -22,6 +33,8 @@ class ShortestPath(Problem):
     """
 
     kind: ClassVar[str] = "path"
+    _form = "walk"
+    _own_objectives = ("minimize cost", "minimize moves")
 
     board: Board
     start: Square
@@ -29,7 +42,9 @@ class ShortestPath(Problem):
     barrier: str
     teleport: str
     piece: str
-    minimize: str
+    minimize: Term | str | None = None
+    maximize: Term | str | None = None
+    constraints: tuple[Constraint, ...] = ()
 
     def __init__(
         self,
@@ -40,24 +55,38 @@ class ShortestPath(Problem):
         barrier: str = "either",
         teleport: str = "forced",
         piece: str = "knight",
-        minimize: str = "cost",
+        minimize: Term | str | None = "cost",
+        maximize: Term | str | None = None,
+        constraints: Constraints = (),
     ) -> None:
         self._set(
             **as_rules(require_board(board), barrier, teleport, piece)._asdict(),
             start=_end(board, start, "start"),
             end=_end(board, end, "end"),
-            minimize=choice(minimize, "objective", ("cost", "moves")),
         )
+        if maximize is not None:
+            raise InputError(
+                "a path may return to a square, so it has no greatest value; minimize a term, "
+                "or use LongestPath"
+            )
+        self._state(constraints, minimize, None)
+        if isinstance(self.minimize, Term):
+            _require_rising(self, self.minimize)
+
+    def _trail(self, solution: Any) -> Trail:
+        return trail_of(self, solution)
 
 
-@dataclass(frozen=True, init=False)
-class LongestPath(Problem):
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class LongestPath(Modelled):
     """The route of most moves, or of highest cost, that visits no square twice.
 
     Either end may be "any". One that is left out is chosen as for `ShortestPath`.
     """
 
     kind: ClassVar[str] = "longest"
+    _form = "path"
+    _own_objectives = ("maximize moves", "maximize cost")
 
     board: Board
     start: End
@@ -65,7 +94,9 @@ class LongestPath(Problem):
     barrier: str
     teleport: str
     piece: str
-    maximize: str
+    maximize: Term | str | None = None
+    minimize: Term | str | None = None
+    constraints: tuple[Constraint, ...] = ()
 
     def __init__(
         self,
@@ -76,22 +107,42 @@ class LongestPath(Problem):
         barrier: str = "either",
         teleport: str = "forced",
         piece: str = "knight",
-        maximize: str = "moves",
+        maximize: Term | str | None = _MOVES,
+        minimize: Term | str | None = None,
+        constraints: Constraints = (),
     ) -> None:
         self._set(
             **as_rules(require_board(board), barrier, teleport, piece)._asdict(),
             start=_end_or_any(board, start, "start"),
             end=_end_or_any(board, end, "end"),
-            maximize=choice(maximize, "objective", ("moves", "cost")),
         )
+        self._state(constraints, minimize, None if maximize is _MOVES else maximize)
+
+    def _trail(self, solution: Any) -> Trail:
+        return trail_of(self, solution)
 
 
 RouteProblem = ShortestPath | LongestPath
 
 
 def measure(problem: RouteProblem) -> str:
-    """What the objective counts: "cost" or "moves"."""
-    return problem.minimize if isinstance(problem, ShortestPath) else problem.maximize
+    """What the puzzle's own objective counts: "cost" or "moves". Under another, the default."""
+    goal = problem.minimize if isinstance(problem, ShortestPath) else problem.maximize
+    return goal if isinstance(goal, str) else problem._own_objectives[0].split()[1]
+
+
+def _require_rising(problem: ShortestPath, term: Term) -> None:
+    """Otherwise a route could go round for nothing, or gain by it, and none would be best."""
+    board, total = problem.board, as_sum(problem, term)
+    least = total.landing + total.standing + min(total.turns, 0)
+    for here, twin in zip(board.teleports, reversed(board.teleports), strict=True):
+        least[here] += min(total.standing[twin], 0)
+    if (is_flat := (least <= 0) & (board.costs > 0)).any():
+        square = divmod(int(is_flat.argmax()), board.shape[1])
+        raise InputError(
+            f"the objective of a path must rise with every move, but a move to {square} can add "
+            f"{least[square]} to {shortened(term)}; add a multiple of moves or cost"
+        )
 
 
 def unreachable(problem: RouteProblem) -> str:

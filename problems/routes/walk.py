@@ -15,6 +15,7 @@ from knightboard.problems.packed import Packed
 from knightboard.problems.pieces import leaps
 from knightboard.problems.rules import OnBoard
 from knightboard.problems.squares import Square, as_pair
+from knightboard.problems.terms.trail import Trail
 from knightboard.problems.terrain import BARRIER, NAMES, ROCK, TELEPORT
 from knightboard.support.values import brief
 
@@ -83,6 +84,16 @@ def walk(rules: OnBoard, squares: Squares, *, repeats: bool = True) -> Walk:
         step = "the crossing" if at in crossings else f"move {at - len(before)}"
         place = f"{step}, from {square_at(squares, at - 1)} to {there},"
     return Walk(cells[:at], before, Fault(at, f"{place} {fault.reason}"))
+
+
+def trail_of(rules: OnBoard, solution: Any, closed: bool = False) -> Trail:
+    """What there is to measure on a legal route; if `closed`, with the step back to its start."""
+    squares = np.asarray(solution, np.int64)
+    stops = np.concatenate([squares, squares[:1]]) if closed else squares
+    _, crossings = _teleporting(rules, _standing(rules, stops)[0])
+    steps = np.stack([stops[:-1], stops[1:]], axis=1)
+    moves = np.delete(steps, [at - 1 for at in crossings], axis=0)
+    return Trail(rules.board, squares, moves, closed)
 
 
 def square_at(squares: Squares, at: int) -> Square:

@@ -31,7 +31,6 @@ def _is_zero(state: int) -> bool:
 
 class SpaceKind(Kind[StateSpace]):
     problem = StateSpace
-    sense = "min"
     baseline = "astar"
     largest = 30
     storable = False

@@ -6,9 +6,9 @@ from random import Random
 from typing import Any
 
 from knightboard.problems.board import open_count
-from knightboard.problems.kind import Kind
 from knightboard.problems.packed import as_sequence
 from knightboard.problems.routes.kind import load_board
+from knightboard.problems.terms.kind import SETTINGS, ModelledKind
 from knightboard.problems.tours.checker import check_tour, tour_squares
 from knightboard.problems.tours.formats import read_tour
 from knightboard.problems.tours.generator import awkward_tour, simpler_tours
@@ -17,19 +17,30 @@ from knightboard.problems.tours.problem import Tour
 from knightboard.problems.verdict import Verdict
 
 
-class TourKind(Kind[Tour]):
+class TourKind(ModelledKind[Tour]):
     problem = Tour
-    settings = ("start", "end", "closed", "clues", "barrier", "teleport", "piece", "costs")
+    settings = (
+        "start",
+        "end",
+        "closed",
+        "clues",
+        "barrier",
+        "teleport",
+        "piece",
+        "costs",
+        *SETTINGS,
+    )
+    noun = "tour"
     largest = 6
     takes_map = True
 
-    def check(self, problem: Tour, solution: Any) -> Verdict:
+    def check_puzzle(self, problem: Tour, solution: Any) -> Verdict:
         return check_tour(problem, solution)
 
     def tidy(self, problem: Tour, solution: Any) -> Any:
         return as_sequence(tour_squares(problem.board, solution)[0])
 
-    def describe(self, problem: Tour) -> str:
+    def describe_puzzle(self, problem: Tour) -> str:
         words = ["closed tour" if problem.closed else "tour"]
         words += [f"from {problem.start}"] if problem.start else []
         words += [f"to {problem.end}"] if problem.end else []
@@ -46,7 +57,7 @@ class TourKind(Kind[Tour]):
     def size(self, problem: Tour) -> int:
         return open_count(problem.board)
 
-    def load(self, instance: str, **settings: Any) -> Tour:
+    def load_puzzle(self, instance: str, **settings: Any) -> Tour:
         return Tour(load_board(instance, settings.pop("costs", None)), **_with_clues(settings))
 
     def read_solution(self, problem: Tour, text: str, source: str) -> Any:
@@ -64,10 +75,10 @@ class TourKind(Kind[Tour]):
         side = {"n": str(rows)} if rows == columns else {}
         return {name: f"{x[0]},{x[1]}" if x else "any" for name, x in ends.items()} | side
 
-    def generate(self, random: Random, size: int, **settings: Any) -> Tour:
+    def generate_puzzle(self, random: Random, size: int, **settings: Any) -> Tour:
         return awkward_tour(random, size, _with_clues(settings))
 
-    def shrink(self, problem: Tour) -> Iterator[Tour]:
+    def shrink_puzzle(self, problem: Tour) -> Iterator[Tour]:
         return simpler_tours(problem)
 
 

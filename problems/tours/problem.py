@@ -5,18 +5,23 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from knightboard.problems.base import Problem
 from knightboard.problems.board import Board, open_count, require_board
+from knightboard.problems.routes.walk import trail_of
 from knightboard.problems.rules import as_rules, open_square
 from knightboard.problems.squares import Square, SquareLike
+from knightboard.problems.terms.constraints import Constraint
+from knightboard.problems.terms.linear import Term
+from knightboard.problems.terms.measures import Measure, Position
+from knightboard.problems.terms.problem import Constraints, Modelled
+from knightboard.problems.terms.trail import Trail
 from knightboard.problems.terrain import END, PLAIN, START
 from knightboard.problems.tours.clues import Clues, as_clues
 from knightboard.support.errors import InputError
 from knightboard.support.values import flag
 
 
-@dataclass(frozen=True, init=False)
-class Tour(Problem):
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Tour(Modelled):
     """A route that visits every open square once; if `closed`, one more step leads back.
 
     `start` and `end` are its first and last square. One that is left out is the square marked
@@ -30,6 +35,7 @@ class Tour(Problem):
     """
 
     kind: ClassVar[str] = "tour"
+    _form = "path"
 
     board: Board
     start: Square | None
@@ -39,6 +45,9 @@ class Tour(Problem):
     barrier: str
     teleport: str
     piece: str
+    minimize: Term | str | None = None
+    maximize: Term | str | None = None
+    constraints: tuple[Constraint, ...] = ()
 
     def __init__(
         self,
@@ -51,6 +60,9 @@ class Tour(Problem):
         barrier: str = "either",
         teleport: str = "forced",
         piece: str = "knight",
+        minimize: Term | str | None = None,
+        maximize: Term | str | None = None,
+        constraints: Constraints = (),
     ) -> None:
         if not open_count(require_board(board)):
             raise InputError("the board has no open square; a tour needs at least one")
@@ -65,6 +77,15 @@ class Tour(Problem):
             closed=flag(closed, "closed"),
             clues=as_clues(clues, board),
         )
+        self._state(constraints, minimize, maximize)
+
+    def _require_measure(self, measure: Measure) -> None:
+        if isinstance(measure, Position) and self.closed and self.start is None:
+            raise InputError("a closed tour has no first square to count from; give it a start")
+        super()._require_measure(measure)
+
+    def _trail(self, solution: Any) -> Trail:
+        return trail_of(self, solution, self.closed)
 
 
 def refuse_unique(unique: bool) -> None:

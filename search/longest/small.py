@@ -13,7 +13,7 @@ from knightboard.graphs.circuits.move_lists import NO_ROUTE, Moves, board_moves,
 from knightboard.graphs.grid import move_grid
 from knightboard.problems.budget import Run
 from knightboard.problems.results import Answer
-from knightboard.problems.routes.problem import LongestPath
+from knightboard.problems.routes.problem import LongestPath, measure
 
 _EFFORT = 3000  # moves tried before it gives up
 
@@ -24,7 +24,7 @@ class _GaveUp(Exception):
 
 def solve(problem: LongestPath, run: Run) -> Answer | None:
     """A proved answer, or None if that takes too long."""
-    moves = board_moves(problem, by_cost=problem.maximize == "cost")
+    moves = board_moves(problem, by_cost=measure(problem) == "cost")
     squares = np.flatnonzero(moves.weight)
     starts, ends = (np.flatnonzero(mask[squares]).tolist() for mask in end_squares(problem))
     search = _Search(moves, squares.tolist(), ends, run)

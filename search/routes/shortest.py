@@ -6,7 +6,7 @@ from knightboard.graphs.shortest.estimate import guide_for
 from knightboard.graphs.shortest.field import Field
 from knightboard.problems.budget import OutOfTime, Run
 from knightboard.problems.results import Answer
-from knightboard.problems.routes.problem import ShortestPath, unreachable
+from knightboard.problems.routes.problem import ShortestPath, measure, unreachable
 from knightboard.support.clock import off_clock
 
 
@@ -48,7 +48,7 @@ def _on_engine(problem: ShortestPath, run: Run) -> Answer:
 
 
 def _blank(problem: ShortestPath, run: Run) -> Field:
-    return Field.blank(problem, problem.start, problem.end, problem.minimize, run.budget)
+    return Field.blank(problem, problem.start, problem.end, measure(problem), run.budget)
 
 
 def _answer(problem: ShortestPath, field: Field, run: Run) -> Answer:

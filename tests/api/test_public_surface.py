@@ -1,6 +1,7 @@
 """public.txt lists what users may rely on. A line may be added, and none changed or removed.
 
-Run this file as a script to print today's list.
+A signature or a command that gains a keyword or a flag gets a second line. Run this file as a
+script to add today's new lines.
 """
 
 import dataclasses
@@ -14,6 +15,10 @@ from pathlib import Path
 import knightboard as kb
 import knightboard.testing
 from knightboard.cli.main import COMMANDS
+from knightboard.models.base import Model
+from knightboard.problems.terms.problem import Modelled
+
+PINNED = Path(__file__).with_name("public.txt")
 
 
 def signature(function):
@@ -33,14 +38,20 @@ def members(name, kind):
 
 
 def python_names():
-    for module, prefix in ((kb, ""), (knightboard.testing, "testing.")):
+    for module, prefix in ((kb, ""), (knightboard.testing, "testing."), (kb.terms, "terms.")):
         for name in sorted(module.__all__):
             value = getattr(module, name)
-            is_made_otherwise = value in (kb.Board, kb.Problem, kb.InputError, kb.SolverError)
+            is_made_otherwise = not callable(value) or value in (
+                kb.Board,
+                kb.Problem,
+                kb.InputError,
+                kb.SolverError,
+            )
             yield prefix + name + ("" if is_made_otherwise else signature(value))
             if inspect.isclass(value):
                 yield from members(prefix + name, value)
-    yield from members("model()", type(kb.model(kb.Queens(1))).__mro__[1])
+    yield from members("model()", Model)
+    yield from members("problem", Modelled)
 
 
 def solver_names():
@@ -62,19 +73,37 @@ def surface(help_of):
     return [*python_names(), *solver_names(), *flag_names(help_of)]
 
 
-def test_the_surface_is_the_pinned_one(cli):
-    pinned = Path(__file__).with_name("public.txt").read_text().splitlines()
-    assert surface(lambda command: cli(command, "--help").out) == pinned
-
-
 def test_no_public_name_is_also_a_folder(root):
     assert not set(kb.__all__) & {folder.parent.name for folder in root.glob("*/__init__.py")}
 
 
+def extends(new, old):
+    """Whether a line keeps all of an older one, and adds only what a caller may leave out."""
+    if old.startswith(("knightboard ", "solver ")):
+        words, kept = (re.split("[ ,]", line) for line in (new, old))
+        head = 2 if old.startswith("knightboard ") else 3
+        return words[:head] == kept[:head] and set(kept) <= set(words)
+    added = new.removeprefix(old.removesuffix(")"))
+    return old.endswith(")") and bool(re.fullmatch(r"(, \*)?(, \w+=[^=]+?)+\)", added))
+
+
+def test_the_surface_is_the_pinned_one(cli):
+    pinned, today = PINNED.read_text().splitlines(), surface(lambda x: cli(x, "--help").out)
+    assert [line for line in today if line not in pinned] == []
+    lost = [x for x in pinned if x not in today and not any(extends(new, x) for new in today)]
+    assert lost == []
+
+
+def test_a_changed_line_is_no_extension():
+    assert extends("f(a, *, b=1, c=())", "f(a, *, b=1)")
+    assert not any(extends(new, "f(a, b=1)") for new in ("f(a)", "f(a, b=10)", "f(a, b=1, *, c)"))
+    assert not extends("knightboard tour --all", "knightboard tour --all --closed")
+
+
 if __name__ == "__main__":
-    print(
-        *surface(
-            lambda command: subprocess.getoutput(f"{sys.executable} -m knightboard {command} -h")
-        ),
-        sep="\n",
-    )
+    pinned = PINNED.read_text().splitlines()
+    today = surface(lambda x: subprocess.getoutput(f"{sys.executable} -m knightboard {x} -h"))
+    for at, line in enumerate(today):
+        if line not in pinned:
+            pinned.insert(pinned.index(today[at - 1]) + 1 if at else 0, line)
+    PINNED.write_text("\n".join(pinned) + "\n")

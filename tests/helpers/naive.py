@@ -12,6 +12,7 @@ LEGS = {
     "pawn": [(0, 3), (2, 2)],
     "1,1+1,2": [(1, 1), (1, 2)],
 }
+LEAPS = LEGS | {"0,1+1,1": [(0, 1), (1, 1)], "0,1+0,2": [(0, 1), (0, 2)]}
 
 
 def random_route_problem(random, kind="path", most=7):
@@ -37,7 +38,7 @@ def between(a, b):
 
 def is_move(problem, a, b):
     down, across = abs(a[0] - b[0]), abs(a[1] - b[1])
-    if (min(down, across), max(down, across)) not in LEGS[problem.piece]:
+    if (min(down, across), max(down, across)) not in LEAPS[problem.piece]:
         return False
     rows = str(problem.board).split()
     if not (0 <= b[0] < len(rows) and 0 <= b[1] < len(rows[0])) or rows[b[0]][b[1]] in "RB":

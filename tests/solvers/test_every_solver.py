@@ -55,7 +55,7 @@ def hard(name):
 
 
 def hardest(name, solver):
-    problem = next((problem for problem in hard(name) if not solver.refuses(problem)), None)
+    problem = next((problem for problem in hard(name) if not solver.why_not(problem)), None)
     if problem is None:
         pytest.skip(f"{solver.name} takes no {name}")
     return problem
@@ -72,13 +72,13 @@ def test_generated_problems_are_values(name):
 
 @pytest.mark.parametrize(("name", "solver"), SOLVERS)
 def test_answers_are_valid_honest_and_repeatable(name, solver):
-    sense = kind_named(name).sense
-    cases = [(problem, truth) for problem, truth in easy(name) if not solver.refuses(problem)]
+    cases = [(problem, truth) for problem, truth in easy(name) if not solver.why_not(problem)]
     if not cases:
         pytest.skip(f"{solver.name} takes none of these")
     limits = {"max_nodes": MAX_NODES} if solver.searches else {}
     for problem, truth in cases:
         result = kb.solve(problem, solver.name, seed=3, **limits)
+        sense = kind_named(name).sense(problem)
         story = (problem.to_json(), result, truth)
         if result.solution is not None:
             assert kb.check(problem, result.solution).objective == result.objective

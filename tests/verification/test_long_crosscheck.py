@@ -49,14 +49,16 @@ def batch(name, number):
         settings, seed = settings_for(name, random), 5 * number + part
         for problem in instances(kind, settings, seed=seed, number=BATCH // 5, max_size=size):
             baseline = row(problem, kind.baseline, 0, 2)
-            truth = proved_by(baseline, kind.sense) or shown_by(baseline)
+            truth = proved_by(baseline, kind.sense(problem)) or shown_by(baseline)
             auto, *others = [x for x in able(problem) if x.name != kind.baseline]
             weights = [0.05 if "model" in x.jobs else 1 for x in others]
-            faults = [fault_of(baseline, None, kind.sense, False)]
+            faults = [fault_of(baseline, None, kind.sense(problem), False)]
             for solver in [auto, *random.choices(others, weights)]:
                 answer = row(problem, solver.name, seed, 2 if solver.exact else 0.02)
                 is_late = answer.get("seconds", 0) >= 2
-                faults.append(fault_of(answer, truth, kind.sense, solver.exact and not is_late))
+                faults.append(
+                    fault_of(answer, truth, kind.sense(problem), solver.exact and not is_late)
+                )
             yield problem, truth, [fault.reason for fault in faults if fault]
 
 

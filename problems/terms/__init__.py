@@ -1,0 +1,1 @@
+"""Terms, constraints and objectives: what a user adds to a puzzle."""

@@ -1,0 +1,179 @@
+"""Terms and constraints from their Python spelling. The text is parsed, and never evaluated."""
+
+import ast
+import difflib
+import inspect
+import json
+import operator
+import re
+from collections.abc import Callable
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from knightboard.problems.terms.constraints import Avoid, NoRevisit, Stated, Symmetric, Visit
+from knightboard.problems.terms.linear import Comparison, Term, as_term, term_of
+from knightboard.problems.terms.measures import MEASURES, Measure, On
+from knightboard.problems.terms.region_files import is_file_name, read_region
+from knightboard.problems.terms.regions import as_region
+from knightboard.support.errors import InputError
+from knightboard.support.values import brief
+
+MAX_TEXT = 200_000  # characters, not counting those inside array(...)
+MAX_NESTING = 20
+
+_NAMES: dict[str, Callable[..., Any]] = {
+    **MEASURES,
+    **{kind.__name__: kind for kind in (Visit, Avoid, NoRevisit, Symmetric)},
+}
+_ARITHMETIC = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: operator.truediv,
+}
+_RELATIONS = {ast.LtE: "<=", ast.Lt: "<", ast.Eq: "==", ast.NotEq: "!=", ast.GtE: ">=", ast.Gt: ">"}
+_ARRAY = re.compile(r"\b(?:np\.|numpy\.)?array\(\s*(\[[^()]*+)\)")
+# What a word processor or a slide makes of the signs.
+_TYPESET = str.maketrans(
+    {"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "“": "'", "”": "'", "‘": "'", "’": "'"}
+)
+
+
+def parse_constraint(text: str, folder: Path | None = None) -> Stated:
+    """`folder` is where the files that regions name are found. Without it, none is read."""
+    value = _Reader(text, folder).whole()
+    if not isinstance(value, Stated):
+        raise InputError(f"{brief(text)} is no constraint; compare a term, as moves <= 40")
+    return value
+
+
+def parse_term(text: str, folder: Path | None = None) -> Term:
+    value = _Reader(text, folder).whole()
+    if not isinstance(value, Term) and type(value) is not int:
+        raise InputError(f"{brief(text)} is no term; write a sum such as cost + 2 * turns")
+    return as_term(value)
+
+
+class _Placed(InputError):
+    """An error that already says where it is."""
+
+
+class _Reader:
+    def __init__(self, text: str, folder: Path | None) -> None:
+        self.folder = folder
+        self.arrays: list[str] = []  # set aside, since `ast` is slow on a million numbers
+        self.text = " ".join(_ARRAY.sub(self._set_aside, text).translate(_TYPESET).split())
+
+    def _set_aside(self, match: re.Match[str]) -> str:
+        self.arrays.append(match[1])
+        return f"array({len(self.arrays) - 1})"
+
+    def whole(self) -> Any:
+        if len(self.text) > MAX_TEXT:
+            raise self.error(f"it is longer than {MAX_TEXT:,} characters; use an array")
+        steps = (1 if x in "([{" else -1 for x in re.findall(r"[][(){}]", self.text))
+        too_deep = f"it nests more than {MAX_NESTING} deep, or has too many parts; simplify it"
+        if max(accumulate(steps), default=0) > MAX_NESTING:
+            raise self.error(too_deep)
+        try:
+            return self.value(ast.parse(self.text, mode="eval").body)
+        except (RecursionError, MemoryError):
+            raise self.error(too_deep) from None
+        except SyntaxError as error:
+            is_assignment = re.search(r"(?<![<>=!])=(?!\s*(True|False)|=)", self.text)
+            advice = "compare with ==, <= or >=" if is_assignment else "write it as on('W') <= 2"
+            raise self.error(f"{error.msg.split('. ')[0]}; {advice}", error.offset) from None
+
+    def error(self, message: str, column: int | None = None) -> InputError:
+        return _Placed(f"{brief(self.text)}{f', column {column}' if column else ''}: {message}")
+
+    def value(self, node: ast.expr) -> Any:
+        try:
+            return self._value(node)
+        except _Placed:
+            raise
+        except InputError as error:
+            raise self.error(str(error), node.col_offset + 1) from None
+
+    def _value(self, node: ast.expr) -> Any:
+        match node:
+            case ast.Constant(constant):
+                return constant
+            case ast.Tuple(items):
+                return tuple(map(self.value, items))
+            case ast.List(items):
+                return list(map(self.value, items))
+            case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):
+                value = self.value(operand)
+                value = value if type(value) in (int, float) else as_term(value)
+                return -value if isinstance(sign, ast.USub) else value
+            case ast.BinOp():
+                return self._arithmetic(node)
+            case ast.Compare(left, [relation], [right]) if type(relation) in _RELATIONS:
+                return Comparison(self._term(left), _RELATIONS[type(relation)], self._term(right))
+            case ast.Compare(ops=[_, _, *_]) | ast.BoolOp(ast.And()):
+                raise InputError("give each comparison on its own: 1 <= moves, then moves <= 3")
+            case ast.Call(ast.Name("array"), [ast.Constant(int(at))]) if at < len(self.arrays):
+                return _array(self.arrays[at])
+            case ast.Call(function, arguments, keywords):
+                return self._call(_name(function), arguments, keywords)
+            case ast.Name() | ast.Attribute():
+                return self._call(_name(node), [], [])
+        raise InputError("only terms, whole numbers, +, -, * and one comparison are understood")
+
+    def _term(self, node: ast.expr) -> Term:
+        value = self.value(node)
+        try:
+            return as_term(value)
+        except InputError as error:
+            raise self.error(str(error), node.col_offset + 1) from None
+
+    def _arithmetic(self, node: ast.expr) -> Term:
+        """A long sum leans to the left, so it is walked in a loop."""
+        steps = []
+        while isinstance(node, ast.BinOp):
+            if type(node.op) not in _ARITHMETIC:
+                raise InputError("terms take only +, - and *")
+            steps.append((_ARITHMETIC[type(node.op)], node.right))
+            node = node.left
+        term = self._term(node)
+        for apply, operand in reversed(steps):
+            term = apply(term, self._term(operand))
+        return term
+
+    def _call(self, name: str, given: list[ast.expr], keywords: list[ast.keyword]) -> Any:
+        make, arguments = _NAMES[name], list(map(self.value, given))
+        named = {str(keyword.arg): self.value(keyword.value) for keyword in keywords}
+        try:
+            inspect.signature(make).bind(*arguments, **named)
+        except TypeError:
+            takes = " and ".join(inspect.signature(make).parameters) or "nothing"
+            raise InputError(f"{name} takes {takes} in brackets; a square is (3, 5)") from None
+        if make in (On, Avoid) and arguments and is_file_name(arguments[0]):
+            arguments = [read_region(arguments[0], self.folder)]
+        made = make(*arguments, **named)
+        return term_of(made) if isinstance(made, Measure) else made
+
+
+def _name(node: ast.expr) -> str:
+    match node:
+        case ast.Name(name) | ast.Attribute(ast.Name("kb" | "knightboard" | "terms"), name):
+            if name in _NAMES:
+                return name
+            near = difflib.get_close_matches(name, _NAMES, 1)
+            guess = f"did you mean {near[0]}?" if near else "letters go in quotes, as on('W')."
+            raise InputError(f"unknown name {brief(name)}; {guess} There are {', '.join(_NAMES)}")
+    raise InputError(f"only these names are understood: {', '.join(_NAMES)}")
+
+
+def _array(text: str) -> Any:
+    try:
+        return as_region(np.array(json.loads(text.lower())))
+    except InputError:
+        raise
+    except (ValueError, RecursionError):
+        raise InputError("an array is a rectangle of numbers, as array([[1, 2], [3, 4]])") from None

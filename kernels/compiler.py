@@ -39,7 +39,7 @@ def compile_kernel(function: FunctionType, allocates: bool) -> Callable[..., Any
     if numba.config.DISABLE_JIT:
         return function
     with _building, _interrupt, _blaming_an_untested_numba():
-        numba.typeof(np.zeros(1))  # The first array that numba sees makes it import numpy.ma.
+        _finish_loading()
         dispatcher = _dispatcher(function, allocates, is_entry=True)
         compile_signature = type(dispatcher).compile
 
@@ -68,11 +68,18 @@ def compiling_off_clock() -> Iterator[None]:
     clock = thread_clock()
     with contextlib.ExitStack() as stack:
         with off_clock(), _blaming_an_untested_numba():
-            numba.typeof(np.zeros(1))
+            _finish_loading()
             stack.enter_context(
                 _listening("numba:compiler_lock", lambda _: clock.pause(), clock.resume)
             )
         yield
+
+
+def _finish_loading() -> None:
+    """Do now what numba leaves to a first call, outside its compiler's lock and so on the clock."""
+    numba.typeof(np.zeros(1))  # imports numpy.ma
+    if _IS_TESTED:
+        numba.core.entrypoints.init_all()  # reads the metadata of every installed package
 
 
 def _dispatcher(function: FunctionType, allocates: bool, is_entry: bool) -> Any:

@@ -285,3 +285,16 @@ def test_leaving_a_run_early_does_not_leak_rows_into_the_next():
         done = list(pool.run(Task(PROBLEM, "auto", seed) for seed in range(50)))
     assert sorted(row["seed"] for _, row in done) == list(range(50))
     assert all((row["solver"], row["seed"]) == ("auto", task.seed) for task, row in done)
+
+
+def test_numba_looks_for_its_extensions_off_the_clock():
+    """It does so at the first call of any kernel, before it takes its compiler's lock."""
+    script = (
+        "import importlib.metadata as metadata, time, knightboard as kb\n"
+        "look = metadata.entry_points\n"
+        "def slowly(**wanted): print('looked'); time.sleep(0.5); return look(**wanted)\n"
+        "metadata.entry_points = slowly\n"
+        "print(kb.solve(kb.ShortestPath(kb.Board.empty(300)), 'dijkstra').seconds < 0.5)"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout.split() == ["looked", "True"], done.stderr

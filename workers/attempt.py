@@ -74,19 +74,17 @@ def _solve(task: Task, label: str, run: Run) -> Row:
     _, answer = call_solver(task.problem, task.solver, run)
     with off_clock():
         try:
-            return _answered(task, conclude(task.problem, answer, label, run))
+            return _answered(task, label, conclude(task.problem, answer, label, run))
         except SolverError as error:
             return _rejected(task, label, answer, str(error), run.budget.elapsed())
 
 
-def _answered(task: Task, result: Result) -> Row:
-    row = empty_row(task, result.solver, "ok", None, result.seconds)
+def _answered(task: Task, label: str, result: Result) -> Row:
+    row = empty_row(task, label, "ok", None, result.seconds)
     for key in ("status", "objective", "bound", "solution", "reason", "stats"):
         row[key] = plain(getattr(result, key))
     if not _is_storable([row["bound"], row["stats"]]):
-        raise SolverError(
-            f"{result.solver} gave a bound or stats with a number beyond a float's range"
-        )
+        raise SolverError(f"{label} gave a bound or stats with a number beyond a float's range")
     if result.trace:
         step = -(-len(result.trace) // MAX_TRACE_POINTS)
         row["trace"] = plain([*result.trace[:-1:step], result.trace[-1]])
@@ -105,8 +103,6 @@ def _rejected(task: Task, label: str, answer: Answer, message: str, seconds: flo
     with contextlib.suppress(RecursionError, TypeError, ValueError):
         text = json.dumps(plain(answer.solution), allow_nan=False)
         row["solution"] = json.loads(text) if len(text) <= MAX_REJECTED_CHARACTERS else None
-    row["reason"] = message
-    if answer.solution is not None:
-        verdict = kind_of(task.problem).check(task.problem, answer.solution)
-        row["reason"] = message if verdict else verdict.reason
+    verdict = kind_of(task.problem).check(task.problem, answer.solution)
+    row["reason"] = message if verdict or answer.solution is None else verdict.reason
     return row

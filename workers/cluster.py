@@ -6,6 +6,7 @@ import time
 import uuid
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any, Self
 
@@ -66,8 +67,9 @@ class Cluster:
                     if problem is None or problem.value is not task.problem:
                         problem = PickledOnce(task.problem, "the problem")
                     solver = pickle_solver(task.solver, task.problem.kind)
-                    bare = _Opaque(replace(task, problem=problem, solver=solver, tag=None))
-                    future = self._client.submit(_run_one, self._token, bare, pure=False)
+                    bare = replace(task, problem=problem, solver=solver, tag=None)
+                    # Not as an argument: Dask takes dataclasses and tuples apart.
+                    future = self._client.submit(partial(_run_one, self._token, bare), pure=False)
                     sent[future] = task
                     finishing.add(future)
                 if not sent:
@@ -81,13 +83,6 @@ class Cluster:
         finally:
             with contextlib.suppress(Exception):
                 self._client.cancel(list(sent))
-
-
-class _Opaque:
-    """Keeps Dask from taking a task apart, as it does with dataclasses and tuples."""
-
-    def __init__(self, task: Task) -> None:
-        self.task = task
 
 
 def _lost(error: Any) -> InputError:
@@ -110,7 +105,7 @@ def _introduce() -> tuple[str, dict[str, Any]]:
     return solver_code_hash(), hardware()
 
 
-def _run_one(token: str, opaque: _Opaque) -> Row | None:
+def _run_one(token: str, task: Task) -> Row | None:
     with _lock:
         workers = next((x for x, (owner, _) in _idle.items() if owner == token), None) or Workers(1)
         _idle.pop(workers, None)
@@ -119,7 +114,7 @@ def _run_one(token: str, opaque: _Opaque) -> Row | None:
             _reaper.append(threading.Thread(target=_reap, daemon=True))
             _reaper[0].start()
     try:
-        return next((row for _, row in list(workers.run([opaque.task]))), None)
+        return next((row for _, row in list(workers.run([task]))), None)
     finally:
         with _lock:
             del _busy[workers]

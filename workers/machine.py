@@ -20,8 +20,7 @@ _PACKAGE, _SOURCES = Path(__file__).parents[1], "*/**/*.py"
 
 @cache
 def versions() -> dict[str, str]:
-    found = {"knightboard": VERSION}
-    found["python"] = platform.python_version()
+    found = {"knightboard": VERSION, "python": platform.python_version()}
     for name in _LIBRARIES:
         with contextlib.suppress(metadata.PackageNotFoundError):
             found[name] = metadata.version(name)

@@ -9,15 +9,16 @@ import mmap
 import os
 import sys
 import tempfile
+from collections.abc import Callable
 from struct import Struct
 from typing import NamedTuple
 
 import psutil
 
-from knightboard.problems.budget import Budget
+from knightboard.problems.budget import Budget, Run
 from knightboard.support.clock import thread_clock
 from knightboard.support.errors import InputError
-from knightboard.workers.task import MEGABYTE, Task
+from knightboard.workers.task import MEGABYTE, Row, Task, outgrew
 
 if sys.platform != "win32":
     import resource
@@ -83,15 +84,16 @@ class Meter:
         self._serial = 0
         thread_clock().on_stop, thread_clock().on_start = self._stopped, self._started
 
-    def begin(self, task: Task, budget: Budget) -> None:
-        self._task, self._budget = task, budget
-        self._base = self._held = 0
-        self.exceeded = False
+    def measure(self, task: Task, time_limit: float | None, work: Callable[[Run], Row]) -> Row:
+        """The row of `work`, or the one that says that it broke the memory limit."""
+        run = Run(task.seed, task.threads, Budget(time_limit))
+        self._task, self._budget = task, run.budget
+        self._base, self._held, self._exceeded = 0, 0, False
         self._started()
-
-    def end(self) -> None:
+        row = work(run)
         self._weigh()
         self._task = None
+        return outgrew(task, row["solver"], row["seconds"]) if self._exceeded else row
 
     def _stopped(self) -> None:
         self._weigh()
@@ -114,7 +116,7 @@ class Meter:
         if self._task and self._task.memory_limit is not None:
             self._held, peak = self._process.memory_info().rss, _peak_bytes()
             most = max(self._held, peak if peak > self._peak else 0)
-            self.exceeded |= most - self._base > self._task.memory_limit * MEGABYTE
+            self._exceeded |= most - self._base > self._task.memory_limit * MEGABYTE
 
 
 def footprint(worker: psutil.Process, family: list[psutil.Process]) -> int:

@@ -6,12 +6,13 @@ solver never shares a process with another solver, so tasks run fastest grouped 
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from functools import cache
 from multiprocessing.connection import wait
-from typing import Any, Self
+from typing import Any
 
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import MAX_SEED, MAX_THREADS, available_cores
-from knightboard.support.errors import InputError
 from knightboard.support.notices import notify
 from knightboard.support.values import seconds, whole
 from knightboard.workers.machine import hardware, usable_memory
@@ -28,7 +29,7 @@ _TICK_SECONDS = 0.04
 _SPARE_WORKERS = 3
 
 
-class Workers:
+class Workers(AbstractContextManager["Workers"]):
     """Up to `jobs` runs at once; 0 takes every core. Processes start when they are needed."""
 
     def __init__(self, jobs: int = 1) -> None:
@@ -40,11 +41,8 @@ class Workers:
         self._solvers: dict[tuple[str, Any], tuple[Any, PickledSolver]] = {}
         self._problem: tuple[Problem | None, bytes] = (None, b"")
         self._unloadable: dict[bytes, str] = {}  # solvers whose import hung, with the message
-        self._said: set[str] = set()
+        self._say = cache(notify)  # each notice once, however many workers send it
         self._most_bytes = MACHINE_SHARE * usable_memory()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *error: object) -> None:
         self.close()
@@ -94,7 +92,7 @@ class Workers:
             self._busy.popitem()[1].end()
 
     def _begin(self, task: Task) -> list[tuple[Task, Row]]:
-        pickled = self._pickled(task)
+        pickled = self._pickled(task.solver, task.problem.kind)
         whole(task.seed, "the seed", 0, MAX_SEED)
         seconds(task.time_limit)
         if message := self._unloadable.get(pickled.data):
@@ -126,19 +124,10 @@ class Workers:
             self._idle.pop(0).end()
         return Worker(affinity, threads)
 
-    def _pickled(self, task: Task) -> PickledSolver:
-        solver = task.solver
+    def _pickled(self, solver: Any, kind: str) -> PickledSolver:
         if isinstance(solver, PickledSolver):
             return solver
-        key = task.problem.kind, solver if isinstance(solver, str) else id(solver)
+        key = kind, solver if isinstance(solver, str) else id(solver)
         if key not in self._solvers:  # the solver is kept too, so that its id stays its own
-            self._solvers[key] = solver, pickle_solver(solver, task.problem.kind)
-        pickled = self._solvers[key][1]
-        if task.count and pickled.own:
-            raise InputError("a solver of your own returns one solution; count with a built-in one")
-        return pickled
-
-    def _say(self, notice: str) -> None:
-        if notice not in self._said:
-            self._said.add(notice)
-            notify(notice)
+            self._solvers[key] = solver, pickle_solver(solver, kind)
+        return self._solvers[key][1]

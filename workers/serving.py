@@ -7,10 +7,10 @@ import signal
 import sys
 import threading
 from dataclasses import replace
+from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any
 
-from knightboard.problems.budget import Budget, Run
 from knightboard.solvers.external.base import OwnSolver
 from knightboard.solvers.external.function import describe
 from knightboard.solvers.external.process import end_tree, kill_group_on_close
@@ -18,7 +18,7 @@ from knightboard.support import notices
 from knightboard.support.errors import InputError
 from knightboard.workers.attempt import attempt
 from knightboard.workers.meter import Meter, SharedReading
-from knightboard.workers.task import Row, Task, empty_row, outgrew
+from knightboard.workers.task import Row, Task, empty_row
 from knightboard.workers.warm_up import WARM_UP_SECONDS, ImportsOffClock, is_cold, warm_up
 
 
@@ -54,7 +54,7 @@ def serve(pipe: Connection, lifeline: Connection, shared_path: str) -> None:
                 blank: Any = None
                 send(empty_row(Task(blank, None, *settings), label, "crashed", message, 0.0))
             else:
-                send(_probe(task, label) if task.probe else _metered(task, problem, label, meter))
+                send(_answer(task, problem, label, meter))
     os._exit(0)
 
 
@@ -69,26 +69,17 @@ def _load(pickled: bytes) -> Any:
     return solver
 
 
-def _probe(task: Task, label: str) -> Row:
-    facts: Row = {"seeded": task.solver.seeded(), "fingerprint": task.solver.fingerprint()}
-    return empty_row(task, label, "ok", None, 0.0) | facts
-
-
-def _metered(task: Task, problem: bytes, label: str, meter: Meter) -> Row:
+def _answer(task: Task, problem: bytes, label: str, meter: Meter) -> Row:
+    if task.probe:
+        facts: Row = {"seeded": task.solver.seeded(), "fingerprint": task.solver.fingerprint()}
+        return empty_row(task, label, "ok", None, 0.0) | facts
     if is_cold(task):
         limit = min(task.time_limit or WARM_UP_SECONDS, WARM_UP_SECONDS)
-        run = Run(task.seed, task.threads, Budget(limit))
-        meter.begin(task, run.budget)
-        warm_up(task, run)
-        meter.end()
-        if meter.exceeded:  # the same peak, reached again, would not show
-            return outgrew(task, label, run.budget.elapsed())
+        row = meter.measure(task, limit, partial(warm_up, task, label))
+        if row["outcome"] == "memory":  # the same peak, reached again, would not show
+            return row
         task = replace(task, problem=pickle.loads(problem))
-    run = Run(task.seed, task.threads, Budget(task.time_limit))
-    meter.begin(task, run.budget)
-    row = attempt(task, label, run)
-    meter.end()
-    return outgrew(task, label, row["seconds"]) if meter.exceeded else row
+    return meter.measure(task, task.time_limit, partial(attempt, task, label))
 
 
 def _detach(lifeline: Connection) -> None:

@@ -10,7 +10,7 @@ from knightboard.problems.budget import Run
 from knightboard.problems.kinds import kind_of
 from knightboard.solvers.choice import built_in, is_own
 from knightboard.support.clock import off_clock
-from knightboard.workers.task import Task
+from knightboard.workers.task import Row, Task, empty_row
 
 WARM_UP_SECONDS = 0.05
 
@@ -30,7 +30,7 @@ def is_cold(task: Task) -> bool:
     return len(_warm) > known
 
 
-def warm_up(task: Task, run: Run) -> None:
+def warm_up(task: Task, label: str, run: Run) -> Row:
     """Start the task, and discard how it ends: the run that counts will meet any fault again."""
     with contextlib.suppress(BaseException):
         chosen = built_in(task.problem.kind, task.solver)
@@ -41,6 +41,7 @@ def warm_up(task: Task, run: Run) -> None:
         function = chosen.function(task.problem, "count" if task.count else "solve")
         run.budget.restart()
         function(task.problem, run, **options)
+    return empty_row(task, label, "ok", None, run.budget.elapsed())
 
 
 class ImportsOffClock:

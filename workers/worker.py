@@ -1,12 +1,14 @@
 """One worker process, as its parent sees it: started, watched, and killed if need be."""
 
 import contextlib
+import math
 import multiprocessing.resource_tracker
 import pickle
 import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import psutil
 from loky.backend import get_context, resource_tracker
@@ -101,8 +103,9 @@ class Worker:
             doing = "importing or compiling" if self.loaded else "loading"
             message = f"{label} was still {doing} after {self._patience():g} s"
             row = empty_row(task, label, "timeout", message, seconds)
-        elif self._is_too_large(most_bytes):
-            row = outgrew(task, label, seconds)
+        elif self._holds_more(min(allowed := self._allowed_bytes(), most_bytes)):
+            blamed = task if allowed <= most_bytes else replace(task, memory_limit=None)
+            row = outgrew(blamed, label, seconds)
         else:
             return None
         self.end()
@@ -136,24 +139,24 @@ class Worker:
 
     def _patience(self) -> float:
         if self.task.time_limit is None and self.loaded:
-            return float("inf")
+            return math.inf
         return LOAD_SECONDS if self.solver.own else COMPILE_SECONDS
 
-    def _is_too_large(self, most_bytes: float) -> bool:
+    def _allowed_bytes(self) -> float:
+        spare = 0 if self._reading.running else OFF_CLOCK_MEGABYTES
+        return self._reading.base_bytes + ((self.task.memory_limit or math.inf) + spare) * MEGABYTE
+
+    def _holds_more(self, most_bytes: float) -> bool:
         start = time.thread_time()
         if searches := self.solver.own and time.monotonic() > self._next_search:
             self._family, self._overlap = descendants(self._process.pid), 0
-        if self.task.memory_limit is not None:
-            allowed = self.task.memory_limit + (0 if self._reading.running else OFF_CLOCK_MEGABYTES)
-            most_bytes = min(most_bytes, self._reading.base_bytes + allowed * MEGABYTE)
         resident = 0
         for process in [self._watched, *self._family]:
             with contextlib.suppress(psutil.Error):
                 resident += process.memory_info().rss
         if self._family and resident - self._overlap > most_bytes:
             # Twice, since a process that ends in mid-count hands its share to the uncounted.
-            held = footprint(self._watched, self._family)
-            if held > most_bytes:
+            if (held := footprint(self._watched, self._family)) > most_bytes:
                 held = footprint(self._watched, self._family)
             self._overlap = resident - held
         if searches:

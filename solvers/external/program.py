@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import tempfile
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO
 
@@ -102,6 +102,21 @@ class Program(OwnSolver):
 
     def _execute(self, words: list[str], files: tuple[IO[bytes], ...], run: Run, most: int) -> int:
         """Run to the end, and return the exit code. Files, unlike pipes, never block it."""
+        done, overran, limit = threading.Event(), threading.Event(), run.budget.time_limit
+
+        def guard() -> None:
+            """End a program that overruns or floods, so that the wait for it need not poll."""
+            with suppress(OSError, ValueError):  # the run is over, and its files are closed
+                while not done.wait(_WATCH_SECONDS):
+                    if limit is not None and run.budget.elapsed() > limit + leeway(limit):
+                        overran.set()
+                    if overran.is_set() or _size(files[1]) > most:
+                        end_tree(process.pid)
+                        break
+                    if _size(files[2]) > _OUTPUT_BYTES:  # only its last line is of use
+                        files[2].seek(0)
+                        files[2].truncate()
+
         with ExitStack() as stack:
             reader, writer = os.pipe()
             stack.callback(os.close, writer)
@@ -118,16 +133,15 @@ class Program(OwnSolver):
                 )
             except OSError as error:
                 raise SolverCrash(f"{self.label} cannot be started ({error.strerror})") from None
-            guard = _Guard(process, files, run, most)
             try:
                 kill_group_on_close(reader, process.pid)
-                guard.start()
+                threading.Thread(target=guard, daemon=True).start()
                 process.wait()
             finally:
-                guard.done.set()
+                done.set()
                 (end_tree if process.returncode is None else end_group)(process.pid)
                 process.wait()
-        if guard.overran:
+        if overran.is_set():
             raise OutOfTime
         if _size(files[1]) > most:
             raise SolverError(f"{self.label} printed more than {most // 2**20:,} MiB")
@@ -145,31 +159,6 @@ class Program(OwnSolver):
         if code < 0 or (code and answer.solution is not None):
             raise crash
         return answer
-
-
-class _Guard(threading.Thread):
-    """Ends a program that overruns or floods, so that its caller can wait without polling."""
-
-    def __init__(
-        self, process: subprocess.Popen[bytes], files: tuple[IO[bytes], ...], run: Run, most: int
-    ) -> None:
-        super().__init__(daemon=True)
-        self.pid, self.files, self.budget, self.most = process.pid, files, run.budget, most
-        self.done, self.overran = threading.Event(), False
-
-    def run(self) -> None:
-        limit = self.budget.time_limit
-        while not self.done.wait(_WATCH_SECONDS):
-            self.overran = limit is not None and self.budget.elapsed() > limit + leeway(limit)
-            try:
-                if self.overran or _size(self.files[1]) > self.most:
-                    return end_tree(self.pid)
-                if _size(self.files[2]) > _OUTPUT_BYTES:  # only its last line is of use
-                    self.files[2].seek(0)
-                    self.files[2].truncate()
-            except (OSError, ValueError):  # the run is over, and its files are closed
-                break
-        return None
 
 
 def _size(file: IO[bytes]) -> int:

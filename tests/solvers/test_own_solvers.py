@@ -1,3 +1,4 @@
+import contextlib
 import functools
 import json
 import shlex
@@ -138,8 +139,11 @@ def test_a_program_that_overruns_is_ended_with_its_children(tmp_path):
     )
     assert kb.solve(PATH, python(code), time_limit=0.7).status == "unknown"
     pid = int((tmp_path / "pid").read_text())
-    time.sleep(0.2)
-    assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    deadline = time.monotonic() + 10
+    with contextlib.suppress(psutil.NoSuchProcess):
+        while psutil.Process(pid).status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline, "the child lives on"
+            time.sleep(0.02)
 
 
 @pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")

@@ -32,14 +32,15 @@ def test_usable_memory_is_the_tightest_limit(tmp_path, groups, files, limit):
     assert machine.usable_memory(tmp_path) == (limit or psutil.virtual_memory().total)
 
 
-def test_a_run_without_a_limit_is_stopped_before_its_container_is_full(monkeypatch):
+@pytest.mark.parametrize("limit", [None, 5000])
+def test_a_run_is_stopped_before_its_container_is_full(monkeypatch, limit):
     def hoards(problem):
         hoard = b"x" * 300_000_000
         time.sleep(10)
         return hoard and None
 
     monkeypatch.setattr(pool, "usable_memory", lambda: 250_000_000)
-    [run] = kb.compare(kb.Queens(4), [hoards]).runs
+    [run] = kb.compare(kb.Queens(4), [hoards], memory_limit=limit).runs
     assert (run["outcome"], run["message"]) == ("memory", "hoards ran out of memory")
 
 

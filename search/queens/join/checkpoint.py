@@ -81,14 +81,12 @@ class Checkpoint:
             return {}
         self._require_heading(lines[0] if lines else "")
         weights: dict[Part, int] = {}
-        for line in lines[1:]:
-            with suppress(_Damaged):
-                part, weight = self._record(line)
-                if weights.setdefault(part, weight) != weight:
-                    raise InputError(
-                        f"{self._path}: gives two different counts for the part {list(part)}, so "
-                        "one machine miscounted; delete both lines to count that part again"
-                    )
+        for part, weight in filter(None, map(self._record, lines[1:])):
+            if weights.setdefault(part, weight) != weight:
+                raise InputError(
+                    f"{self._path}: gives two different counts for the part {list(part)}, so "
+                    "one machine miscounted; delete both lines to count that part again"
+                )
         return weights
 
     def _require_heading(self, line: str) -> None:
@@ -117,16 +115,15 @@ class Checkpoint:
                 f"parts; finish it with that version, or {fix}"
             )
 
-    def _record(self, line: str) -> tuple[Part, int]:
-        try:
+    def _record(self, line: str) -> tuple[Part, int] | None:
+        """None for a line that is not as it was written."""
+        with suppress(ValueError, TypeError, KeyError, RecursionError):
             record = json.loads(line)
             part, weight = Part(*record["part"]), record["weight"]
-        except (ValueError, TypeError, KeyError, RecursionError):
-            raise _Damaged from None
-        whole = all(type(number) is int for number in (*part, weight))
-        if not whole or record != json.loads(self._line(part, weight)):
-            raise _Damaged
-        return part, weight
+            whole = all(type(number) is int for number in (*part, weight))
+            if whole and record == json.loads(self._line(part, weight)):
+                return part, weight
+        return None
 
     @contextmanager
     def _using(self) -> Iterator[None]:
@@ -137,7 +134,3 @@ class Checkpoint:
                 f"{self._path}: cannot be used ({error.strerror}); the parts in it are safe, so "
                 "put that right or move the file, and run again"
             ) from None
-
-
-class _Damaged(Exception):
-    """A line that is not as it was written."""

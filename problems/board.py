@@ -63,8 +63,7 @@ class Board:
     @classmethod
     def _from_text(cls, text: str, costs: Mapping[str, int] | None, source: str) -> "Board":
         prices = letter_costs(costs)
-        rows = parse_map(text, prices, source)
-        return cls._make("".join(rows).encode("ascii"), (len(rows), len(rows[0])), prices)
+        return cls._make(*parse_map(text, prices, source), prices)
 
     @classmethod
     def load(cls, path: FilePath, *, costs: Mapping[str, int] | None = None) -> "Board":

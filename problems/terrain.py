@@ -25,6 +25,10 @@ MAX_SQUARES = 36_000_000
 _RESERVED = "#,;\"'"
 
 
+class UnknownLetter(InputError):
+    """A map has a letter with no cost. A command that takes `--cost` says so."""
+
+
 def letter_costs(changes: Mapping[str, int] | None) -> dict[str, int]:
     """The cost of every letter that can be landed on. `S` and `E` follow plain unless given."""
     if changes is None:

@@ -1,6 +1,5 @@
 """Reading text as people save it, and writing files so that nothing is lost."""
 
-import codecs
 import os
 import re
 import stat
@@ -10,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from knightboard.support.clock import off_clock
 from knightboard.support.errors import InputError
 from knightboard.support.values import brief
 
@@ -26,13 +26,6 @@ _FORMAT_SUFFIX = re.compile(
     | lp|mps|nl|w?cnf|dimacs|opb|wbo|smt2?|[mfd]zn|xcsp3?|pb|pbtxt|textproto  # models
     | zip|t?gz|bz2|xz|zst|tar|7z)""",
     re.VERBOSE,
-)
-
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
 )
 
 
@@ -74,18 +67,17 @@ def _too_large(name: str) -> InputError:
 
 
 def decode(data: bytes, source: str) -> str:
-    """Text from UTF-8, UTF-16, UTF-32 or Windows-1252 bytes, tidied as by `tidy`."""
-    encodings = [name for mark, name in _MARKS if data.startswith(mark)][:1]
-    if not encodings and b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return tidy(text)
-    raise InputError(f"{source}: not a text file; save it as plain text in UTF-8")
+    """Text from UTF-8, Windows-1252, or marked UTF-16 or UTF-32, tidied as by `tidy`."""
+    with off_clock():
+        from charset_normalizer import from_bytes
+
+    # An empty sample leaves the choice to the first encoding that is valid. Given one, the
+    # library finds a board's symbols too unlike prose, and reads UTF-8's "a1 → b3" as Windows-1252.
+    encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
+    best = from_bytes(data, steps=1, chunk_size=0, cp_isolation=encodings, threshold=1.0).best()
+    if best is None or "\0" in str(best):
+        raise InputError(f"{source}: not a text file; save it as plain text in UTF-8")
+    return tidy(str(best))
 
 
 def tidy(text: str) -> str:

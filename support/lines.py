@@ -1,13 +1,19 @@
 """Lines and cells of hand-written or spreadsheet-saved text, for the readers of numbers."""
 
+import math
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from knightboard.support.errors import InputError
 from knightboard.support.values import brief
 
+BLANKS = " \t,;\"'\f\v"  # all that an empty line holds, also as a spreadsheet saves it
+
 _SEPARATOR = re.compile(r" *[,;\t] *| +")
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*")  # a spreadsheet's #REF! is a broken cell
+_CONTENT = re.compile(rf"^[{BLANKS}]*+(?!{_COMMENT.pattern}).+", re.MULTILINE)
+_SPARE = 200_000  # characters of titles and frames, and lines that are too many by mistake
 _NOT_A_TITLE = re.compile(
     r"""(?<![\w-])\d+[ \t,;"']+\d+(?![\w-])  # two numbers in a row
       | [,;\t]"?-?\d+"?\s*([,;\t]|$)  # a cell that is a number
@@ -43,14 +49,30 @@ class Line(NamedTuple):
 
 
 def is_blank(text: str) -> bool:
-    """True for an empty line, also as a spreadsheet saves it."""
-    return not text.strip(" \t,;\"'\f\v")
+    return not text.strip(BLANKS)
 
 
-def content_lines(text: str, source: str) -> list[Line]:
-    """The lines that hold something, without `#` comments."""
-    lines = (Line(source, i, _COMMENT.sub("", raw)) for i, raw in enumerate(text.split("\n"), 1))
-    return [line for line in lines if not is_blank(line.text)]
+def each_line(text: str, source: str) -> Iterator[Line]:
+    """The lines that hold something, without `#` comments, one at a time."""
+    number, counted = 1, 0
+    for match in _CONTENT.finditer(text):
+        number, counted = number + text.count("\n", counted, match.start()), match.start()
+        yield Line(source, number, _COMMENT.sub("", match[0]) if "#" in match[0] else match[0])
+
+
+def content_lines(
+    text: str, source: str, rows: float = math.inf, size: float = math.inf
+) -> list[Line]:
+    """All of `each_line`. It stops soon after the `rows` lines or `size` characters of any use."""
+    lines: list[Line] = []
+    for line in each_line(text, source):
+        size -= len(line.text.rstrip(BLANKS))
+        if size < -_SPARE or len(lines) > rows + _SPARE // 10:
+            raise line.error(
+                "is far more than this board can hold; check that it is the right file"
+            )
+        lines.append(line)
+    return lines
 
 
 def without_title(lines: list[Line]) -> list[Line]:

@@ -13,7 +13,7 @@ from knightboard.support.values import brief
 MOVE_FORMS = "write draw, recycle, or a card with where it moves from and to, such as TH:3>5"
 
 _CARD_MOVE = re.compile(r"([^:]{2,4}):([0-9WFwf])>([0-9WFwf])")
-_GAPS = re.compile(r" *(:|-?>|→) *")
+_GAPS = re.compile(r"(?:(?<! ) ++)?(:|-?>|→) *")
 _NUMBERING = re.compile(r"^\W*[0-9]+[.)]?(?=[\s,;\"'])")
 
 

@@ -1,183 +1,248 @@
-"""Map files: rows of letters, packed or separated, and Moving AI maps."""
+"""Map files: rows of letters, packed or separated, and Moving AI maps.
+
+A map may have millions of rows, so the text is handled whole. Only its first lines, those with a
+`#` and the one at fault are looked at one by one. Lines are emptied, never removed, so that they
+keep their numbers.
+"""
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from itertools import islice
 
-from knightboard.problems.terrain import BARRIER, END, ROCK, START, TELEPORT, require_size
+from knightboard.problems.squares import Shape
+from knightboard.problems.terrain import (
+    BARRIER,
+    END,
+    MAX_SQUARES,
+    ROCK,
+    START,
+    TELEPORT,
+    UnknownLetter,
+    require_size,
+)
 from knightboard.support.errors import InputError
-from knightboard.support.lines import Line, is_blank
+from knightboard.support.lines import BLANKS, Line
 
-_MOVING_AI = dict(zip(".GSWT@O", "..WWRBB", strict=True))
-_SEPARATORS = " \t,;\"'"
-_DROP_SEPARATORS = str.maketrans("", "", _SEPARATORS)
-_UPPER = str.maketrans("abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
-_EMPTY_CELL = re.compile(r"[,;][ \"']*[,;]")
+_MOVING_AI, _AS_OURS = ".GSWT@O", "..WWRBB"
+_UPPER = bytes(range(256)).upper()
+_LINE = re.compile(rf"^[{BLANKS}]*+[^\n].*", re.MULTILINE)
+_HASHED_LINE = re.compile(r"^[^#\n]*+#.*", re.MULTILINE)
+_EMPTY_CELL = re.compile(rf"(?<![{BLANKS}])(?:[ \t\"']*+([,;])){{2}}[{BLANKS}]*+[^\n]")
 _WORD = re.compile(r"[\s\"]*[A-Z][a-z]{3,}[\s\",;]*")  # with a capital, as nobody types a row
 _MAX_TITLE_LINES = 3
 
 
-def parse_map(text: str, letters: Iterable[str], source: str) -> list[str]:
-    """The rows of a map, packed and in upper case. `letters` are those that have a cost."""
-    numbered = enumerate(text.split("\n"), 1)
-    lines = [Line(source, number, raw) for number, raw in numbered if not is_blank(raw)]
-    for at, line in enumerate(lines[:20]):
-        if re.fullmatch(r"\W*type\W+octile\W*", line.text, re.IGNORECASE):
-            return _moving_ai(lines[at:])
+def parse_map(text: str, letters: Iterable[str], source: str) -> tuple[bytes, Shape]:
+    """A map's squares in upper case, row by row, and its shape. `letters` have a cost."""
+    for match in islice(_LINE.finditer(text), 20):
+        if re.fullmatch(r"\W*type\W+octile\W*", match[0], re.IGNORECASE):
+            return _moving_ai(_from(text, match.start()), source)
     known = "".join(letters) + ROCK + BARRIER
-    lines = _row_lines(lines, known)
-    if not lines:
+    grid = _Grid(_without_titles(_without_comments(text, known), known, source), source)
+    if not grid.squares:
         raise InputError(f"{source}: holds no map; write rows of letters such as ..W.L.")
-    rows = _rectangle(lines, known)
-    _check_markers(lines, rows)
-    return rows
+    if place := grid.first_unknown(known):
+        raise _unknown_letter(*place, known, grid.locate(grid.packed.find(grid.squares[:1]))[0])
+    if len(grid.squares) > MAX_SQUARES:
+        raise InputError(
+            f"{source}: a board of {len(grid.squares):,} squares is past the limit of "
+            f"{MAX_SQUARES:,}; use a smaller one"
+        )
+    _check_cells(grid)
+    width = Counter(map(len, grid.rows.split(b"\n", 1000)[:1000])).most_common(1)[0][0]
+    if line := grid.first_misfit(width):
+        length = len(_packed(line.text))
+        raise line.error(
+            f"this row has {length} squares where the others have {width}; "
+            "make all rows the same length",
+            _column(line, width) if length > width else len(line.text.rstrip()) + 1,
+        )
+    _check_markers(grid)
+    return grid.squares, (grid.height, width)
 
 
-def _packed(line: Line) -> str:
-    return line.text.translate(_DROP_SEPARATORS).translate(_UPPER)
+class _Grid:
+    """A text that holds nothing but rows and blank lines."""
+
+    def __init__(self, text: str, source: str) -> None:
+        self.text, self.source, self.packed = text, source, _packed(text)
+        self.squares, self.rows = self.packed.translate(None, b"\n"), self.packed.strip(b"\n")
+        while b"\n\n" in self.rows:  # each pass halves every run of blank lines
+            self.rows = self.rows.replace(b"\n\n", b"\n")
+        self.height = self.rows.count(b"\n") + bool(self.rows)
+
+    def locate(self, at: int) -> tuple[Line, int]:
+        """The line and the column of a byte of `packed`."""
+        above = self.packed.count(b"\n", 0, at)
+        text = re.match(rf"(?:.*+\n){{{above}}}+(.*)", self.text)
+        assert text
+        line = Line(self.source, above + 1, text[1])
+        return line, _column(line, at - self.packed.rfind(b"\n", 0, at) - 1)
+
+    def first_unknown(self, known: str) -> tuple[Line, int] | None:
+        unknown = self.squares.translate(None, known.encode())
+        return self.locate(self.packed.find(unknown[0])) if unknown else None
+
+    def first_misfit(self, width: int) -> Line | None:
+        """The first row that has not `width` squares."""
+        line_ends = self.rows[width :: width + 1]
+        if len(self.squares) == self.height * width and not line_ends.strip(b"\n"):
+            return None
+        fitting = re.match(rb"\n*+(?:.{%d}\n++)*+" % width, self.packed)
+        assert fitting
+        return self.locate(fitting.end())[0]
+
+
+def _packed(text: str) -> bytes:
+    return text.encode(errors="surrogatepass").translate(_UPPER, BLANKS.encode())
 
 
 def _column(line: Line, cell: int) -> int:
     """Where an editor shows a row's cell, counting from 1."""
-    return [i for i, char in enumerate(line.text, 1) if char not in _SEPARATORS][cell]
+    match = re.match(rf"(?:[{BLANKS}]*+.){{{cell + 1}}}+", line.text)
+    assert match
+    return match.end()
 
 
-def _row_lines(lines: list[Line], known: str) -> list[Line]:
-    """Drop comments and titles, but nothing that might have been meant as a row."""
-    lines = [_without_trailing_comment(line, known) for line in lines]
-    plain = [line for line in lines if not _is_marked(line)]
-    width = len(_packed(plain[-1])) if plain else None
-    lines = [ln for ln in lines if not _is_marked(ln) or _resembles_row(ln, known, width)]
-    first = 0
-    while first < min(len(lines) - 1, _MAX_TITLE_LINES):
-        line = lines[first]
-        is_all_known, is_word = not _packed(line).strip(known), _WORD.fullmatch(line.text)
-        if is_all_known and is_word and len(_packed(line)) == width:
-            raise line.error(
-                "this may be a title or a row; put '# ' before a title, and a row in capitals"
-            )
-        if _resembles_row(line, known, width) or (is_all_known and not is_word):
-            break
-        first += 1
-    return lines[first:]
+def _line(match: re.Match[str], source: str) -> Line:
+    return Line(source, match.string.count("\n", 0, match.start()) + 1, match[0])
 
 
-def _is_marked(line: Line) -> bool:
-    return line.text.lstrip(_SEPARATORS).startswith("#")
+def _from(text: str, start: int) -> str:
+    return "\n" * text.count("\n", 0, start) + text[start:]
 
 
-def _without_trailing_comment(line: Line, known: str) -> Line:
+def _is_marked(line: str) -> bool:
+    return line.lstrip(BLANKS).startswith("#")
+
+
+def _edit_hashed(text: str, edit: Callable[[str], str]) -> str:
+    """The text with `edit` applied to each line that has a `#`."""
+    if "#" not in text:
+        return text
+    start = text.rfind("\n", 0, text.find("#")) + 1
+    end = (text + "\n").find("\n", text.rfind("#"))
+    cached = lru_cache(1000)(edit)
+    return text[:start] + _HASHED_LINE.sub(lambda x: cached(x[0]), text[start:end]) + text[end:]
+
+
+def _last_width(text: str) -> int | None:
+    """The width of the last line that is surely no comment."""
+    packed = _packed(_edit_hashed(text, lambda x: "" if _is_marked(x) else x)).rstrip(b"\n")
+    return len(packed) - packed.rfind(b"\n") - 1 or None
+
+
+def _without_comments(text: str, known: str) -> str:
+    """Drop comments, but nothing that might have been meant as a row."""
+    if "#" not in text:
+        return text
+    text = _edit_hashed(text, lambda x: _without_trailing_comment(x, known))
+    width = _last_width(text)
+    return _edit_hashed(
+        text, lambda x: x if not _is_marked(x) or _resembles_row(x, known, width) else ""
+    )
+
+
+def _without_trailing_comment(line: str, known: str) -> str:
     """Cut a spaced `#` and what follows, unless that could be a wall and more cells."""
-    if "#" not in line.text or _is_marked(line):
-        return line
-    match = re.search(r"[ \t]#", line.text)
-    rest = line._replace(text=line.text[match.end() :] if match else "")
-    if match and re.search(r"\w\w", rest.text) and _packed(rest).strip(known + "#"):
-        return line._replace(text=line.text[: match.start()])
+    match = None if _is_marked(line) else re.search(r"[ \t]#(.*)", line)
+    if match and _packed(match[1]).strip(f"{known}#".encode()) and re.search(r"\w\w", match[1]):
+        return line[: match.start()]
     return line
 
 
-def _resembles_row(line: Line, known: str, width: int | None) -> bool:
-    cells, packed = line.cells(), _packed(line)
-    as_typed = sum(char in known for char in line.text)
-    if 3 * packed.count(".") >= len(packed) or 3 * as_typed >= 2 * len(packed):
+def _without_titles(text: str, known: str, source: str) -> str:
+    heads = list(islice(_LINE.finditer(text), _MAX_TITLE_LINES + 1))
+    for head in heads[:-1]:
+        packed, is_word = _packed(head[0]), _WORD.fullmatch(head[0])
+        is_all_known = not packed.translate(None, known.encode())
+        width = _last_width(text) if is_word or not is_all_known else None
+        if is_all_known and is_word and len(packed) == width:
+            raise _line(head, source).error(
+                "this may be a title or a row; put '# ' before a title, and a row in capitals"
+            )
+        if (is_all_known and not is_word) or _resembles_row(head[0], known, width):
+            return _from(text, head.start())
+    return _from(text, heads[-1].start()) if heads else ""
+
+
+def _resembles_row(line: str, known: str, width: int | None) -> bool:
+    def count(text: str, letters: str) -> int:
+        return sum(map(text.count, letters))
+
+    packed = _packed(line).decode(errors="surrogatepass")
+    if 3 * packed.count(".") >= len(packed) or 3 * count(line, known) >= 2 * len(packed):
         return True
+    cells = Line("", 0, line[:10_000]).cells()
     if len(cells) > 1 and any(len(cell) > 1 for cell in cells):
         return False  # words
     if width is None or len(packed) == width:
         return True
-    if _WORD.fullmatch(line.text):
+    if _WORD.fullmatch(line):
         return False
-    familiar = sum(char in known or char == "#" for char in packed)
-    return 3 * familiar >= 2 * len(packed) and (
+    return 3 * count(packed, known + "#") >= 2 * len(packed) and (
         not _is_marked(line) or abs(len(packed) - width) == 1
     )
 
 
-def _rectangle(lines: list[Line], known: str) -> list[str]:
-    rows = [_packed(line) for line in lines]
-    width = Counter(map(len, rows)).most_common(1)[0][0]
-    drop_known = str.maketrans("", "", known)
-    for line, row in zip(lines, rows, strict=True):
-        if unknown := row.translate(drop_known):
-            column = _column(line, row.index(unknown[0]))
-            raise line.error(
-                _unknown_letter(line.text[column - 1], known, line is lines[0]), column
-            )
-        if len(row) < len(line.text) and (gap := _EMPTY_CELL.search(line.text.rstrip(_SEPARATORS))):
-            raise line.error("an empty cell; write . for a plain square", gap.end())
-        if len(row) != width:
-            column = _column(line, width) if len(row) > width else len(line.text.rstrip()) + 1
-            raise line.error(
-                f"this row has {len(row)} squares where the others have {width}; "
-                "make all rows the same length",
-                column,
-            )
-    require_size(len(rows), width)
-    return rows
+def _unknown_letter(line: Line, column: int, known: str, first: Line) -> InputError:
+    if (letter := line.text[column - 1]) == "#":
+        cause = "'#' is not a terrain; write B for a wall, or words after '# ' for a comment"
+        return line.error(cause, column)
+    title = "start a title line with '# ', or " if line == first else ""
+    fix = f"{title}use one of {' '.join(known)}, or give the new letter a cost"
+    return UnknownLetter(*line.error(f"unknown letter {letter!r}; {fix}", column).args)
 
 
-def _unknown_letter(letter: str, known: str, first_line: bool) -> str:
-    if letter == "#":
-        return "'#' is not a terrain; write B for a wall, or words after '# ' for a comment"
-    title = "; a title line can start with '# '" if first_line else ""
-    return (
-        f"unknown letter {letter!r}; use one of {' '.join(known)}, "
-        f"or give a new letter a cost with --cost{title}"
-    )
+def _check_cells(grid: _Grid) -> None:
+    if "," in grid.text or ";" in grid.text:
+        commas = grid.text.encode().translate(bytes.maketrans(b";", b","), b" \t\"'")
+        if b",," in commas and (gap := _EMPTY_CELL.search(grid.text)):
+            column = gap.end(1) - grid.text.rfind("\n", 0, gap.end(1)) - 1
+            raise _line(gap, grid.source).error("an empty cell; write . for a plain square", column)
 
 
-def _check_markers(lines: list[Line], rows: list[str]) -> None:
+def _check_markers(grid: _Grid) -> None:
     for letter, most in ((START, 1), (END, 1), (TELEPORT, 2)):
-        places: list[tuple[Line, int]] = []
-        for line, row in zip(lines, rows, strict=True):
-            if letter in row:
-                places += [(line, match.start()) for match in re.finditer(letter, row)][:3]
-            if len(places) > most:
-                line, cell = places[most]
-                rule = "a third T; a map has none or exactly two"
-                extra = rule if most == 2 else f"a second {letter}; a map has at most one"
-                raise line.error(extra, _column(line, cell))
-        if len(places) == 1 and letter == TELEPORT:
-            line, cell = places[0]
-            raise line.error(
-                "this T has no twin; a map has none or exactly two", _column(line, cell)
-            )
+        found = list(islice(re.finditer(letter.encode(), grid.packed), most + 1))
+        if len(found) not in (0, most):
+            line, column = grid.locate(found[-1].start())
+            fault = "a third T" if len(found) > most else "this T has no twin"
+            if letter == TELEPORT:
+                raise line.error(f"{fault}; a map has none or exactly two", column)
+            raise line.error(f"a second {letter}; a map has at most one", column)
 
 
-def _moving_ai(lines: list[Line]) -> list[str]:
+def _moving_ai(text: str, source: str) -> tuple[bytes, Shape]:
     """A Moving AI map, in our letters. The header is checked before the rows are touched."""
-    lines = [line for line in lines if not _is_marked(line)]
+    text = _edit_hashed(text, lambda x: "" if _is_marked(x) else x)
+    matches = list(islice(_LINE.finditer(text), 4))
+    header = [_line(match, source) for match in matches]
     size: dict[str, int] = {}
-    for line in lines[1:3]:
+    for line in header[1:3]:
         cells = line.cells()
         if len(cells) != 2 or cells[0].lower() not in ("height", "width"):
             raise line.error("expected `height H` and `width W` after `type octile`")
         size[cells[0].lower()] = line.integer(cells[1])
-    if len(size) < 2 or len(lines) < 4 or _packed(lines[3]) != "MAP":
-        raise lines[min(3, len(lines) - 1)].error(
+    if len(size) < 2 or len(header) < 4 or _packed(header[3].text) != b"MAP":
+        raise (header or [Line(source, 1, "")])[-1].error(
             "a Moving AI header has four lines: `type octile`, `height H`, `width W`, `map`"
         )
     try:
         height, width = require_size(size["height"], size["width"])
     except InputError as error:
-        raise lines[1].error(str(error)) from None
-    if len(lines) - 4 != height:
-        raise lines[1].error(f"the header says {height} rows, but {len(lines) - 4} follow")
-    return [_moving_ai_row(line, width) for line in lines[4:]]
-
-
-_TO_OURS = str.maketrans(_MOVING_AI)
-_DROP_MOVING_AI = str.maketrans("", "", "".join(_MOVING_AI))
-
-
-def _moving_ai_row(line: Line, width: int) -> str:
-    row = _packed(line)
-    if unknown := row.translate(_DROP_MOVING_AI):
-        raise line.error(
-            f"unknown letter {unknown[0]!r}; a Moving AI map uses {' '.join(_MOVING_AI)}",
-            _column(line, row.index(unknown[0])),
-        )
-    if len(row) != width:
-        raise line.error(f"this row has {len(row)} squares, but the header says {width}")
-    return row.translate(_TO_OURS)
+        raise header[1].error(str(error)) from None
+    grid = _Grid(_from(text, matches[3].end()), source)
+    if grid.height != height:
+        raise header[1].error(f"the header says {height} rows, but {grid.height} follow")
+    if place := grid.first_unknown(_MOVING_AI):
+        line, column = place
+        cause = f"unknown letter {line.text[column - 1]!r}"
+        raise line.error(f"{cause}; a Moving AI map uses {' '.join(_MOVING_AI)}", column)
+    if misfit := grid.first_misfit(width):
+        length = len(_packed(misfit.text))
+        raise misfit.error(f"this row has {length} squares, but the header says {width}")
+    ours = bytes.maketrans(_MOVING_AI.encode(), _AS_OURS.encode())
+    return grid.squares.translate(ours), (height, width)

@@ -5,12 +5,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import dropwhile
 from typing import NamedTuple
 
 from knightboard.problems.queens.problem import MAX_N, Queens
 from knightboard.problems.squares import Square
 from knightboard.support.errors import InputError
-from knightboard.support.lines import Line, content_lines
+from knightboard.support.lines import Line, each_line
 from knightboard.support.values import brief
 
 _FIRST = {"init": 0, "blocks": 1}
@@ -27,6 +28,8 @@ class _Token(NamedTuple):
 
 
 def is_param(text: str) -> bool:
+    if "=" not in text and "letting" not in text.lower():
+        return False
     return any(_STATEMENT.search(line.text) for line in _lines(text, ""))
 
 
@@ -64,22 +67,20 @@ def write_param(problem: Queens) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _lines(text: str, source: str) -> list[Line]:
-    lines = content_lines(re.sub(r"\$.*", "", text), source)
-    return [line for line in lines if not _LANGUAGE.match(line.text)]
+def _lines(text: str, source: str) -> Iterator[Line]:
+    lines = each_line(re.sub(r"\$.*", "", text), source)
+    return (line for line in lines if not _LANGUAGE.match(line.text))
 
 
 def _tokens(text: str, source: str) -> Iterator[_Token]:
     """The words, numbers and brackets of a file, and then empty tokens without end."""
-    lines = _lines(text, source)
+    line = Line(source, 1, "")
     # A statement is words too, and a mistyped one must not pass for a title.
-    while len(lines) > 1 and _TITLE.fullmatch(lines[0].text):
-        del lines[0]
-    for line in lines:
-        for word in _TOKEN.findall(_INDEX_RANGE.sub("", line.text)):
-            yield _Token(word.lower(), line)
+    for line in dropwhile(lambda x: _TITLE.fullmatch(x.text), _lines(text, source)):
+        for word in _TOKEN.finditer(_INDEX_RANGE.sub("", line.text)):
+            yield _Token(word[0].lower(), line)
     while True:
-        yield _Token("", lines[-1] if lines else Line(source, 1, ""))
+        yield _Token("", line)
 
 
 def _pairs(tokens: Iterator[_Token]) -> list[tuple[Square, Line]]:

@@ -1,5 +1,6 @@
 """Boards drawn in letters: `Q` or `A` for a piece, `x` for a blocked square, `.` for the rest."""
 
+import math
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from knightboard.support.lines import Line, content_lines
 from knightboard.support.values import brief
 
 _PIECES, _BLOCKED, _EMPTY = "qa1\u2655\u265b", "x", ".-_0\u00b7"
-_GAPS = re.compile(r"[\s,;|\"'\[\]]")
+_GAPS = str.maketrans("", "", ",;|\"'[]")
 _RULE = re.compile(r"\s*\+[-+]*\s*")
 _HASHED_ROW = re.compile(r"^(?=.*#)(?=.*[.q])[#.qax \t,;\"]+$", re.IGNORECASE | re.MULTILINE)
 _WORD = re.compile(r"(?![qax]+\b)\b[^\W\d_]{3}", re.IGNORECASE)
@@ -39,7 +40,7 @@ def draw(problem: Queens, pieces: Iterable[Square]) -> str:
     return "\n".join(" ".join(row) for row in grid)
 
 
-def body_lines(text: str, source: str) -> list[Line]:
+def body_lines(text: str, source: str, n: int | None = None) -> list[Line]:
     """The lines that hold something, without comments and titles such as "8 queens".
 
     A title has a word and no run of numbers or squares, so no mistyped row passes for one.
@@ -47,7 +48,9 @@ def body_lines(text: str, source: str) -> list[Line]:
     if "#" in text and (row := _HASHED_ROW.search(text)):
         line = Line(source, text.count("\n", 0, row.start()) + 1, row[0])
         raise line.error("# starts a comment; write x for a blocked square")
-    lines = [line for line in content_lines(text, source) if not line.text.startswith("```")]
+    n = n or math.isqrt(len(text))  # no larger board can be drawn in the text
+    found = content_lines(text, source, rows=4 * n, size=100 * n + 10 * n * n)
+    lines = [line for line in found if not line.text.startswith("```")]
     for _ in range(3):
         if len(lines) > 1 and _is_title(lines[0].text[:1000]):
             del lines[0]
@@ -79,17 +82,16 @@ def read_picture(lines: list[Line]) -> Picture:
                 f"this row has {len(letters)} squares, but the board has {len(rows)} rows; "
                 "it must be square, with . for an empty square"
             )
-    squares = [(r, c, letter) for r, row in enumerate(rows) for c, letter in enumerate(row)]
-    return Picture(
-        len(rows),
-        [(row, column) for row, column, letter in squares if letter in _PIECES],
-        [(row, column) for row, column, letter in squares if letter in _BLOCKED],
-        any("a" in row for row in rows),
+    n, squares = len(rows), "".join(rows)
+    pieces, blocked = (
+        [divmod(match.start(), n) for match in re.finditer(f"[{letters}]", squares)]
+        for letters in (_PIECES, _BLOCKED)
     )
+    return Picture(n, pieces, blocked, "a" in squares)
 
 
 def _letters(line: Line) -> str:
-    return _GAPS.sub("", line.text).lower()
+    return "".join(line.text.translate(_GAPS).replace(" ", "").split()).lower()
 
 
 def _is_frame(line: Line) -> bool:

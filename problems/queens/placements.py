@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import dropwhile
 from typing import Any
 
 import numpy as np
@@ -37,7 +38,9 @@ def shifted(placement: Any, by: int) -> Any:
 
 def read_placement(text: str, n: int, source: str) -> Any:
     """The columns or the squares in `text`, unjudged."""
-    lines = _without_label(body_lines(text, source))
+    if (columns := _plain_columns(text, n)) is not None:
+        return columns
+    lines = _without_label(body_lines(text, source, n))
     if not lines:
         raise InputError(f"{source}: holds no placement; write each row's column, such as 1 3 0 2")
     drawn = sum(_is_picture_row(line, n, len(lines)) for line in lines)
@@ -51,6 +54,14 @@ def read_placement(text: str, n: int, source: str) -> Any:
     if list(enumerate(_numbers(extra[0]))) != squares:
         raise extra[0].error("these columns differ from the picture; keep only one of the two")
     return squares
+
+
+def _plain_columns(text: str, n: int) -> np.ndarray | None:
+    """The columns of a large board, read in bulk if the text is n numbers and nothing else."""
+    if n > 1000 and re.fullmatch(r"\s*+(?:[0-9]{1,18}+(?:,?\s++|,|$))++", text, re.ASCII):
+        columns = np.fromstring(text.replace(",", " "), np.int64, sep=" ")
+        return columns if len(columns) == n else None
+    return None
 
 
 def _without_label(lines: list[Line]) -> list[Line]:
@@ -103,9 +114,7 @@ def _numbers(line: Line) -> list[int] | np.ndarray:
     is_long = len(line.text) > 1000
     if is_long and re.fullmatch(r" *+(?:[0-9]{1,18}+(?:,? ++|,|$))++", line.text):
         return np.fromstring(line.text.replace(",", " "), np.int64, sep=" ")
-    cells = line.cells()
-    while cells and not cells[0]:  # A spreadsheet's empty first columns.
-        cells.pop(0)
+    cells = dropwhile(lambda cell: not cell, line.cells())  # A spreadsheet's empty first columns.
     return [_integer(line, cell) for cell in cells]
 
 

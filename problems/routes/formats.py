@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from itertools import chain, islice
 
 from knightboard.problems.squares import Square, parse_square
 from knightboard.support.errors import InputError
-from knightboard.support.lines import Line, content_lines, without_title
+from knightboard.support.lines import Line, each_line, without_title
 from knightboard.support.values import brief
 
 _NUMBER = r"-?[0-9]{1,18}"
@@ -32,16 +33,19 @@ def read_route(text: str, rows: int, source: str) -> list[Square]:
 
     A header such as `x,y` or `col,row` says that the column comes first.
     """
-    lines = content_lines(text, source)
+    rest = each_line(text, source)
+    lines = list(islice(rest, 4))  # titles and a header are among these
     column_first = False
-    for at, line in enumerate(lines[:4]):
+    for at, line in enumerate(lines):
         if (order := _header(line)) is not None and without_title(lines[: at + 1]) == [line]:
             column_first, lines = order, lines[at + 1 :]
             break
     else:
-        is_labelled = lines and _LABEL.match(lines[0].text) and re.search(r":.*\d", lines[0].text)
+        is_labelled = (
+            lines and _LABEL.match(lines[0].text) and re.match(r"[^:]*:.*\d", lines[0].text)
+        )
         lines = lines if is_labelled else without_title(lines)
-    route = [square for line in lines for square in _squares(line, rows, column_first)]
+    route = [square for line in chain(lines, rest) for square in _squares(line, rows, column_first)]
     if not route:
         raise InputError(f"{source}: holds no squares; write a route such as (0,0) (1,2)")
     return route

@@ -24,7 +24,7 @@ def read_tour(text: str, board: Board, source: str) -> Numbering | list[Square]:
     """The tour in `text`. What has the board's shape is a grid."""
     if (numbers := plain_grid(text, board)) is not None:
         return Numbering(numbers)
-    lines = grid_lines(text, source)
+    lines = grid_lines(text, board, source)
     if not lines:
         raise InputError(f"{source}: holds no tour; write a grid of move numbers, or squares")
     rows, columns = board.shape

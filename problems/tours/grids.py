@@ -18,7 +18,7 @@ Numbers = NDArray[np.integer[Any]]  # the board's shape; 0 where there is no num
 
 _UNKNOWN = ("", ".", "_", "-", "?")
 _HOLES = ("R", "B", "X")
-_RULE = re.compile(r"[\s+|:=-]*(?:--|==)[\s+|:=-]*|\s*```\w*\s*")  # a frame, or a fence
+_RULE = re.compile(r"(?=.*(?:--|==))[\s+|:=-]*+|\s*```\w*\s*")  # a frame, or a fence
 _EXPONENT = re.compile(r"[0-9](\.[0-9]{1,30})?e\+0[0-9]", re.IGNORECASE)  # as numpy.savetxt writes
 _FRAME = str.maketrans("[]|", "   ")
 _CHUNK = 2**18  # squares written at a time
@@ -56,7 +56,7 @@ def read_grid(text: str, board: Board, source: str) -> Numbers:
     if (numbers := plain_grid(text, board)) is not None:
         return numbers
     rows, columns = board.shape
-    lines = grid_lines(text, source)
+    lines = grid_lines(text, board, source)
     if lines and len(lines) < rows:
         lines = _with_empty_rows(lines, text, board)
     numbers = np.zeros(board.shape, np.int64)
@@ -92,9 +92,11 @@ def plain_grid(text: str, board: Board) -> Numbers | None:
     return numbers if numbers.shape == board.shape else None
 
 
-def grid_lines(text: str, source: str) -> list[Line]:
+def grid_lines(text: str, board: Board, source: str) -> list[Line]:
     """The lines that hold cells, without titles, comments, brackets or a drawn frame."""
-    lines = (x._replace(text=x.text.translate(_FRAME)) for x in content_lines(text, source))
+    squares = board.shape[0] * board.shape[1]
+    found = content_lines(text, source, rows=4 * squares, size=100 * squares)
+    lines = (x._replace(text=x.text.translate(_FRAME)) for x in found)
     return without_title([x for x in lines if not is_blank(x.text) and not _RULE.fullmatch(x.text)])
 
 

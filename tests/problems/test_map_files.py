@@ -1,3 +1,5 @@
+import tracemalloc
+
 import pytest
 
 import knightboard as kb
@@ -16,7 +18,9 @@ SAVED = {
     "old mac": PLAIN.replace("\n", "\r").encode(),
     "byte-order mark": PLAIN.encode("utf-8-sig"),
     "utf-16": PLAIN.encode("utf-16"),
-    "utf-16 without a mark": PLAIN.encode("utf-16-le"),
+    "utf-16, big end first": ("\ufeff" + PLAIN).encode("utf-16-be"),
+    "utf-32": PLAIN.encode("utf-32"),
+    "pasted from a page": ("\u200b" + joined("\xa0")).encode(),
     "lower case": PLAIN.lower().encode(),
     "spaces": joined(" ").encode(),
     "tabs": joined("\t").encode(),
@@ -80,6 +84,28 @@ def test_moving_ai_letters():
 
 def test_files_that_are_no_maps(tmp_path):
     (tmp_path / "picture").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0")
-    for name, message in [("picture", "not a text file"), ("gone", "no such file"), ("", "read")]:
+    (tmp_path / "unmarked").write_bytes(PLAIN.encode("utf-16-le"))
+    faults = {"picture": "not a text file", "unmarked": "in UTF-8", "gone": "no such", "": "read"}
+    for name, message in faults.items():
         with pytest.raises(kb.InputError, match=message):
             kb.Board.load(tmp_path / name)
+
+
+def test_a_map_past_the_limit_is_refused_whatever_its_shape():
+    for text in (".\n" * 36_000_001, "." * 36_000_001):
+        with pytest.raises(kb.InputError, match="36,000,001 squares is past the limit"):
+            kb.Board.parse(text)
+
+
+@pytest.mark.parametrize(
+    "head", ["", "# note\nMy map\n", "type octile\nheight 300000\nwidth 1\nmap\n"]
+)
+def test_a_tall_map_needs_no_object_for_each_row(head):
+    text = head + ".\n" * 300_000
+    kb.Board.parse(".")  # the imports
+    tracemalloc.start()
+    try:
+        assert kb.Board.parse(text).shape == (300_000, 1)
+        assert tracemalloc.get_traced_memory()[1] < 10 * len(text)
+    finally:
+        tracemalloc.stop()

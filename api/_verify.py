@@ -22,7 +22,7 @@ from knightboard.reports.verification import (
 )
 from knightboard.solvers.choice import SolverLike
 from knightboard.support.errors import InputError
-from knightboard.support.files import FilePath, require_writable, write_text
+from knightboard.support.files import FilePath, require_suffix, require_writable, write_text
 from knightboard.support.values import choice, flag, seconds, whole
 from knightboard.verification import generating
 from knightboard.verification.case_files import find_cases
@@ -96,6 +96,9 @@ def verify(
     """
     exact, time_limit = flag(exact, "exact"), seconds(time_limit)
     outputs = [(junit, verification_junit), (csv, verification_csv)]
+    for path, what, suffix in ((junit, "JUnit XML", ".xml"), (csv, "the table of checks", ".csv")):
+        if path is not None:
+            require_suffix(path, what, [suffix])
     _require_outputs([path for path, _ in outputs if path is not None], paths)
     checks = run_cases(
         find_cases(paths),

@@ -17,8 +17,8 @@ from knightboard.problems.kinds import kind_of
 from knightboard.problems.problem_files import load_problem
 from knightboard.problems.results import Count, Result
 from knightboard.problems.solution_files import HEADING, read_solution
-from knightboard.reports.plots import headline, require_picture, save_picture
-from knightboard.reports.summary import count_lines, fields, result_lines
+from knightboard.reports.plots import Offer, require_picture, save_picture
+from knightboard.reports.summary import count_lines, fields, result_facts
 from knightboard.reports.views.choice import view_of
 from knightboard.solvers.choice import is_own
 from knightboard.solvers.counting import run_counter, solutions
@@ -27,6 +27,7 @@ from knightboard.support.errors import InputError, SolverError
 from knightboard.support.files import (
     read_text,
     replacing,
+    require_suffix,
     require_writable,
     source_name,
     write_text,
@@ -44,6 +45,14 @@ _USELESS = {
     "solve": ("scheduler",),
 }
 
+# What --save writes for each job, and the suffixes that fit it.
+_SAVED = {
+    "solve": ("a solution", (".txt", ".json")),
+    "count": ("a count", (".json",)),
+    "all": ("a list of solutions without --json", (".txt",)),
+    "all json": ("a list of solutions in JSON", (".jsonl", ".ndjson", ".json")),
+}
+
 
 def _same(solution: Any) -> Any:
     return solution
@@ -57,6 +66,8 @@ class Job:
     is_stored: bool  # the problem came whole from a JSON file, so nothing in it was assumed
     outward: Callable[[Any], Any]  # from a solution to what is printed as text
     inward: Callable[[Any], Any]  # from what was read as text to a solution
+    notations: Mapping[str, Callable[[Any], Any]]  # how other flags would read a solution
+    is_saved: bool = False
 
     def run(self) -> Run:
         flags = self.flags
@@ -83,6 +94,7 @@ def answer(
     *,
     outward: Callable[[Any], Any] = _same,
     inward: Callable[[Any], Any] = _same,
+    notations: Mapping[str, Callable[[Any], Any]] | None = None,
 ) -> int:
     """Load a problem, do what the flags ask, print the outcome and return the exit code."""
     flags = {name: flag.default for name, flag in ACTION_FLAGS.items()} | dict(flags)
@@ -94,10 +106,14 @@ def answer(
             raise InputError(f"--{other.replace('_', '-')} has no use {when}; leave it out")
     if instance == flags["check"] == "-":
         raise InputError("the problem and the solution cannot both come from standard input")
+    if flags["save"] is not None:
+        saved = "all json" if name == "all" and flags["json"] else name
+        require_suffix(flags["save"], *_SAVED[saved])
     _require_outputs(flags, instance)
     settings = problem_settings(flags)
     is_stored = instance.lower().endswith(".json")
-    job = Job(load_problem(kind, instance, settings), settings, flags, is_stored, outward, inward)
+    problem = load_problem(kind, instance, settings)
+    job = Job(problem, settings, flags, is_stored, outward, inward, notations or {})
     if name != "check" and not job.is_stored:
         for note in kind_of(job.problem).notes(job.problem, settings):
             print(note, file=sys.stderr if flags["json"] or name == "all" else sys.stdout)
@@ -154,8 +170,9 @@ def _write_files(job: Job, result: Result) -> None:
         write_text(flags["save"], job.written(result.solution) + "\n")
     elif flags["save"]:
         print(f"There is no solution, so {flags['save']} was not written.", file=sys.stderr)
+    job.is_saved = bool(flags["save"])
     if flags["plot"]:
-        save_picture(flags["plot"], job.problem, result.solution, headline(result))
+        save_picture(flags["plot"], result)
     if flags["graph"]:
         from knightboard.reports.search_graph.writing import write_graph
 
@@ -167,13 +184,11 @@ def _write_files(job: Job, result: Result) -> None:
 
 
 def _report(job: Job, result: Result) -> str:
-    parts = [f"{job.describe()}\n{result_lines(result)}"]
+    parts = [f"{job.describe()}\n{fields(result_facts(result))}"]
     if result.solution is None:
         return parts[0]
     if len(result.solution) > MAX_PRINTED:
-        where = (
-            f"it is in {job.flags['save']}" if job.flags["save"] else "write it with --save FILE"
-        )
+        where = f"it is in {job.flags['save']}" if job.is_saved else "write it with --save FILE"
         return f"{parts[0]}\n\nThe solution is too long to print; {where}."
     board = None if job.flags["show"] else view_of(job.problem).text(job.problem, result.solution)
     parts += [board] if board else []
@@ -237,14 +252,14 @@ def _check(job: Job) -> int:
     flags, kind = job.flags, kind_of(job.problem)
     text = read_text(flags["check"])
     solution = read_solution(job.problem, text, source_name(flags["check"]))
-    solution = solution if text.lstrip().startswith("{") else job.inward(solution)
+    is_text = not text.lstrip().startswith("{")
+    solution = job.inward(solution) if is_text else solution
     if not job.is_stored:
         job.problem = kind.fit(job.problem, solution, job.settings)
     problem = job.problem
     verdict = kind.check(problem, solution)
     if flags["plot"]:
-        drawn = kind.tidy(problem, solution) if verdict else None
-        save_picture(flags["plot"], problem, drawn, "valid" if verdict else "not valid")
+        save_picture(flags["plot"], Offer(problem, solution, verdict))
     if flags["show"]:
         job.show(solution)
     if flags["json"]:
@@ -253,4 +268,8 @@ def _check(job: Job) -> int:
         valid = "true" if verdict else "false"
         lines = {"Valid": valid, "Objective": verdict.objective, "Reason": verdict.reason}
         print(job.describe(), fields(lines), sep="\n")
+    if is_text and not verdict:
+        for advice, reread in job.notations.items():
+            if kind.check(problem, reread(solution)):
+                print(f"It is valid {advice}.", file=sys.stderr)
     return exits.ANSWER if verdict else exits.DEFINITE_NO

@@ -1,12 +1,13 @@
 """The `knightboard` command. Its modules import heavy code only inside the commands."""
 
 import difflib
+import errno
 import functools
 import os
 import re
 import sys
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, TextIO
 
 import typer
 
@@ -22,7 +23,14 @@ from knightboard.cli.commands.routes import longest, path
 from knightboard.cli.commands.solvers import solvers
 from knightboard.cli.commands.tour import tour
 from knightboard.cli.commands.verify import verify
+from knightboard.problems.terrain import UnknownLetter
 from knightboard.support.errors import InputError, SolverError
+from knightboard.support.memory import (
+    LEAST_COMPILED_MIB,
+    LEAST_MIB,
+    is_memory_short,
+    require_memory,
+)
 from knightboard.support.values import printable
 from knightboard.support.version import VERSION
 
@@ -44,9 +52,17 @@ _COMMANDS = (
 )
 COMMANDS: dict[str, Callable[..., int]] = {command.__name__: command for command in _COMMANDS}
 
+_CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
+_OUT_OF_MEMORY = (
+    f"out of memory: a command needs at least {LEAST_MIB} MiB, and {LEAST_COMPILED_MIB} with a "
+    "compiled solver or CP-SAT; allow more (ulimit -v), or try a smaller problem or another solver"
+)
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command line and return its exit code."""
+    if sys.stdout is None:
+        return _fail("the output cannot be written (it is closed)", exits.BAD_INPUT)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
@@ -131,22 +147,27 @@ def _guarded(function: Callable[..., int]) -> Callable[..., int]:
 
     def run(*words: Any, **arguments: Any) -> int:
         try:
+            if arguments:  # a command is about to run; --help needs next to nothing
+                require_memory(LEAST_MIB)
             code = function(*words, **arguments)
             sys.stdout.flush()
             return code
         except InputError as error:
-            return _fail(str(error), exits.BAD_INPUT)
+            has_flag = isinstance(error, UnknownLetter) and "costs" in arguments
+            return _fail(f"{error}{' with --cost' * has_flag}", exits.BAD_INPUT)
         except SolverError as error:
             return _fail(str(error), exits.DEFINITE_NO)
         except KeyboardInterrupt:
             return _fail("interrupted", exits.INTERRUPTED)
         except BrokenPipeError:
-            # Python flushes standard output once more as it ends.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            _write_or_drop(sys.stdout)
             return exits.BROKEN_PIPE
-        except MemoryError:
-            return _fail("out of memory; try a smaller problem or another solver", exits.GAVE_UP)
         except Exception as error:
+            if isinstance(error, OSError) and error.errno in _CANNOT_WRITE:
+                place = error.filename or "the output"
+                return _fail(f"{place} cannot be written ({error.strerror})", exits.BAD_INPUT)
+            if isinstance(error, MemoryError) or is_memory_short():
+                return _fail(_OUT_OF_MEMORY, exits.GAVE_UP)
             if os.environ.get("KNIGHTBOARD_DEBUG"):
                 raise
             advice = "set KNIGHTBOARD_DEBUG=1 for a traceback"
@@ -157,5 +178,16 @@ def _guarded(function: Callable[..., int]) -> Callable[..., int]:
 
 def _fail(message: str, code: int) -> int:
     safe = "\n".join(map(printable, message.split("\n")))
-    print(f"knightboard: {safe}", file=sys.stderr)
+    _write_or_drop(sys.stdout)
+    _write_or_drop(sys.stderr, f"knightboard: {safe}\n")
     return code
+
+
+def _write_or_drop(stream: TextIO | None, text: str = "") -> None:
+    """A stream that fails is led to nowhere, since Python flushes it once more as it ends."""
+    if stream is None:
+        return
+    try:
+        print(text, end="", file=stream, flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -9,7 +9,7 @@ from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Result
 from knightboard.reports.markup import data_address, render
 from knightboard.reports.plots import Drawable, picture
-from knightboard.reports.summary import result_lines
+from knightboard.reports.summary import result_facts
 from knightboard.support.values import printable
 
 _MOST_ROWS = 60
@@ -47,7 +47,7 @@ def _board_html(board: Board) -> str:
 
 
 def _result_html(result: Result) -> str:
-    facts = [map(str.strip, line.split(":", 1)) for line in result_lines(result).split("\n")]
+    facts = [(name, str(x)) for name, x in result_facts(result).items() if x is not None]
     about = kind_of(result.problem).describe(result.problem)
     return _show(facts=facts, image=small_picture(result), about=about)
 

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import io
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from knightboard.problems.base import Problem
 from knightboard.problems.board import Board
+from knightboard.problems.judge import check
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Result
+from knightboard.problems.verdict import Verdict
 from knightboard.reports.views.choice import view_of
 from knightboard.reports.views.terrain import draw_board, draw_ends, draw_legend
 from knightboard.support.errors import InputError
-from knightboard.support.files import FilePath, replacing, require_writable
-from knightboard.support.values import brief
+from knightboard.support.files import FilePath, replacing, require_suffix, require_writable
+from knightboard.support.values import brief, printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -30,20 +31,47 @@ _SIZE = (7.0, 6.2)
 _FRAME_MS, _LAST_FRAME_MS = 150, 2000
 
 
-def plot(result: Drawable, ax: Axes | None = None) -> Axes:
-    """Draw a result, a problem or a board on `ax`, or on a new figure. Returns the axes."""
+class Offer(NamedTuple):
+    """A solution from outside, with the checker's word on it."""
+
+    problem: Problem
+    solution: Any
+    verdict: Verdict
+
+
+def plot(result: Drawable, ax: Any = None, *, solution: Any = None) -> Axes:
+    """Draw a result, a problem or a board on `ax`, or on a new figure. Returns the axes.
+
+    A problem may come with a solution, as `plot(problem, [1, 3, 0, 2])`. It is checked, and an
+    invalid one is drawn with its attacks or its first illegal step.
+    """
+    from matplotlib.axes import Axes
+
     if not isinstance(result, Drawable):
         raise InputError(f"expected a result, a problem or a board to plot, not {brief(result)}")
+    is_problem = isinstance(result, Problem)
+    if is_problem and solution is None and isinstance(ax, Iterable):
+        is_grid_of_axes = isinstance(next(iter(getattr(ax, "flat", ())), None), Axes)
+        ax, solution = (ax, None) if is_grid_of_axes else (None, ax)
+    if not isinstance(ax, Axes | None) or (solution is not None and not is_problem):
+        raise InputError(
+            "write plot(result, ax) or plot(problem, ax, solution=...), where ax is one "
+            "matplotlib Axes or left out; a solution needs its problem, not a board or a result"
+        )
+    item: Drawable | Offer = result
+    if isinstance(result, Problem) and solution is not None:
+        solution = list(solution) if isinstance(solution, Iterator) else solution
+        item = Offer(result, solution, check(result, solution))
     if ax is None:
         from matplotlib import pyplot
 
         ax = pyplot.subplots(figsize=_SIZE, layout="constrained")[1]
-    if isinstance(result, Board):
-        draw_legend(ax, draw_ends(ax, result.start, result.end) + draw_board(ax, result))
-    elif isinstance(result, Problem):
-        _draw(ax, result, None, "")
+    if isinstance(item, Board):
+        draw_legend(ax, draw_ends(ax, item.start, item.end) + draw_board(ax, item))
+    elif isinstance(item, Problem):
+        _draw(ax, item, None, "")
     else:
-        _draw(ax, result.problem, result.solution, headline(result))
+        _draw_answer(ax, item)
     return ax
 
 
@@ -55,8 +83,27 @@ def headline(result: Result) -> str:
     return f"{solver}: {result.status}{value}" + (f" (bound {result.bound:,})" if is_open else "")
 
 
+def _draw_answer(axes: Axes, item: Result | Offer) -> tuple[Any, str]:
+    """Returns the solution if it is valid, and the outcome in words."""
+    problem = item.problem
+    if isinstance(item, Result):
+        solution, outcome = item.solution, headline(item)
+    elif item.verdict:
+        solution, outcome = kind_of(problem).tidy(problem, item.solution), "valid"
+    else:
+        view_of(problem).draw_invalid(axes, problem, item.solution)
+        _entitle(axes, problem, textwrap.fill(printable(f"not valid: {item.verdict.reason}"), 70))
+        return None, ""
+    _draw(axes, problem, solution, outcome)
+    return solution, outcome
+
+
 def _draw(axes: Axes, problem: Problem, solution: Any, outcome: str) -> None:
     view_of(problem).draw(axes, problem, solution)
+    _entitle(axes, problem, outcome)
+
+
+def _entitle(axes: Axes, problem: Problem, outcome: str) -> None:
     about = kind_of(problem).describe(problem)
     title = f"{textwrap.fill(about[:1].upper() + about[1:], 70)}\n{outcome}".strip()
     axes.set_title(title, fontsize=10, loc="left", parse_math=False)
@@ -83,27 +130,27 @@ def _figure() -> tuple[Figure, Axes]:
 
 
 def require_picture(path: FilePath) -> None:
-    if Path(path).suffix.lower() not in FORMATS:
-        raise InputError(f"{path}: a picture's name must end in {', '.join(FORMATS)}")
+    require_suffix(path, "a picture", FORMATS, strict=True)
     require_writable(path)
 
 
 @own_style()
-def save_picture(path: FilePath, problem: Problem, solution: Any, outcome: str) -> None:
+def save_picture(path: FilePath, item: Result | Offer) -> None:
     """Write a picture in the format that its name says. A GIF shows the solution step by step."""
     figure, axes = _figure()
-    _draw(axes, problem, solution, outcome)
+    solution, outcome = _draw_answer(axes, item)
     with replacing(path) as draft:
         if draft.suffix.lower() != ".gif":
             figure.savefig(draft, dpi=150, bbox_inches="tight")
             return
         figure.draw_without_rendering()
         figure.set_layout_engine("none")  # every frame keeps the last one's layout
-        frames = []
-        for part in [None] if solution is None else view_of(problem).frames(problem, solution):
+        frames, problem = [], item.problem
+        for part in [] if solution is None else view_of(problem).frames(problem, solution):
             axes.clear()
             _draw(axes, problem, part, outcome)
             frames.append(_bitmap(figure))
+        frames = frames or [_bitmap(figure)]
         durations = [_FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
         frames[0].save(draft, save_all=True, append_images=frames[1:], duration=durations, loop=0)
 

@@ -26,20 +26,16 @@ def fields(values: Mapping[str, object]) -> str:
     )
 
 
-def result_lines(result: Result) -> str:
-    return fields(
-        {
-            "Solver": result.solver,
-            "Status": f"{result.status} for the {result.edited}"
-            if result.edited
-            else result.status,
-            "Objective": result.objective,
-            "Bound": None if result.status == "optimal" else result.bound,
-            "Reason": result.reason,
-            "Time": duration(result.seconds),
-            "Work": _work(result.stats),
-        }
-    )
+def result_facts(result: Result) -> dict[str, object]:
+    return {
+        "Solver": result.solver,
+        "Status": f"{result.status} for the {result.edited}" if result.edited else result.status,
+        "Objective": result.objective,
+        "Bound": None if result.status == "optimal" else result.bound,
+        "Reason": result.reason,
+        "Time": duration(result.seconds),
+        "Work": _work(result.stats),
+    }
 
 
 def count_lines(count: Count) -> str:

@@ -12,7 +12,7 @@ from knightboard.problems.results import Count, Result
 from knightboard.solvers.catalogue import able, catalogue
 from knightboard.solvers.solve import solve
 from knightboard.support.errors import InputError, SolverError
-from knightboard.support.files import FilePath, require_writable, write_text
+from knightboard.support.files import FilePath, require_suffix, require_writable, write_text
 from knightboard.support.stored import FORMAT, plain
 from knightboard.verification.case_text import as_json, as_toml
 from knightboard.verification.expectation import Expected, counted, fault_of, proved_by
@@ -51,13 +51,12 @@ class Case:
 
     def save(self, path: FilePath) -> None:
         """Write the case as TOML if the name ends in .toml, and otherwise as JSON."""
-        write_text(path, self.text(Path(path).suffix))
+        write_text(path, self.text(require_suffix(path, "a case", SUFFIXES)))
 
 
 def require_case_path(path: FilePath) -> None:
     """Refuse a name that a new case cannot have."""
-    if Path(path).suffix.lower() not in SUFFIXES:
-        raise InputError(f"{path}: the name of a case must end in .toml or .json")
+    require_suffix(path, "a case", SUFFIXES, strict=True)
     require_writable(path)
     if os.path.lexists(path):
         raise InputError(f"{path}: exists already; remove it, or choose another name for the case")

@@ -1,6 +1,7 @@
 """The commands `queens` and `amazes`."""
 
 import sys
+from functools import partial
 from typing import Annotated, Any
 
 import typer
@@ -53,12 +54,12 @@ def _answer(kind: str, instance: str, one_based: bool, flags: dict[str, Any]) ->
     from knightboard.cli.answering import answer
     from knightboard.problems.queens.placements import shifted
 
+    up, down = partial(shifted, by=1), partial(shifted, by=-1)
     if not one_based:
-        return answer(kind, instance, flags)
+        return answer(kind, instance, flags, notations={"with --one-based": down})
     if flags["placed"] or flags["blocked"]:
         print("--place and --block count from 0, also with --one-based.", file=sys.stderr)
     if flags["json"] and flags["check"] is None:
         print("JSON always counts columns from 0, also with --one-based.", file=sys.stderr)
-    return answer(
-        kind, instance, flags, outward=lambda x: shifted(x, 1), inward=lambda x: shifted(x, -1)
-    )
+    notations = {"without --one-based": up}
+    return answer(kind, instance, flags, outward=up, inward=down, notations=notations)

@@ -67,9 +67,7 @@ def _from_numbers(problem: Queens, items: list[Any]) -> list[int] | str:
         f"column {brief(items[row])} in row {row} is off the board: columns run from 0 to {n - 1}"
     )
     return fault + (
-        ", and these seem to count from 1 (--one-based)"
-        if (min(items), max(items)) == (1, n)
-        else ""
+        ", and these seem to count from 1" if (min(items), max(items)) == (1, n) else ""
     )
 
 

@@ -18,7 +18,7 @@ from knightboard.reports.markup import data_address, render
 from knightboard.reports.notebook import small_picture
 from knightboard.reports.plots import own_style
 from knightboard.reports.tabular import ascii_text
-from knightboard.support.files import FilePath, require_writable, write_text
+from knightboard.support.files import FilePath, require_suffix, require_writable, write_text
 
 _MOST_ROWS, _MOST_TESTS, _MOST_BOARDS = 200, 60, 3
 
@@ -31,6 +31,7 @@ class Picture(NamedTuple):
 
 def write_report(runs: Runs, path: FilePath) -> None:
     """Write the whole page, or leave the old one as it was."""
+    require_suffix(path, "the report", (".html", ".htm"))
     require_writable(path)
     groups = groups_of(runs)
     page = render(

@@ -1,24 +1,19 @@
 """A recorded search as a file: JSON, GraphML, or a page that needs no network."""
 
-import os
 from pathlib import Path
 
 from knightboard.problems.results import Result
 from knightboard.reports.search_graph.formats import as_graphml, as_json
 from knightboard.reports.search_graph.page import as_page
 from knightboard.support.errors import InputError
-from knightboard.support.files import FilePath, replacing, require_writable
-from knightboard.support.values import brief
+from knightboard.support.files import FilePath, replacing, require_suffix, require_writable
 
 _WRITERS = {".html": as_page, ".json": as_json, ".graphml": as_graphml}
 
 
 def require_graph_path(path: FilePath) -> None:
     """Refuse a file that a graph cannot be written to."""
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"expected the name of a file, not {brief(path)}")
-    if Path(path).suffix.lower() not in _WRITERS:
-        raise InputError(f"{path}: a search graph's name must end in {' or '.join(_WRITERS)}")
+    require_suffix(path, "a search graph", _WRITERS, strict=True)
     require_writable(path)
 
 

@@ -32,6 +32,10 @@ class View(ABC, Generic[P]):
     def draw(self, axes: Axes, problem: P, solution: Any) -> None:
         """Draw the problem and the solution."""
 
+    def draw_invalid(self, axes: Axes, problem: P, solution: Any) -> None:
+        """Draw what can be made of anything that the checker refused, and where it goes wrong."""
+        self.draw(axes, problem, None)
+
     def frames(self, problem: P, solution: Any) -> list[Any]:
         """The partial solutions that `draw` is given, one for each frame of a GIF."""
         stride = max(-(-len(solution) // self.max_frames), 1)

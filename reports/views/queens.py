@@ -10,8 +10,9 @@ import numpy as np
 from knightboard.problems.queens.checker import as_columns
 from knightboard.problems.queens.pictures import draw
 from knightboard.problems.queens.problem import LETTERS, Queens, leaps
+from knightboard.problems.squares import as_pair
 from knightboard.reports.views.base import View
-from knightboard.reports.views.terrain import DARK, INK, LIGHT, MAX_TEXT_COLUMNS, draw_legend
+from knightboard.reports.views.terrain import DARK, FAULT, INK, LIGHT, MAX_TEXT_COLUMNS, draw_legend
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -66,9 +67,44 @@ class QueensView(View[Queens]):
             legend.append(Patch(color=_BLOCKED, label="blocked"))
         draw_legend(axes, legend)
 
+    def draw_invalid(self, axes: Axes, problem: Queens, solution: Any) -> None:
+        """Every piece that is on the board, with a line between those that attack each other."""
+        from matplotlib.collections import LineCollection
+
+        self.draw(axes, problem, None)
+        squares = _on_board(problem.n, solution)
+        attacks = _attacks(problem, squares)[:_MAX_DOTS]
+        free = ~np.isin(squares @ (problem.n, 1), [r * problem.n + c for r, c in problem.placed])
+        rows, columns = squares[free][:: max(len(squares) // _MAX_DOTS, 1)].T
+        _draw_pieces(axes, problem, rows, columns, INK)
+        lines = LineCollection(list(attacks[..., ::-1]), colors=FAULT, alpha=0.7, gid="fault")
+        axes.add_collection(lines, autolim=False)
+
     def frames(self, problem: Queens, solution: Any) -> list[Any]:
         stride = -(-problem.n // _MAX_FRAMES)
         return [solution[:rows] for rows in range(stride, problem.n, stride)] + [solution]
+
+
+def _on_board(n: int, solution: Any) -> np.ndarray:
+    """The different squares of the board that a list of columns or of squares names."""
+    items = enumerate(solution if np.iterable(solution) else ())
+    named = (as_pair(item) or as_pair((row, item)) for row, item in items)
+    inside = {x for x in named if x and 0 <= x[0] < n and 0 <= x[1] < n}
+    return np.array(sorted(inside), np.int64).reshape(-1, 2)
+
+
+def _attacks(problem: Queens, squares: np.ndarray) -> np.ndarray:
+    """Pairs of squares: neighbours along a line and, for amazes, those a knight's move apart."""
+    pairs = []
+    for direction in ((1, 0), (0, 1), (1, 1), (1, -1)):
+        order = np.argsort(squares @ direction, kind="stable")
+        neighbours = np.stack([squares[order[:-1]], squares[order[1:]]], axis=1)
+        pairs.append(neighbours[np.diff(squares[order] @ direction) == 0])
+    cell = (problem.n + 2, 1)  # a margin, so that no leap wraps round to the next row
+    for leap in ((1, 2), (1, -2), (2, 1), (2, -1)) if leaps(problem) else ():
+        starts = squares[np.isin((squares + leap) @ cell, squares @ cell)]
+        pairs.append(np.stack([starts, starts + leap], axis=1))
+    return np.concatenate(pairs)
 
 
 def _draw_board(axes: Axes, problem: Queens) -> None:

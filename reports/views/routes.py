@@ -11,6 +11,7 @@ from knightboard.reports.views.terrain import (
     board_text,
     draw_board,
     draw_ends,
+    draw_fault,
     draw_legend,
     draw_route,
     fits_terminal,
@@ -26,15 +27,12 @@ class RouteView(View[RouteProblem]):
         """Each square shows the number of moves made on reaching it, 0 at the start."""
         if not fits_terminal(problem.board):
             return None
-        marks, moves = {}, 0
-        for square, caption in legal_steps(problem, solution, repeats=True):
-            moves += caption.startswith("Move")
-            marks[square] = str(moves)
-        return board_text(problem.board, marks)
+        steps = legal_steps(problem, solution, repeats=True)
+        return board_text(problem.board, {square: str(moves) for square, moves, _ in steps})
 
     def steps(self, problem: RouteProblem, solution: Any) -> Iterator[str]:
         marks = {}
-        for square, caption in legal_steps(
+        for square, _, caption in legal_steps(
             problem, solution, repeats=isinstance(problem, ShortestPath)
         ):
             marks[square] = "K"
@@ -48,6 +46,10 @@ class RouteView(View[RouteProblem]):
             draw_route(axes, problem.board, solution)
             start, end = start or solution[0], end or solution[-1]
         draw_legend(axes, draw_ends(axes, start, end) + legend)
+
+    def draw_invalid(self, axes: Axes, problem: RouteProblem, solution: Any) -> None:
+        repeats = isinstance(problem, ShortestPath)
+        self.draw(axes, problem, draw_fault(axes, problem, solution, repeats=repeats))
 
 
 VIEW = RouteView()

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 MAX_TEXT_ROWS, MAX_TEXT_COLUMNS = 100, 64
 LIGHT, DARK, INK = "#f7f3e8", "#e9e1cc", "#1d2733"
+FAULT = "#e0004d"
 _COLOURS = {
     WATER: "#9ccbea",
     LAVA: "#f29a63",
@@ -52,8 +53,10 @@ def board_text(board: Board, marks: Mapping[Square, str]) -> str:
     )
 
 
-def legal_steps(rules: OnBoard, solution: Any, *, repeats: bool) -> Iterator[tuple[Square, str]]:
-    """Each square of a route, as far as it is legal, with a caption."""
+def legal_steps(
+    rules: OnBoard, solution: Any, *, repeats: bool
+) -> Iterator[tuple[Square, int, str]]:
+    """Each square of a route, as far as it is legal, with the moves made and a caption."""
     squares = as_squares(solution)
     if isinstance(squares, str):
         return
@@ -61,10 +64,22 @@ def legal_steps(rules: OnBoard, solution: Any, *, repeats: bool) -> Iterator[tup
     for at, cell in enumerate(route.cells.tolist()):
         square = divmod(cell, rules.board.shape[1])
         if at == 0 or at in route.crossings:
-            yield square, f"{'Cross to' if at else 'Start on'} {square}"
+            yield square, moves, f"{'Cross to' if at else 'Start on'} {square}"
         else:
             moves += 1
-            yield square, f"Move {moves} to {square}"
+            yield square, moves, f"Move {moves} to {square}"
+
+
+def draw_fault(axes: Axes, rules: OnBoard, solution: Any, *, repeats: bool) -> Any:
+    """Draw the first step that breaks a rule. Returns the route before it, or None."""
+    squares = as_squares(solution)
+    if isinstance(squares, str):
+        return None
+    legal = len(walk(rules, squares, repeats=repeats).cells)
+    if legal < len(squares):
+        rows, columns = squares[max(legal - 1, 0) : legal + 1].T
+        axes.plot(columns, rows, "X--", color=FAULT, ms=9, markevery=[-1], zorder=6, gid="fault")
+    return [tuple(square) for square in squares[:legal].tolist()] or None
 
 
 def draw_board(axes: Axes, board: Board) -> list[Any]:

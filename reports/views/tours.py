@@ -18,6 +18,7 @@ from knightboard.reports.views.terrain import (
     board_text,
     draw_board,
     draw_ends,
+    draw_fault,
     draw_legend,
     draw_route,
     fits_terminal,
@@ -43,7 +44,7 @@ class TourView(View[Tour]):
         board, size = problem.board, open_count(problem.board)
         numbers = np.zeros(board.shape, np.int32)
         steps = legal_steps(problem, tour_squares(board, solution)[0], repeats=False)
-        for visited, (square, caption) in enumerate(steps, 1):
+        for visited, (square, _, caption) in enumerate(steps, 1):
             numbers[square] = visited
             grid = write_grid(board, numbers, len(str(size)))
             yield f"{caption}: {visited} of {size} squares visited\n{grid}"
@@ -59,6 +60,10 @@ class TourView(View[Tour]):
                 legend += _draw_closing(axes, solution) if problem.closed else []
         _draw_numbers(axes, problem, solution)
         draw_legend(axes, draw_ends(axes, start, end) + legend)
+
+    def draw_invalid(self, axes: Axes, problem: Tour, solution: Any) -> None:
+        squares = tour_squares(problem.board, solution)[0]
+        self.draw(axes, problem, draw_fault(axes, problem, squares, repeats=False))
 
 
 def _given(problem: Tour) -> dict[Any, int]:

@@ -167,8 +167,10 @@ def _size(file: IO[bytes]) -> int:
 
 def _last_line(file: IO[bytes]) -> str:
     file.seek(max(_size(file) - 2000, 0))
-    lines = file.read(2000).decode(errors="replace").strip().splitlines()
-    return lines[-1].strip()[:300] if lines else ""
+    last = file.read(2000).strip().rpartition(b"\n")[2]
+    with suppress(InputError):  # what is not text says nothing
+        return decode(last, "").rpartition("\n")[2].strip()[:300]
+    return ""
 
 
 def _executable(name: str, folder: str) -> str:

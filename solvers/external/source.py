@@ -111,7 +111,7 @@ def _script_text(path: Path) -> str:
     except OSError:
         return ""
     is_script = head.startswith(b"#!") or path.suffix in (".sh", ".bat", ".cmd", ".ps1")
-    return head.decode(errors="replace") if is_script and path.suffix != ".py" else ""
+    return os.fsdecode(head) if is_script and path.suffix != ".py" else ""
 
 
 def object_hash(value: Any) -> str:

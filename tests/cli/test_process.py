@@ -101,3 +101,38 @@ def test_whatever_is_printed_can_be_checked(words, cli):
     for name in ("saved.txt", "saved.json"):
         cli(*words.split(), "--save", name)
         assert cli(*words.split(), "--check", name).code == 0, name
+
+
+def capped(limit, amount):
+    import resource
+
+    return lambda: resource.setrlimit(getattr(resource, limit), (amount, amount))
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a full device")
+@pytest.mark.parametrize("words", ["tour 8", "queens 8 --all --show", "--help"])
+def test_a_full_disk_is_a_plain_failure_to_write(words):
+    with open("/dev/full", "w") as full:
+        ran = subprocess.run([*COMMAND, *words.split()], stdout=full, stderr=subprocess.PIPE)
+        silent = subprocess.run([*COMMAND, *words.split()], stdout=full, stderr=full)
+    assert ran.stderr == b"knightboard: the output cannot be written (No space left on device)\n"
+    assert ran.returncode == silent.returncode == 2
+
+
+@posix
+def test_a_file_that_was_not_written_is_not_announced(tmp_path):
+    process = start("tour 200 --save t.txt", cwd=tmp_path, preexec_fn=capped("RLIMIT_FSIZE", 8192))
+    out, error = process.communicate()
+    assert process.returncode == 2 and "t.txt: cannot be written" in error
+    assert "t.txt" not in out and "feasible" in out and not os.listdir(tmp_path)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+@pytest.mark.parametrize(
+    ("words", "mib"),
+    [("queens 8", 110), ("path 8 --solver cpsat", 250), ("longest testcases/map1.txt", 300)],
+)
+def test_short_memory_is_named_with_the_least_that_is_needed(words, mib, root):
+    process = start(words, cwd=root, preexec_fn=capped("RLIMIT_AS", mib * 2**20))
+    error = process.communicate(timeout=60)[1]
+    assert process.returncode == 3 and "out of memory: a command needs at least 180 MiB" in error

@@ -26,7 +26,7 @@ def test_our_own_pictures_are_the_same_under_any_matplotlibrc(root, tmp_path, mo
         comparison.write_report("report.html")
         plots.save_panels("panels.png", {"one": result})
         for name in ("one.pdf", "one.svg", "one.gif"):
-            plots.save_picture(name, ROUTE, result.solution, "")
+            plots.save_picture(name, result)
         files = {x.name: x.read_bytes() for x in tmp_path.iterdir()}
         return files | {"notebook": result._repr_html_()}
 

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from knightboard.search.queens.join.parts import SCHEME, Part
 from knightboard.support.errors import InputError
-from knightboard.support.files import FilePath, require_writable, tidy, write_text
+from knightboard.support.files import FilePath, decode, require_suffix, require_writable, write_text
 from knightboard.support.stored import FORMAT, parse_json, require_format
 from knightboard.support.values import brief
 
@@ -30,11 +30,12 @@ class Checkpoint:
         if not isinstance(path, str | os.PathLike) or os.fspath(path) in ("", "-"):
             raise InputError(f"checkpoint must be the name of a file, not {brief(path)}")
         self._path, self._n = os.path.expanduser(path), n
+        if not os.path.exists(self._path):  # one that exists goes on under any name
+            require_suffix(self._path, "a checkpoint", (".jsonl", ".ndjson", ".json"))
         require_writable(self._path)
         with self._using():
             data = self._read()
-        # Leniently: a power cut can leave any bytes in a line, and the others still count.
-        self.weights = self._parse(tidy(data.decode(json.detect_encoding(data), "replace")))
+        self.weights = self._parse(data)
         sound = self._heading() + "".join(self._line(*item) for item in self.weights.items())
         with self._using():
             # A sound file stays in place, so that another process can go on appending to it.
@@ -75,10 +76,12 @@ class Checkpoint:
         checksum = zlib.crc32(json.dumps([SCHEME, self._n, part, weight]).encode())
         return json.dumps({"part": part, "weight": weight, "checksum": checksum}) + "\n"
 
-    def _parse(self, text: str) -> dict[Part, int]:
-        lines = [line for line in map(str.strip, text.split("\n")) if line[:1] not in ("", "#")]
-        if self._heading().startswith(text.strip()):
+    def _parse(self, data: bytes) -> dict[Part, int]:
+        if self._heading().encode().startswith(data.strip()):
             return {}
+        # We write ASCII. A power cut can leave any bytes in a line, and the others still count.
+        text = decode(data.translate(None, bytes([0, *range(128, 256)])), self._path)
+        lines = [line for line in map(str.strip, text.split("\n")) if line[:1] not in ("", "#")]
         self._require_heading(lines[0] if lines else "")
         weights: dict[Part, int] = {}
         for part, weight in filter(None, map(self._record, lines[1:])):

@@ -40,3 +40,13 @@ def test_a_pickled_result_keeps_its_graph():
 def test_a_huge_pickled_solution_opens():
     result = pickle.loads(lzma.decompress((SAMPLES / "packed.pickle.xz").read_bytes()))
     assert len(result.solution) == 317**2 and kb.check(result.problem, result.solution)
+
+
+def test_pickled_cases_checks_and_comparisons_open(monkeypatch):
+    monkeypatch.chdir(SAMPLES.parent)
+    old = unpickled("verification")
+    (case,) = old["generate"]
+    assert kb.check(case.problem, case.expected.solution).objective == case.expected.objective
+    assert str(old["verify"]) == str(kb.verify("case.toml", solvers="auto"))
+    assert old["crosscheck"].passed == 3
+    assert old["load_runs"].to_markdown() == kb.load_runs("comparison").to_markdown()

@@ -3,54 +3,41 @@
 import json
 import re
 import textwrap
-from collections.abc import Mapping
 from typing import Any
 
+import tomli_w
+
 _WIDTH = 96
-_BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
+_NUMBERS = re.compile(r"\[\n([-\d,\s]+),\s+\]")  # an array of them, as tomli-w spreads it
 
 
-def as_json(value: Any, indent: str = "") -> str:
-    if not isinstance(value, Mapping) or (indent and _is_small(value)):
-        return _laid_out(value, indent)
-    inner = indent + "  "
-    entries = [f"{inner}{json.dumps(key)}: {as_json(item, inner)}" for key, item in value.items()]
-    return "{\n" + ",\n".join(entries) + f"\n{indent}}}"
+def as_toml(values: dict[str, Any]) -> str:
+    """Each item of an array has a line, but the numbers of a square or of a row share one."""
+    text = tomli_w.dumps(_without_nulls(values), indent=2)
+    return _NUMBERS.sub(lambda match: f"[{' '.join(match[1].split())}]", text).rstrip()
 
 
-def as_toml(values: Mapping[str, Any], table: str = "") -> str:
+def _without_nulls(value: Any) -> Any:
     """TOML has no null, so a key without a value is left out."""
-    lines, tables = [f"[{table}]"] if table else [], []
-    for key, value in values.items():
-        name = key if _BARE_KEY.fullmatch(key) else json.dumps(key)
-        if isinstance(value, Mapping):
-            tables.append(as_toml(value, f"{table}.{name}" if table else name))
-        elif value is not None:
-            lines.append(f"{name} = {_laid_out(value, '')}")
-    return "\n\n".join(["\n".join(lines), *tables])
+    if not isinstance(value, dict):
+        return value
+    return {key: _without_nulls(item) for key, item in value.items() if item is not None}
 
 
-def _is_small(table: Mapping[str, Any]) -> bool:
-    return all(isinstance(value, int) for value in table.values())
-
-
-def _laid_out(value: Any, indent: str) -> str:
-    """A value that is no table, in the syntax that JSON and TOML share."""
-    if isinstance(value, str):
-        # Only printable characters, which the two languages escape alike.
-        value = "".join(x if x.isprintable() else " " for x in value)
-        return json.dumps(value, ensure_ascii=False)
-    text = json.dumps(value)
-    if not isinstance(value, list) or len(value) < 2:
+def as_json(value: Any, indent: str = "", key: str = "") -> str:
+    """Indented, but a long solution fills its lines, and a table of numbers has only one."""
+    text, ends = json.dumps(value, ensure_ascii=False), "[]"
+    if isinstance(value, dict) and not all(isinstance(item, int) for item in value.values()):
+        entries = (f"{json.dumps(k)}: {as_json(x, indent + '  ', k)}" for k, x in value.items())
+        lines, ends = [f"{entry}," for entry in entries], "{}"
+    elif not isinstance(value, list) or len(value) < 2:
         return text
-    items = [json.dumps(item, separators=(",", ":")) for item in value]
-    if all(isinstance(row, str) and not re.search("[0-9a-z]|^.[CDHS]$", row) for row in value):
-        lines = [f"{item}," for item in items]
+    elif key == "rows":
+        lines = [f"{json.dumps(row)}," for row in value]
     elif len(text) > _WIDTH - 20:
-        lines = textwrap.wrap(
-            ", ".join(items) + ",", _WIDTH - 10, break_long_words=False, break_on_hyphens=False
-        )
+        items = " ".join(json.dumps(item, separators=(",", ":")) + "," for item in value)
+        lines = textwrap.wrap(items, _WIDTH - 10, break_long_words=False, break_on_hyphens=False)
     else:
         return text
     body = "\n".join(f"{indent}  {line}" for line in lines).removesuffix(",")
-    return f"[\n{body}\n{indent}]"
+    return f"{ends[0]}\n{body}\n{indent}{ends[1]}"

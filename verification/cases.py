@@ -47,7 +47,10 @@ class Case:
         }
 
     def text(self, suffix: str) -> str:
-        return (as_toml if suffix.lower() == ".toml" else as_json)(self.to_dict()) + "\n"
+        values = self.to_dict()
+        for key in values.keys() & {"about", "source"}:  # they may quote a user's solver
+            values[key] = "".join(x if x.isprintable() else " " for x in values[key])
+        return (as_toml if suffix.lower() == ".toml" else as_json)(values) + "\n"
 
     def save(self, path: FilePath) -> None:
         """Write the case as TOML if the name ends in .toml, and otherwise as JSON."""

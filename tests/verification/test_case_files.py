@@ -1,4 +1,5 @@
 import json
+import re
 from collections import Counter
 from contextlib import suppress
 from random import Random
@@ -122,9 +123,27 @@ def test_an_instance_is_named_from_the_folder_of_its_case(read):
 def test_a_written_case_reads_back(read, kind, suffix):
     for seed in range(16):
         problem = kind_named(kind).generate(Random(seed), 1 + seed)
-        case = Case("c", problem, Expected("feasible"), 'a "b" \\ é \U0001f600', seed=seed)
+        expected, text = Expected("feasible"), 'a "b" \\ é \U0001f600 [ 1,  2, ]'
+        if seed < 3 and (result := kb.solve(problem, kind_named(kind).baseline)):
+            expected = Expected(result.status, result.objective, solution=result.solution)
+        case = Case("c", problem, expected, text, "about", seed, ("auto",))
         again = read(case.text(suffix), f"c{suffix}")
-        assert (again.problem, again.source, again.seed) == (problem, case.source, seed)
+        assert again.problem == problem and again.to_dict() == case.to_dict()
+
+
+@pytest.mark.parametrize("suffix", [".toml", ".json"])
+def test_a_written_case_shows_its_board_and_keeps_squares_on_one_line(suffix):
+    board = kb.Board.parse("aS\n..\n..", costs={"a": 2})  # rows that could be taken for cards
+    case = Case("c", kb.Tour(board, start=(0, 1)), Expected("infeasible"), "odd\udc80\nname")
+    text = case.text(suffix)
+    assert re.search(r'\[\n +"[aA]S",\n +"\.\.",\n +"\.\.",?\n', text)
+    assert "[0, 1]" in text and '"odd  name"' in text
+
+
+def test_a_case_is_not_saved_under_the_name_of_another_format(read, tmp_path):
+    with pytest.raises(kb.InputError, match=r"must end in \.toml or \.json"):
+        read(CASE).save(tmp_path / "case.yaml")
+    assert not list(tmp_path.iterdir())
 
 
 JUNK = st.recursive(

@@ -87,9 +87,7 @@ def load_runs(*folders: FilePath) -> Comparison:
 
 def assemble(problems: Any, solvers: Any, given: Mapping[str, Any]) -> Suite:
     """The suite that `compare`'s arguments describe, validated."""
-    entered = [] if solvers is None else entrants(solvers)
-    if solvers is not None and not entered:
-        raise InputError("the list of solvers is empty; leave it out to run every built-in one")
+    entered = entrants(solvers)
     if isinstance(problems, str | os.PathLike):
         suite = read_suite(problems, given)
         for solver in entered:

@@ -95,20 +95,19 @@ def verify(
     write the checks to.
     """
     exact, time_limit = flag(exact, "exact"), seconds(time_limit)
-    outputs = [(junit, verification_junit), (csv, verification_csv)]
-    for path, what, suffix in ((junit, "JUnit XML", ".xml"), (csv, "the table of checks", ".csv")):
-        if path is not None:
-            require_suffix(path, what, [suffix])
-    _require_outputs([path for path, _ in outputs if path is not None], paths)
+    if junit is not None:
+        _require_output(junit, "JUnit XML", ".xml", paths)
+    if csv is not None:
+        _require_output(csv, "the table of checks", ".csv", [*paths, junit])
     checks = run_cases(
         find_cases(paths),
-        _listed(solvers),
+        entrants(solvers),
         exact=exact,
         time_limit=time_limit,
         jobs=jobs,
         progress=progress.get(),
     )
-    for path, as_text in outputs:
+    for path, as_text in (junit, verification_junit), (csv, verification_csv):
         if path is not None:
             write_text(path, as_text(checks))
     return Verification(checks)
@@ -193,18 +192,9 @@ def _family(
     return name, family, require_settings(name, settings), size
 
 
-def _listed(solvers: Any) -> list[Any] | None:
-    if solvers is None:
-        return None
-    if not (listed := entrants(solvers)):
-        raise InputError("the list of solvers is empty; leave it out to run every built-in one")
-    return listed
-
-
-def _require_outputs(outputs: list[FilePath], inputs: Iterable[Any]) -> None:
-    taken = {os.path.realpath(x) for x in inputs if isinstance(x, str | os.PathLike)}
-    for path in outputs:
-        require_writable(path)
-        if os.path.realpath(path) in taken:
-            raise InputError(f"{path}: this command already uses that file; choose another")
-        taken.add(os.path.realpath(path))
+def _require_output(path: FilePath, what: str, suffix: str, others: Iterable[Any]) -> None:
+    require_suffix(path, what, [suffix])
+    require_writable(path)
+    taken = {os.path.realpath(x) for x in others if isinstance(x, str | os.PathLike)}
+    if os.path.realpath(path) in taken:
+        raise InputError(f"{path}: this command already uses that file; choose another")

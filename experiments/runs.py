@@ -14,3 +14,8 @@ class Runs:
     about: dict[str, Any] = field(default_factory=dict)  # `title`, `versions` and `hardware`
     regressions: list[str] = field(default_factory=list)  # against a baseline, as sentences
     remarks: list[str] = field(default_factory=list)  # what else changed since that baseline
+
+    def originals(self) -> dict[str, str]:
+        """For each instance, the first name under which its problem appears."""
+        first: dict[Problem, str] = {}
+        return {name: first.setdefault(problem, name) for name, problem in self.instances.items()}

@@ -59,4 +59,4 @@ def comparison_html(runs: Runs) -> str:
     from knightboard.reports.comparison.tables import brief_tables
 
     groups, failures = groups_of(runs), [printable(x) for x in runs.regressions]
-    return _show(lines=overview(runs, groups) + failures, tables=brief_tables(groups, _MOST_ROWS))
+    return _show(lines=overview(runs) + failures, tables=brief_tables(groups, _MOST_ROWS))

@@ -2,8 +2,14 @@
 
 import re
 import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
+
+from rich.console import Console, JustifyMethod
+from rich.rule import Rule
+from rich.table import Column
+from rich.table import Table as Grid
+from rich.text import Text
 
 from knightboard.support.values import printable
 
@@ -36,30 +42,24 @@ def ascii_text(text: str) -> str:
     return printable(text).encode("ascii", "backslashreplace").decode()
 
 
+def aligned(rows: Sequence[Sequence[str | Rule]], words: int, width: int) -> list[str]:
+    """Columns of words, then of figures. Long entries wrap, so that no name is cut short."""
+    sides: list[JustifyMethod] = ["left" if at < words else "right" for at in range(len(rows[0]))]
+    grid = Grid.grid(*(Column(justify=side, overflow="fold") for side in sides), padding=(0, 2))
+    for row in rows:
+        grid.add_row(*(Text(x) if isinstance(x, str) else x for x in row))
+    lines = Console(width=width, height=1, legacy_windows=False).render_lines(grid, pad=False)
+    return ["".join(piece.text for piece in line).rstrip() for line in lines]
+
+
 def as_text(table: Table) -> str:
-    """Aligned ASCII within `WIDTH` columns. Long entries wrap, so that no name is cut short."""
-    rows = [[ascii_text(x) for x in row] for row in (table.header, *table.shown())]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    room = WIDTH - 2 * len(widths)
-    while sum(widths) > room:
-        words_can_give = max(widths[: table.words]) > 12
-        widest = max(widths[: table.words] if words_can_give else widths)
-        widths[widths.index(widest)] = min(widest - 1, room)
-    rows.insert(1, ["-" * width for width in widths])
-    lines = wrapped(table.title)
-    for at, row in enumerate(rows):
-        pieces = [
-            textwrap.wrap(x, width) if len(x) > width else [x]
-            for x, width in zip(row, widths, strict=True)
-        ]
-        for part in zip_longest(*pieces, fillvalue=""):
-            entries = (
-                x.ljust(widths[column]) if column < table.words else x.rjust(widths[column])
-                for column, x in enumerate(part)
-            )
-            lines.append(
-                (("! " if at - 2 in table.flagged else "  ") + "  ".join(entries)).rstrip()
-            )
+    """Aligned ASCII within `WIDTH` columns."""
+    rows: list[Sequence[str | Rule]] = [["", *table.header]]
+    rows.append(["", *[Rule(characters="-")] * len(table.header)])
+    for at, row in enumerate(table.shown()):
+        rows.append(["!" if at in table.flagged else " ", *map(ascii_text, row)])
+    lines = aligned(rows, table.words + 1, WIDTH + 1)
+    lines = wrapped(table.title) + [x[:1] + x[2:] for x in lines]  # one space after the flag
     return "\n".join(lines + [line for note in table.notes for line in wrapped(note, "  ")])
 
 

@@ -1,14 +1,14 @@
 """The checks of `verify` as text, as CSV and as JUnit XML."""
 
-import csv
-import io
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import astuple, fields
 from xml.etree import ElementTree
 
-from knightboard.experiments.storage.csv_export import safe_cell
+from knightboard.experiments.storage.csv_export import as_csv
 from knightboard.reports.comparison.rounding import plural
+from knightboard.reports.tabular import aligned
 from knightboard.support.values import printable
 from knightboard.verification.verifying import STORED, Check
 
@@ -48,11 +48,8 @@ def _notes(checks: list[Check]) -> list[str]:
 def _table(groups: dict[str, list[Check]]) -> str:
     tallies = {printable(name): _tally(checks) for name, checks in groups.items()}
     columns = [x for x in _COLUMNS if x in _COLUMNS[:2] or any(t[x] for t in tallies.values())]
-    width = max(map(len, ["solver", *tallies]))
-    lines = ["  ".join(["solver".ljust(width), *columns])]
-    for name, tally in tallies.items():
-        lines.append("  ".join([name.ljust(width), *(f"{tally[x]:>{len(x)},}" for x in columns)]))
-    return "\n".join(lines)
+    rows = [[name, *(f"{tally[x]:,}" for x in columns)] for name, tally in tallies.items()]
+    return "\n".join(aligned([["solver", *columns], *rows], 1, sys.maxsize))  # never wrapped
 
 
 def _tally(checks: Sequence[Check]) -> Counter[str]:
@@ -69,11 +66,7 @@ def _closing(checks: Sequence[Check]) -> str:
 
 
 def verification_csv(checks: Sequence[Check]) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(field.name for field in fields(Check))
-    writer.writerows(map(safe_cell, astuple(check)) for check in checks)
-    return text.getvalue()
+    return as_csv([field.name for field in fields(Check)], map(astuple, checks))
 
 
 def verification_junit(checks: Sequence[Check]) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from knightboard.experiments.suites.suite_file import at_place, beside
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import MAX_SEED
 from knightboard.problems.kinds import kind_named, kind_of, problem_from_dict
@@ -116,12 +117,10 @@ def _parse(path: FilePath) -> Any:
 def _item(data: Any, name: str, folder: Path) -> Case | Claim:
     if isinstance(data, dict) and "format" in data:
         require_format(data, name)
-    try:
+    with at_place(name):
         if isinstance(data, dict) and "expect" not in data and data.keys() & {"solver", "valid"}:
             return read_claim(data, name)
         return _case(data, name, folder)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
 
 
 def _case(data: Any, name: str, folder: Path) -> Case:
@@ -161,9 +160,7 @@ def _problem(data: Any, folder: Path) -> Problem:
     instance = settings.pop("instance")
     if isinstance(instance, bool) or not isinstance(instance, str | int):
         raise InputError(f"instance must be a size, a number or a file, not {brief(instance)}")
-    for key, value in settings.items():  # a setting may name a file too
-        if isinstance(value, str) and "." in value and os.path.isfile(folder / value):
-            settings[key] = str(folder / value)
+    settings = {key: beside(value, str(folder)) for key, value in settings.items()}
     if isinstance(instance, int) or parse_size(instance):
         return load_problem(name, str(instance), settings)
     if "\0" in instance:
@@ -174,13 +171,13 @@ def _problem(data: Any, folder: Path) -> Problem:
 def _expected(data: Any, problem: Problem) -> Expected:
     data = table(data, "expect", (), _EXPECT_KEYS)
     numbers = {key: whole(data[key], key) for key in _EXPECT_KEYS[1:4] if data.get(key) is not None}
-    kind, solution = kind_of(problem), data.get("solution")
+    sense, solution = kind_of(problem).sense(problem), data.get("solution")
     counts = [numbers[key] for key in ("count", "unique_count") if key in numbers]
     if counts and not any("count" in solver.jobs for solver in catalogue(problem.kind).values()):
         raise InputError(
             f"{problem.kind} problems are not counted; expect a status or an objective"
         )
-    if "objective" in numbers and kind.sense(problem) is None:
+    if "objective" in numbers and sense is None:
         raise InputError(f"{problem.kind} problems have no objective; expect a status or a count")
     implied = {"feasible" if count else "infeasible" for count in counts}
     implied |= {"optimal"} if "objective" in numbers else set()
@@ -192,9 +189,7 @@ def _expected(data: Any, problem: Problem) -> Expected:
         raise InputError(f"expect says both {' and '.join(sorted(implied))}; correct one value")
     expected = Expected(implied.pop(), solution=solution, **numbers)
     if expected.status == "optimal" and expected.objective is None:
-        advice = (
-            "give its objective" if kind.sense(problem) else "this problem can only be feasible"
-        )
+        advice = "give its objective" if sense else "this problem can only be feasible"
         raise InputError(f"expect has the status optimal; {advice}")
     return expected if solution is None else _witnessed(problem, expected)
 

@@ -85,21 +85,17 @@ def proved_cases(
     cases = []
     for number, problem, pair in zip(count(1), problems, pairs):
         kind, runs = kind_of(problem), [rows[id(task)] for task in pair]
-        about, proofs = (
-            kind.describe(problem),
-            [x for x in runs if proved_by(x, kind.sense(problem))],
-        )
+        about, sense = kind.describe(problem), kind.sense(problem)
+        proofs = [row for row in runs if proved_by(row, sense)]
         if not proofs:
             raise InputError(
                 f"no solver decided instance {number} ({about}); "
                 "raise the time limit, or lower the largest size"
             )
-        truth = proved_by(proofs[0], kind.sense(problem))
+        truth = proved_by(proofs[0], sense)
         assert truth is not None
         for row in runs:
-            if row["outcome"] != "timeout" and (
-                fault := fault_of(row, truth, kind.sense(problem), False)
-            ):
+            if row["outcome"] != "timeout" and (fault := fault_of(row, truth, sense, False)):
                 raise RuntimeError(f"{fault.reason}, on {problem.to_json()}")
         source = f"Proved by {' and by '.join(row['solver'] for row in proofs)}."
         label = f"{name}-{seed}-{number:0{max(len(str(len(problems))), 3)}}"

@@ -48,7 +48,7 @@ class _Planned(NamedTuple):
 
 def run_cases(
     found: Sequence[Found],
-    solvers: Sequence[Entrant] | None,
+    solvers: Sequence[Entrant],
     *,
     exact: bool,
     time_limit: float | None,
@@ -65,10 +65,10 @@ def run_cases(
             check, case = _recheck(entry.item, workers, time_limit)
             checks.append(check)
             cases += [(case, None)] if case and solvers else []
-        plan = list(_every_built_in(cases, time_limit)) if solvers is None else []
+        plan = [] if solvers else list(_every_built_in(cases, time_limit))
         labels: set[str] = set()
-        for solver in solvers or ():
-            plan += _one_solver(solver, cases, time_limit, labels) if cases else []
+        for solver in solvers if cases else ():
+            plan += _one_solver(solver, cases, time_limit, labels)
         rows = workers.run_all([x.task for x in plan if x.refusal is None], progress)
     return checks + [_judged(x, rows.get(id(x.task)), exact) for x in plan]
 
@@ -151,9 +151,8 @@ def _judged(planned: _Planned, row: Row | None, exact: bool) -> Check:
     expected = _expected(case, planned.job)
     if row is None:
         return Check(*head, "skipped", reason=planned.refusal, expected=expected)
-    fault = fault_of(
-        row, case.expected, kind_of(case.problem).sense(case.problem), exact or planned.proves
-    )
+    sense = kind_of(case.problem).sense(case.problem)
+    fault = fault_of(row, case.expected, sense, exact or planned.proves)
     fault = fault or (_unproved(row, case.expected.status) if planned.proves else None)
     stopped = row["outcome"] == "ok" and gave_up(row)
     name, reason = fault or (None, row["reason"] if stopped else None)

@@ -137,10 +137,7 @@ def _changed_proofs(now: Instance, before: Instance) -> Iterator[str]:
         if now.beats(now.best, before.best) or now.beats(before.best, now.best):
             yield f"The proved optimum of {now.name} changed from {before.best:,} to {now.best:,}."
         return
-    for a, b, (first, second) in (
-        (now, before, ("now", "earlier")),
-        (before, now, ("earlier", "now")),
-    ):
+    for a, b, first, second in (now, before, "now", "earlier"), (before, now, "earlier", "now"):
         rows = [row for cell in a.cells.values() for row in cell.solved()]
         others = [row for cell in b.cells.values() for row in cell.rows if row["outcome"] == "ok"]
         if b.champion and any(status_of(row) == "infeasible" for row in rows):

@@ -12,6 +12,8 @@ from knightboard.problems.kinds import kind_of
 from knightboard.workers.task import Row
 
 WRONG = ("invalid", "contradicted")
+PROVED = ("optimal", "infeasible", "complete")
+SOLVED = (*PROVED, "feasible")
 
 Job = Literal["solve", "count", "count up to symmetry"]
 Basis = Literal["optimum", "bound", "best found"]
@@ -38,7 +40,7 @@ def status_of(row: Row) -> str:
 
 def is_solved(row: Row) -> bool:
     """Whether a run gave a valid solution, a proof that there is none, or a complete count."""
-    return status_of(row) in ("optimal", "feasible", "infeasible", "complete")
+    return status_of(row) in SOLVED
 
 
 def denies(row: Row) -> bool:
@@ -65,6 +67,9 @@ class Cell:
     def solved(self) -> list[Row]:
         return [row for row in self.rows if is_solved(row)]
 
+    def failed(self) -> list[Row]:
+        return [row for row in self.rows if not is_solved(row)]
+
     def objectives(self) -> list[float]:
         return [value for row in self.solved() if (value := row.get("objective")) is not None]
 
@@ -77,7 +82,7 @@ class Instance:
     problem: Problem
     job: Job
     sign: int  # 1 to minimise, -1 to maximise, 0 without an objective
-    original: str  # the first name of this problem: copies of it are one observation
+    original: str  # from `Runs.originals`: copies of a problem are one observation
     infeasible: bool  # by a claim that no run refutes
     cells: dict[str, Cell] = field(default_factory=dict)
     champion: Row | None = None  # the run with the best solution: a proved, then a quick one
@@ -135,22 +140,16 @@ class Instance:
 
 def instances_of(runs: Runs) -> list[Instance]:
     """Every run in its cell. Instances and solvers keep the order of the rows."""
-    first: dict[Problem, str] = {}
-    originals = {name: first.setdefault(problem, name) for name, problem in runs.instances.items()}
+    originals = runs.originals()
     infeasible = {originals[x["instance"]] for x in runs.rows if x["outcome"] == "ok" and denies(x)}
     instances: dict[tuple[str, Job], Instance] = {}
     for row in runs.rows:
         name, solver, job = row["instance"], row["solver"], job_of(row)
         if (name, job) not in instances:
-            problem, original = runs.instances[name], originals[name]
-            sign = (
-                {"min": 1, "max": -1, None: 0}[kind_of(problem).sense(problem)]
-                if job == "solve"
-                else 0
-            )
-            instances[name, job] = Instance(
-                name, problem, job, sign, original, original in infeasible
-            )
+            problem, origin = runs.instances[name], originals[name]
+            sense = kind_of(problem).sense(problem) if job == "solve" else None
+            sign = {"min": 1, "max": -1, None: 0}[sense]
+            instances[name, job] = Instance(name, problem, job, sign, origin, origin in infeasible)
         instance = instances[name, job]
         if solver not in instance.cells:
             instance.cells[solver] = Cell(instance, solver)

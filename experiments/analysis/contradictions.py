@@ -18,14 +18,12 @@ def mark_contradictions(runs: Runs) -> None:
     A checked solution settles a dispute. Between claims that no checker can judge, such as two
     counts, the one that most solvers make stands, and with no such majority none does.
     """
-    by_name: dict[str, list[Row]] = defaultdict(list)
+    by_problem, originals = defaultdict(list), runs.originals()
     for row in runs.rows:
         if row["outcome"] in ("ok", "contradicted"):
-            by_name[row["instance"]].append(row)
-    by_problem: dict[object, list[Row]] = defaultdict(list)
-    for name, rows in by_name.items():
-        by_problem[runs.instances[name]] += rows
-    for problem, rows in by_problem.items():
+            by_problem[originals[row["instance"]]].append(row)
+    for name, rows in by_problem.items():
+        problem = runs.instances[name]
         for row, message in list(_faults(rows, kind_of(problem).sense(problem))):
             if row["outcome"] == "ok":
                 row["outcome"], row["message"] = "contradicted", message

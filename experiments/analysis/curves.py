@@ -19,9 +19,7 @@ def _cumulative(points: list[tuple[float, float]]) -> Curve:
 def cactus(group: Group, *, best: bool) -> dict[str, Curve]:
     """For each solver, the instances solved within each time. A seed is a part of its instance."""
     return {
-        solver: _cumulative(
-            [(time, 1 / len(cell.rows)) for cell in cells for time in time_to(cell, best=best)]
-        )
+        solver: _cumulative([(t, 1 / len(x.rows)) for x in cells for t in time_to(x, best=best)])
         for solver, cells in group.solvers.items()
     }
 

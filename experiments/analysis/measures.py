@@ -4,9 +4,12 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from knightboard.experiments.analysis.cells import (
+    PROVED,
+    SOLVED,
     Cell,
     Group,
     is_number,
@@ -15,7 +18,7 @@ from knightboard.experiments.analysis.cells import (
     status_of,
 )
 from knightboard.experiments.analysis.inference import wilson
-from knightboard.workers.task import Row
+from knightboard.workers.task import OUTCOMES, Row
 
 WORK = ("expanded", "steps", "branches", "evaluations", "restarts")
 
@@ -28,6 +31,7 @@ class Score:
     instances: int
     runs: int
     endings: Counter[str]  # runs by `status_of`
+    faults: int  # runs whose outcome is not "ok"
     solved: float  # a share, as are the next two
     at_best: float
     proved: float  # optimal, infeasible or a complete count
@@ -40,37 +44,26 @@ class Score:
 
 def score(cells: Sequence[Cell]) -> Score:
     """The figures of some cells of one solver."""
-    endings: Counter[str] = Counter()
-    solved, at_best, proved, gaps, par2, par2_best = [], [], [], [], [], []
-    times: list[tuple[float, float]] = []
-    for cell in cells:
-        rows, instance = cell.rows, cell.instance
-        words = [status_of(row) for row in rows]
-        seconds = [seconds_of(row) for row in rows]
-        done = [is_solved(row) for row in rows]
-        best = [instance.at_best(row) for row in rows] if instance.sign else done
-        endings.update(words)
-        solved.append(mean(done))
-        at_best.append(mean(best))
-        proved.append(mean([word in ("optimal", "infeasible", "complete") for word in words]))
-        par2.append(_penalised(rows, seconds, done))
-        par2_best.append(_penalised(rows, seconds, best))
-        times += [(time, 1 / len(rows)) for time in seconds]
-        if instance.sign and (known := [x for x in map(instance.gap, rows) if x is not None]):
-            gaps.append(mean(known))
+    words = [[status_of(row) for row in cell.rows] for cell in cells]
+    endings = Counter(chain(*words))
+    solved = mean([mean([word in SOLVED for word in own]) for own in words])
+    gaps = ([x for x in map(cell.instance.gap, cell.rows) if x is not None] for cell in cells)
+    mean_gaps = [mean(own) for own in gaps if own]
+    times = [(seconds_of(row), 1 / len(cell.rows)) for cell in cells for row in cell.rows]
     return Score(
         solver=cells[0].solver,
         instances=len(cells),
         runs=len(times),
         endings=endings,
-        solved=mean(solved),
-        at_best=mean(at_best),
-        proved=mean(proved),
-        interval=wilson(mean(solved), _sample_size(cells)),
-        gap=mean(gaps) if gaps else None,
+        faults=sum(endings[outcome] for outcome in OUTCOMES if outcome != "ok"),
+        solved=solved,
+        at_best=mean([mean([*map(cell.instance.at_best, cell.rows)]) for cell in cells]),
+        proved=mean([mean([word in PROVED for word in own]) for own in words]),
+        interval=wilson(solved, _sample_size(cells)),
+        gap=mean(mean_gaps) if mean_gaps else None,
         median_seconds=weighted_median(times),
-        par2=_finite(mean(par2)),
-        par2_best=_finite(mean(par2_best)),
+        par2=_par2(cells, best=False),
+        par2_best=_par2(cells, best=True),
     )
 
 
@@ -114,14 +107,13 @@ def weighted_median(points: Iterable[tuple[float, float]]) -> float:
     raise ValueError("no values have no median")
 
 
-def _penalised(rows: list[Row], seconds: list[float], passed: list[bool]) -> float:
-    """PAR-2: the mean time, where a run that did not pass costs twice its limit."""
-    charges = zip(rows, seconds, passed, strict=True)
-    return mean([t if ok else 2 * (row.get("time_limit") or math.inf) for row, t, ok in charges])
-
-
-def _finite(value: float) -> float | None:
-    return value if value < math.inf else None
+def _par2(cells: Sequence[Cell], *, best: bool) -> float | None:
+    """The mean time, where a run that did not pass costs twice its limit."""
+    means = []
+    for cell in cells:
+        runs = zip(time_to(cell, best=best), (x.get("time_limit") for x in cell.rows), strict=True)
+        means.append(mean([t if t < math.inf else 2 * (limit or math.inf) for t, limit in runs]))
+    return mean(means) if max(means) < math.inf else None
 
 
 class Cost(NamedTuple):

@@ -60,7 +60,7 @@ def cell_records(runs: Runs) -> list[Record]:
                 "kind": instance.problem.kind,
                 "size": kind_of(instance.problem).size(instance.problem),
                 "runs": figures.runs,
-                "faults": sum(row["outcome"] != "ok" for row in cell.rows),
+                "faults": figures.faults,
                 "solved": figures.solved,
                 "solved_low": figures.interval[0],
                 "solved_high": figures.interval[1],
@@ -75,8 +75,7 @@ def cell_records(runs: Runs) -> list[Record]:
             }
             if instance.job != "solve":
                 record["count"] = next((row["count"] for row in cell.solved()), None)
-            for ending, wanted in (("solved", True), ("failed", False)):
-                costs = search_cost([row for row in cell.rows if is_solved(row) == wanted])
-                record |= {f"{key}_{ending}": cost.mean for key, cost in costs.items()}
+            for ending, rows in (("solved", cell.solved()), ("failed", cell.failed())):
+                record |= {f"{key}_{ending}": x.mean for key, x in search_cost(rows).items()}
             records.append(record | {"proved_infeasible": instance.infeasible})
     return records

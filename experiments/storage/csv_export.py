@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Iterable
 from typing import Any
 
 from knightboard.experiments.analysis.records import run_records
@@ -20,11 +21,13 @@ def safe_cell(value: Any) -> Any:
     return "'" + value if value.lstrip().startswith(_FORMULA_STARTS) else value
 
 
+def as_csv(header: list[str], rows: Iterable[Iterable[Any]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(safe_cell, x) for x in (header, *rows))
+    return text.getvalue()
+
+
 def write_csv(runs: Runs, path: FilePath) -> None:
     """Write a line for each run, without its solution and trace."""
     columns, records = run_records(runs)
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(safe_cell, columns))
-    writer.writerows(map(safe_cell, map(record.get, columns)) for record in records)
-    write_text(path, text.getvalue())
+    write_text(path, as_csv(columns, (map(record.get, columns) for record in records)))

@@ -116,8 +116,10 @@ def _is_same(one: Entrant, other: Entrant, kind: str) -> bool:
 
 
 def entrants(solvers: Any, folder: str | None = None) -> list[Entrant]:
-    """Solvers from one solver, a list of them, or a mapping from labels to them."""
-    if isinstance(solvers, Mapping):
+    """Solvers from None, one solver, a list of them, or a mapping from labels to them."""
+    if solvers is None:
+        return []
+    if isinstance(solvers, Mapping) and solvers:
         return [_labelled(str(label), solver, folder) for label, solver in solvers.items()]
     single = isinstance(solvers, str) or not isinstance(solvers, Iterable)
     found: list[Entrant] = []
@@ -125,6 +127,8 @@ def entrants(solvers: Any, folder: str | None = None) -> list[Entrant]:
         found.append(entrant := own_solver(solver, folder) if is_own(solver) else solver)
         if not isinstance(solver, str):  # two lambdas have one name
             entrant.label = numbered(entrant.label, {getattr(x, "label", x) for x in found[:-1]})
+    if not found:
+        raise InputError("the list of solvers is empty; leave it out to run every built-in one")
     return found
 
 

@@ -42,7 +42,7 @@ def read_suite(name: FilePath, overrides: Mapping[str, Any]) -> Suite:
     folder = os.path.dirname(path) or "."
     if "format" in data:
         require_format(data, source)
-    with _at(source):
+    with at_place(source):
         table(data, "the suite", [], [*_SUITE_KEYS, "problems"])
         groups = data.get("problems")
         groups = [groups] if isinstance(groups, dict) else groups
@@ -53,7 +53,7 @@ def read_suite(name: FilePath, overrides: Mapping[str, Any]) -> Suite:
     lines = [text.count("\n", 0, match.start()) + 1 for match in _HEADER.finditer(text)]
     for at, group in enumerate(groups):
         place = f"at line {lines[at]}" if len(lines) == len(groups) else f"number {at + 1}"
-        with _at(f"{source}, [[problems]] {place}"):
+        with at_place(f"{source}, [[problems]] {place}"):
             group = _with_plain_keys(group, "an entry of `problems`")
             own = conditions.changed(
                 {**group, **{k: v for k, v in overrides.items() if v is not None}}
@@ -77,7 +77,7 @@ def _locate(name: str) -> str:
 
 
 @contextmanager
-def _at(place: str) -> Iterator[None]:
+def at_place(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
@@ -100,7 +100,7 @@ def _parse(text: str, source: str) -> tuple[str | None, dict[str, Any]]:
         raise InputError(f"{source}: nested too deeply to be a suite") from None
     except ValueError as error:
         raise InputError(_syntax_message(str(error), lines, source)) from None
-    with _at(source):
+    with at_place(source):
         return title, _with_plain_keys(data, "the suite")
 
 
@@ -152,7 +152,7 @@ def _add_group(
     kind = choice(table(group, "it", ["kind"], group)["kind"], "kind of problem", KINDS)
     known = kind_named(kind).settings
     table(group, "it", ["kind"], [*_GROUP_KEYS, *known])
-    settings = {key: _beside(group[key], folder) for key in known if key in group}
+    settings = {key: beside(group[key], folder) for key in known if key in group}
     recipes = [_with_plain_keys(x, "`generate`") for x in _as_list(group.get("generate", []))]
     words = _as_list(group.get("instances", []))
     if not words and not recipes:
@@ -165,16 +165,15 @@ def _add_group(
         suite.add(" ".join(parts).strip(), problem, conditions, solvers)
 
 
-def _beside(value: Any, folder: str) -> Any:
-    """A setting that names a file names it from the suite's folder."""
+def beside(value: Any, folder: str) -> Any:
+    """A setting that names a file names it from the folder of its suite or case."""
     is_file = isinstance(value, str) and os.path.isfile(os.path.join(folder, value))
     return os.path.join(folder, value) if is_file and re.search(r"[./\\]", value) else value
 
 
 def _solvers(data: Mapping[str, Any], folder: str) -> list[Entrant]:
-    if data.get("solvers") == []:
-        raise InputError("`solvers` is empty; leave it out to run every built-in solver")
-    return entrants([x for item in _as_list(data.get("solvers", [])) for x in _grid(item)], folder)
+    texts = [x for item in _as_list(data.get("solvers", [])) for x in _grid(item)]
+    return entrants(texts if "solvers" in data else None, folder)
 
 
 def _grid(item: Any) -> list[str]:

@@ -15,6 +15,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from knightboard.reports.comparison.rounding import shortened
+from knightboard.reports.markup import data_address
 from knightboard.support.values import printable
 
 # Okabe and Ito's colours, without the yellow, and then some more. Shapes repeat the distinction.
@@ -30,10 +31,10 @@ _GREY = "#5b6470"
 Styles = dict[str, dict[str, Any]]
 
 
-class Chart(NamedTuple):
+class Picture(NamedTuple):
     title: str
     caption: str
-    svg: bytes
+    address: str  # empty if there is nothing to show
 
 
 def styles_of(solvers: Sequence[str]) -> Styles:
@@ -106,8 +107,8 @@ def logarithmic(axes: Axes, which: str, values: Iterable[float], write: Any) -> 
     axis.set_major_formatter(FuncFormatter(lambda value, _: write(value)))
 
 
-def svg(axes: Axes) -> bytes:
-    """The chart as a file in which text is text, and equal charts have equal bytes."""
+def svg(axes: Axes) -> str:
+    """The address of a file in which text is text, and equal charts have equal bytes."""
     data, figure = io.BytesIO(), axes.figure
     assert isinstance(figure, Figure)
     with (
@@ -116,4 +117,4 @@ def svg(axes: Axes) -> bytes:
     ):
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser's fonts draw the text
         figure.savefig(data, format="svg", metadata={"Date": None, "Creator": None})
-    return re.sub(rb">\n\s*<", b"><", data.getvalue())
+    return data_address(re.sub(rb">\n\s*<", b"><", data.getvalue()))

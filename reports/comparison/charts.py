@@ -12,7 +12,7 @@ from knightboard.experiments.analysis.cells import Group, Instance, seconds_of
 from knightboard.experiments.analysis.measures import Score
 from knightboard.reports.comparison.canvas import (
     MOST_SOLVERS,
-    Chart,
+    Picture,
     Styles,
     label,
     logarithmic,
@@ -32,7 +32,7 @@ _MOST_POINTS = 200
 _MOST_TRACES = 2
 
 
-def charts(group: Group, scores: list[Score]) -> Iterator[Chart]:
+def charts(group: Group, scores: list[Score]) -> Iterator[Picture]:
     """Every chart that has something to show, for the leading solvers."""
     leaders = {x.solver for x in scores[:MOST_SOLVERS]}
     styles = styles_of([solver for solver in group.solvers if solver in leaders])
@@ -72,7 +72,7 @@ def _ends(lines: dict[str, curves.Curve], styles: Styles) -> list[float]:
     return [lines[x][0][at] for x in styles if len(lines[x][0]) for at in (0, -1)] or [1.0]
 
 
-def _cactus(group: Group, styles: Styles, *, best: bool) -> Chart:
+def _cactus(group: Group, styles: Styles, *, best: bool) -> Picture:
     lines, count = curves.cactus(group, best=best), len(group.instances)
     passed = "at the best objective" if best else group.success
     axes = new_axes("time for one run", f"{'instances' if count > 1 else 'runs'} {passed}", styles)
@@ -88,7 +88,7 @@ def _cactus(group: Group, styles: Styles, *, best: bool) -> Chart:
         caption += " Only runs that ended with the best objective found count here."
     elif count > 1 and any(len(cell.rows) > 1 for cell in group.cells()):
         caption += " Each seed counts as a part of its instance."
-    return Chart("Cactus plot" + ", best answers" * best, caption + _unmet(group), svg(axes))
+    return Picture("Cactus plot" + ", best answers" * best, caption + _unmet(group), svg(axes))
 
 
 def _unmet(group: Group) -> str:
@@ -96,7 +96,7 @@ def _unmet(group: Group) -> str:
     return " An instance that a solver did not meet counts as unsolved." * partial
 
 
-def _profile(group: Group, styles: Styles) -> Chart:
+def _profile(group: Group, styles: Styles) -> Picture:
     lines = curves.profile(group, best=True)
     axes = new_axes("time, as a multiple of the quickest solver's", "share of runs", styles)
     logarithmic(axes, "x", [1, 2, *_ends(lines, styles)], lambda x: f"{x:,.0f}×" * int(x >= 1))
@@ -106,10 +106,10 @@ def _profile(group: Group, styles: Styles) -> Chart:
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     goal = "reached the best objective" if group.has_objective else f"were {group.success}"
     caption = f"The share of runs that {goal} within each multiple of the quickest time."
-    return Chart("Performance profile", caption + _unmet(group), svg(axes))
+    return Picture("Performance profile", caption + _unmet(group), svg(axes))
 
 
-def _gaps(group: Group, styles: Styles) -> Chart:
+def _gaps(group: Group, styles: Styles) -> Picture:
     axes = new_axes(f"gap to {basis_names(group)}", "", {})
     names, widest = [], 0.0
     for at, (solver, style) in enumerate(styles.items()):
@@ -132,7 +132,7 @@ def _gaps(group: Group, styles: Styles) -> Chart:
     axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{100 * x:,g}%"))
     name_rows(axes, names)
     caption = "A mark for each run, and a bar at the median. In brackets: runs with a gap, of all."
-    return Chart("Gaps", caption, svg(axes))
+    return Picture("Gaps", caption, svg(axes))
 
 
 def _traces(instance: Instance, styles: Styles) -> dict[str, Row]:
@@ -151,7 +151,7 @@ def _improves(row: Row) -> bool:
     return any(len({point[at] for point in row["trace"]} - {None}) > 1 for at in (1, 2))
 
 
-def _progress(instance: Instance, rows: dict[str, Row], styles: Styles) -> Chart:
+def _progress(instance: Instance, rows: dict[str, Row], styles: Styles) -> Picture:
     axes = new_axes("time", "objective", {solver: styles[solver] for solver in rows})
     times: list[float] = []
     for solver, row in rows.items():
@@ -176,4 +176,4 @@ def _progress(instance: Instance, rows: dict[str, Row], styles: Styles) -> Chart
         axes.set_ylim(max(low - margin, min(low, 0)), high + margin)
         axes.yaxis.set_major_formatter(FuncFormatter(lambda y, _: f"{y:,.10g}"))
     caption = f"On {instance.name}, for each solver's first seed. Dashed lines are proved bounds."
-    return Chart("Objective and bound over time", caption, svg(axes))
+    return Picture("Objective and bound over time", caption, svg(axes))

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from knightboard.experiments.analysis.cells import WRONG, Group, is_solved
+from knightboard.experiments.analysis.cells import WRONG, Group
 from knightboard.experiments.analysis.measures import Score, search_cost
 from knightboard.experiments.analysis.paired import Duel
 from knightboard.experiments.runs import Runs
@@ -39,18 +39,16 @@ def listing(names: Sequence[str]) -> str:
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
 
 
-def overview(runs: Runs, groups: list[Group]) -> list[str]:
+def overview(runs: Runs) -> list[str]:
     """The size of the comparison, then each reason for alarm."""
-    cells = [cell for group in groups for cell in group.cells()]
-    if not cells:
+    if not runs.rows:
         return [NO_RUNS]
     faults: dict[str, Counter[str]] = {outcome: Counter() for outcome in _FAULTS}
-    for cell in cells:
-        for row in cell.rows:
-            if row["outcome"] != "ok":
-                faults[row["outcome"]][cell.solver] += 1
-    solvers = plural(len({cell.solver for cell in cells}), "solver")
-    instances = plural(len({cell.instance.name for cell in cells}), "instance")
+    for row in runs.rows:
+        if row["outcome"] != "ok":
+            faults[row["outcome"]][row["solver"]] += 1
+    solvers = plural(len({row["solver"] for row in runs.rows}), "solver")
+    instances = plural(len({row["instance"] for row in runs.rows}), "instance")
     sentences = [f"{plural(len(runs.rows), 'run')} of {solvers} on {instances}."]
     if not any(faults[outcome] for outcome in WRONG):
         sentences[0] += " No solution failed the checker, and no claim contradicts another."
@@ -104,34 +102,25 @@ def _quality(group: Group, scores: list[Score]) -> Iterator[str]:
     proved = bases.count("optimum")
     where = f"{proved:,} of the {plural(len(bases), 'instance')} with a solution"
     if proved == len(bases):
-        where = (
-            "every instance with a solution"
-            if len(bases) < len(group.instances)
-            else "every instance"
-        )
+        where = "every instance" + " with a solution" * (len(bases) < len(group.instances))
     yield f"The optimum is proved on {where}." if proved else "No optimum was proved."
     target = "the optimum" if proved == len(bases) else "the best objective found"
     if always := [named(x.solver) for x in scores if x.at_best == 1]:
         yield f"{listing(always)} always reached {target}."
     behind = sorted((x for x in scores if x.gap and x.at_best < x.solved), key=lambda x: x.gap or 0)
     if behind:
-        basis = basis_names(group)
-        gaps = listing(
-            [
-                f"{percent(x.gap)} for {named(x.solver)}" + " (where it found one)" * (x.solved < 1)
-                for x in behind
-            ]
-        )
-        yield f"The mean gap of a solution to {basis} is {gaps}."
+        gaps = [
+            f"{percent(x.gap)} for {named(x.solver)}" + " (where it found one)" * (x.solved < 1)
+            for x in behind
+        ]
+        yield f"The mean gap of a solution to {basis_names(group)} is {listing(gaps)}."
 
 
 def _effort(group: Group) -> Iterator[str]:
     """The cost of a success and of a failure, where one instance was tried many times."""
     cells = group.cells() if len(group.instances) == 1 and has_many_seeds(group) else []
     for cell in [x for x in cells if 0 < len(x.solved()) < len(x.rows)][:_MOST_NAMES]:
-        won, lost = (
-            search_cost([x for x in cell.rows if is_solved(x) == y]) for y in (True, False)
-        )
+        won, lost = search_cost(cell.solved()), search_cost(cell.failed())
         key = next((x for x in won if x in lost and not won[x].missing + lost[x].missing), None)
         if key:
             yield (
@@ -174,12 +163,8 @@ def _evidence(group: Group, scores: list[Score], tests: list[Duel]) -> Iterator[
         "time": f"is first to {'the best objective' if group.has_objective else 'an answer'}",
     }
     for measure, claim in claims.items():
-        beaten = {
-            x.solver: [
-                named(t.loser) for t in clear if (t.measure, t.winner) == (measure, x.solver)
-            ]
-            for x in scores
-        }
+        won = [test for test in clear if test.measure == measure]
+        beaten = {x.solver: [named(t.loser) for t in won if t.winner == x.solver] for x in scores}
         leader = max(beaten, key=lambda solver: len(beaten[solver]))
         if losers := beaten[leader]:
             everyone = len(losers) == len(scores) - 1 > 1
@@ -187,7 +172,7 @@ def _evidence(group: Group, scores: list[Score], tests: list[Duel]) -> Iterator[
             equals = [named(x) for x in beaten if set(beaten[x]) == set(losers)]
             who = "each of " * (len(equals) > 1) + listing(equals)
             # More seeds make a finding surer on these instances, and say nothing of any other.
-            if any(test.unit == "runs" for test in clear if test.measure == measure):
+            if any(test.unit == "runs" for test in won):
                 where = "these instances" if len(group.instances) > 1 else "this instance"
                 who = f"on {where}, {who}"
             yield f"{who[0].upper()}{who[1:]} {claim} significantly more often than {others}."

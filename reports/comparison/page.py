@@ -1,7 +1,7 @@
 """`report.html`: one file, which needs no network and runs no script."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from knightboard.experiments.analysis.cells import Group, Instance, groups_of
 from knightboard.experiments.analysis.measures import standings
@@ -11,22 +11,16 @@ from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Result
 from knightboard.reports.comparison import rounding as figures
 from knightboard.reports.comparison import tables
-from knightboard.reports.comparison.canvas import MOST_SOLVERS
+from knightboard.reports.comparison.canvas import MOST_SOLVERS, Picture
 from knightboard.reports.comparison.charts import charts
 from knightboard.reports.comparison.findings import findings, overview
-from knightboard.reports.markup import data_address, render
+from knightboard.reports.markup import render
 from knightboard.reports.notebook import small_picture
 from knightboard.reports.plots import own_style
 from knightboard.reports.tabular import ascii_text
 from knightboard.support.files import FilePath, require_suffix, require_writable, write_text
 
 _MOST_ROWS, _MOST_TESTS, _MOST_BOARDS = 200, 60, 3
-
-
-class Picture(NamedTuple):
-    title: str
-    caption: str
-    address: str  # empty if there is nothing to show
 
 
 def write_report(runs: Runs, path: FilePath) -> None:
@@ -37,7 +31,7 @@ def write_report(runs: Runs, path: FilePath) -> None:
     page = render(
         "report.html",
         title=runs.about.get("title") or "Solver comparison",
-        overview=overview(runs, groups),
+        overview=overview(runs),
         regressions=runs.regressions,
         remarks=runs.remarks,
         faults=tables.fault_table(groups, _MOST_ROWS),
@@ -61,7 +55,7 @@ def _section(group: Group) -> dict[str, Any]:
         "results": tables.result_table(group, _MOST_ROWS),
         "costs": tables.cost_table(group, _MOST_ROWS // 2),
         "tests": tables.duel_table(group, tests, _MOST_TESTS),
-        "charts": [Picture(x.title, x.caption, data_address(x.svg)) for x in charts(group, scores)],
+        "charts": list(charts(group, scores)),
         "drawn": MOST_SOLVERS if len(scores) > MOST_SOLVERS else None,
         "boards": [_board(solved[at]) for at in sorted(places) if solved],
         "with_solution": len(solved),
@@ -74,9 +68,8 @@ def _board(instance: Instance) -> Picture:
     assert row is not None
     verdict = kind.check(problem, row["solution"])
     if not verdict:
-        return Picture(
-            instance.name, f"Not drawn. As stored, it fails the checker: {verdict.reason}.", ""
-        )
+        why = f"Not drawn. As stored, it fails the checker: {verdict.reason}."
+        return Picture(instance.name, why, "")
     result = Result(
         problem=problem,
         solver=figures.shortened(ascii_text(row["solver"]), 40),
@@ -89,10 +82,9 @@ def _board(instance: Instance) -> Picture:
         reason=row["reason"],
         seconds=row["seconds"],
     )
-    quality = {None: "A solution", "optimum": "A proved optimum"}.get(
-        instance.basis, "The best found"
-    )
-    return Picture(instance.name, f"{quality}, by {row['solver']}.", small_picture(result))
+    quality = {None: "A solution", "optimum": "A proved optimum"}
+    caption = f"{quality.get(instance.basis, 'The best found')}, by {row['solver']}."
+    return Picture(instance.name, caption, small_picture(result))
 
 
 def _setting(runs: Runs) -> Iterator[tuple[str, str]]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
-from knightboard.experiments.analysis.cells import WRONG, Cell, Group, groups_of, is_solved
+from knightboard.experiments.analysis.cells import WRONG, Cell, Group, groups_of
 from knightboard.experiments.analysis.measures import (
     WORK,
     Score,
@@ -17,7 +17,7 @@ from knightboard.experiments.runs import Runs
 from knightboard.reports.comparison import rounding as figures
 from knightboard.reports.comparison.rounding import NONE, percent, plural
 from knightboard.reports.tabular import Table, as_latex, as_markdown, as_text
-from knightboard.workers.task import OUTCOMES
+from knightboard.workers.task import OUTCOMES, Row
 
 MANY_SEEDS = 10  # from here on, shares and search costs say more than single runs
 TERMINAL_ROWS = 200
@@ -116,10 +116,6 @@ def _endings(endings: Counter[str]) -> str:
     return ", ".join(f"{count:,} {word}" for word, count in words.items())
 
 
-def _has_fault(own: Score) -> bool:
-    return any(fault in own.endings for fault in FAULTS)
-
-
 def result_table(group: Group, most: int | None = None) -> Table:
     """A row for each instance and solver."""
     many, has_objective = has_many_seeds(group), group.has_objective
@@ -131,12 +127,8 @@ def result_table(group: Group, most: int | None = None) -> Table:
     cells = _first_cells(group, most, table)
     for cell in cells:
         own = score([cell])
-        row = [
-            cell.instance.name,
-            cell.solver,
-            _endings(own.endings),
-            *[f"{own.runs:,}"] * repeated,
-        ]
+        row = [cell.instance.name, cell.solver, _endings(own.endings)]
+        row += [f"{own.runs:,}"] * repeated
         if many:
             row += [percent(own.solved), figures.interval(own.interval) if own.runs > 1 else NONE]
         if has_objective:
@@ -145,7 +137,7 @@ def result_table(group: Group, most: int | None = None) -> Table:
         if group.job != "solve":
             row.append(_count(cell))
         row += [figures.time(own.median_seconds), *([] if many else [_work(cell)])]
-        table.add(row, flagged=_has_fault(own))
+        table.add(row, flagged=own.faults > 0)
     if repeated:
         table.notes.append(
             "Time is the median of all runs, failed ones too."
@@ -176,9 +168,8 @@ def cost_table(group: Group, most: int | None = None) -> Table:
     table = Table(f"{group.name}: search cost", ["instance", "solver", "ended", "runs", "share"], 3)
     parts = []
     for cell in _first_cells(group, most, table) if has_many_seeds(group) else ():
-        for ending, wanted in ((group.success, True), ("failed", False)):
-            if rows := [row for row in cell.rows if is_solved(row) == wanted]:
-                parts.append((cell, ending, len(rows), search_cost(rows)))
+        endings = {group.success: cell.solved(), "failed": cell.failed()}
+        parts += [(cell, x, len(rows), search_cost(rows)) for x, rows in endings.items() if rows]
     keys = [key for key in WORK if any(key in costs for *_, costs in parts)]
     table.header += keys
     for cell, ending, count, costs in parts if keys else ():
@@ -206,14 +197,12 @@ def solver_table(group: Group, scores: list[Score]) -> Table:
         row += [percent(x.solved), figures.interval(x.interval) if x.runs > 1 else NONE]
         row += [percent(x.at_best), percent(x.proved), percent(x.gap)] * has_objective
         row += [figures.time(x.median_seconds), figures.time(x.par2)]
-        table.add(row + [figures.time(x.par2_best)] * has_objective, flagged=_has_fault(x))
+        table.add(row + [figures.time(x.par2_best)] * has_objective, flagged=x.faults > 0)
+    best = "; PAR-2 to best also charges each run that missed the best objective found"
     table.notes.append(
-        "Each instance weighs the same, and over several the interval takes each as one "
-        "observation. The median is of all runs. PAR-2 is the mean time with "
-        "each unsolved run charged twice its time limit"
-        + "; PAR-2 to best also charges each run that missed the best objective found"
-        * has_objective
-        + "."
+        "Each instance weighs the same; of several, each is one observation for the interval. The "
+        "median is of all runs. PAR-2 is the mean time with each unsolved run charged twice its "
+        f"time limit{best * has_objective}."
     )
     if any(x.par2_best is None for x in scores):
         table.notes.append("Without a time limit, a solver with such runs has no PAR-2.")
@@ -254,18 +243,15 @@ def duel_table(group: Group, tests: list[Duel], most: int | None = None) -> Tabl
 
 def fault_table(groups: list[Group], most: int | None = None) -> Table:
     """A row for each instance, solver and fault; wrong answers first."""
-    faults: dict[tuple[str, str, str], list[str]] = {}
-    counts: Counter[tuple[str, str, str]] = Counter()
-    for cell in (cell for group in groups for cell in group.cells()):
-        for row in cell.rows:
-            if row["outcome"] != "ok":
-                key = cell.instance.name, cell.solver, str(row["outcome"])
-                faults.setdefault(key, [row.get("message") or NONE, str(row["seed"])])
-                counts[key] += 1
+    faults: dict[tuple[str, str, str], list[Row]] = {}
+    for row in (row for group in groups for cell in group.cells() for row in cell.rows):
+        if row["outcome"] != "ok":
+            faults.setdefault((row["instance"], row["solver"], row["outcome"]), []).append(row)
     table = Table("Faults", ["instance", "solver", "outcome", "message", "first seed", "runs"], 4)
     for key in sorted(faults, key=lambda key: key[2] not in WRONG)[:most]:
-        message, seed = faults[key]
-        table.add([*key, figures.shortened(message, 300), seed, f"{counts[key]:,}"], flagged=True)
+        rows = faults[key]
+        message = figures.shortened(rows[0].get("message") or NONE, 300)
+        table.add([*key, message, str(rows[0]["seed"]), f"{len(rows):,}"], flagged=True)
     if len(faults) > len(table.rows):
         table.notes.append(f"{len(faults) - len(table.rows):,} more are in the runs themselves.")
     return table

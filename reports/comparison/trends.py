@@ -11,7 +11,7 @@ from knightboard.experiments.analysis.cells import Cell, Group, Instance
 from knightboard.experiments.analysis.measures import Score, score
 from knightboard.problems.kinds import kind_of
 from knightboard.reports.comparison.canvas import (
-    Chart,
+    Picture,
     Styles,
     label,
     logarithmic,
@@ -29,13 +29,11 @@ _INTERVALS = "95% intervals, over the instances where there are several, and oth
 Lines = dict[str, dict[int, Score]]  # by solver and size
 
 
-def trends(group: Group, scores: list[Score], styles: Styles) -> Iterator[Chart]:
+def trends(group: Group, scores: list[Score], styles: Styles) -> Iterator[Picture]:
     lines = _pooled(group, styles, {x: kind_of(x.problem).size(x.problem) for x in group.instances})
-    sizes = sorted({size for line in lines.values() for size in line})
-    if len(sizes) > 1:
-        best = all(x.solved == 1 for x in scores) and any(x.at_best < 1 for x in scores)
-        yield _success(group, lines, sizes, styles, best=best)
-        yield _times(_size_axes("median time", styles, sizes), "Time against size", lines, styles)
+    if len(_sizes(lines)) > 1:
+        yield _success(group, scores, lines, styles)
+        yield _times(_size_axes("median time", styles, lines), "Time against size", lines, styles)
         return
     if any(x.solved < 1 and x.runs > 1 for x in scores):
         yield _shares(group, scores, styles)
@@ -60,8 +58,12 @@ def _pooled(group: Group, styles: Styles, size: dict[Instance, int]) -> Lines:
     return scores
 
 
-def _size_axes(y: str, styles: Styles, sizes: list[int]) -> Axes:
-    axes = new_axes("size of the instance", y, styles)
+def _sizes(lines: Lines) -> list[int]:
+    return sorted({size for line in lines.values() for size in line})
+
+
+def _size_axes(y: str, styles: Styles, lines: Lines) -> Axes:
+    axes, sizes = new_axes("size of the instance", y, styles), _sizes(lines)
     if sizes[0] > 0 and sizes[-1] >= 4 * sizes[0]:
         logarithmic(axes, "x", sizes, lambda x: f"{x:,.0f}")
         span = math.log(sizes[-1] / sizes[0])
@@ -72,8 +74,9 @@ def _size_axes(y: str, styles: Styles, sizes: list[int]) -> Axes:
     return axes
 
 
-def _success(group: Group, lines: Lines, sizes: list[int], styles: Styles, *, best: bool) -> Chart:
-    axes = _size_axes("at the best objective" if best else group.success, styles, sizes)
+def _success(group: Group, scores: list[Score], lines: Lines, styles: Styles) -> Picture:
+    best = all(x.solved == 1 for x in scores) and any(x.at_best < 1 for x in scores)
+    axes = _size_axes("at the best objective" if best else group.success, styles, lines)
     for at, (solver, line) in enumerate(lines.items()):
         # Ever smaller marks keep solvers visible where they coincide, as they often do at 100%.
         style = varied(styles[solver], markersize=8 - 5 * at / max(len(lines) - 1, 1))
@@ -86,10 +89,10 @@ def _success(group: Group, lines: Lines, sizes: list[int], styles: Styles, *, be
     bands = f" Bands are {_INTERVALS}" if axes.collections else ""
     caption = "Every run was solved, so this shows how many reached the best. " * best
     caption += f"Instances of one size are pooled.{bands}"
-    return Chart("Success against size", caption, svg(axes))
+    return Picture("Success against size", caption, svg(axes))
 
 
-def _shares(group: Group, scores: list[Score], styles: Styles) -> Chart:
+def _shares(group: Group, scores: list[Score], styles: Styles) -> Picture:
     axes, shown = new_axes(group.success, "", {}), [x for x in scores if x.solver in styles]
     for at, x in enumerate(shown):
         axes.barh(at, x.solved, height=0.55, color=styles[x.solver]["color"])
@@ -97,10 +100,10 @@ def _shares(group: Group, scores: list[Score], styles: Styles) -> Chart:
     axes.set_xlim(0, 1.01)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     name_rows(axes, [shortened(label(x.solver), 32) for x in shown])
-    return Chart("Success", f"The share of runs {group.success}, with {_INTERVALS}", svg(axes))
+    return Picture("Success", f"The share of runs {group.success}, with {_INTERVALS}", svg(axes))
 
 
-def _times(axes: Axes, title: str, lines: Lines, styles: Styles) -> Chart:
+def _times(axes: Axes, title: str, lines: Lines, styles: Styles) -> Picture:
     times = {s: [max(x.median_seconds, 1e-6) for x in line.values()] for s, line in lines.items()}
     logarithmic(axes, "y", (x for line in times.values() for x in line), seconds_label)
     for solver, line in lines.items():
@@ -110,4 +113,4 @@ def _times(axes: Axes, title: str, lines: Lines, styles: Styles) -> Chart:
         hollow = varied(styles[solver], linestyle="none", markerfacecolor="white", markersize=5.5)
         axes.plot(x[failing], y[failing], **hollow)
     caption = "Failed runs are included. A mark is hollow where half of the runs or more failed."
-    return Chart(title, caption, svg(axes))
+    return Picture(title, caption, svg(axes))

@@ -201,6 +201,7 @@ def test_folders_merge_and_are_checked_against_each_other():
 
 def test_the_stored_sample_opens(root):
     comparison = kb.load_runs(root / "tests/formats/comparison")
+    assert comparison.runs == stored(root / "tests/formats/comparison")
     assert [row.get("count", row.get("objective")) for row in comparison.runs] == [2, 2]
     assert list(comparison.instances.values())[1] == kb.Queens(4)
 

@@ -80,6 +80,7 @@ def test_generators_are_seeded(read):
 )
 def test_a_suite_as_people_save_it(read, saved):
     assert read(saved).instances == read(SUITE).instances
+    assert read(saved).title == ("Queens, week 3" if str(saved).startswith("Queens") else None)
 
 
 @pytest.mark.parametrize(
@@ -155,4 +156,9 @@ def test_the_shipped_suites_are_valid_and_the_default_has_every_kind(cli):
 
 def test_the_stored_sample_opens(root):
     suite = read_suite(root / "tests/formats/suite.toml", {})
-    assert list(suite.instances) == ["path 4", "queens 4 count"]
+    assert {
+        x.name: (x.problem, x.conditions.job, list(x.solvers)) for x in suite.instances.values()
+    } == {
+        "path 4": (kb.ShortestPath(kb.Board.empty(4)), "solve", ["auto"]),
+        "queens 4 count": (kb.Queens(4), "count", ["auto"]),
+    }

@@ -179,9 +179,10 @@ def test_every_form_says_that_a_comparison_is_unfinished():
 def test_a_long_table_is_cut_openly_and_exported_whole():
     rows = [run(f"i{at}", "s") for at in range(300)]
     runs = Runs({row["instance"]: kb.Queens(8) for row in rows}, rows)
-    assert "The first 200 of 300" in str(Comparison(runs))
+    shown = str(Comparison(runs))
+    assert "The first 200 of 300" in shown and "i199" in shown and "i200" not in shown
     assert "| i299 |" in Comparison(runs).to_markdown()
-    assert r"\begin{longtable}" in Comparison(runs).to_latex()
+    assert re.search(r"(?s)begin{longtable}.*i299.*end{longtable}", Comparison(runs).to_latex())
 
 
 @pytest.mark.parametrize(
@@ -199,6 +200,21 @@ def test_the_terminal_gets_narrow_plain_ascii():
         assert line.isascii()
         assert line.isprintable()
         assert len(line) <= 120
+
+
+def test_the_terminal_table_is_the_same_on_any_terminal(monkeypatch):
+    table = Table("t", ["name", "n"], 1, [["[red]a[/] :x:", "1"], ["b", "1,000"]], {1}, ["Note."])
+    for name, value in {"COLUMNS": "9", "FORCE_COLOR": "1", "TERM": "dumb"}.items():
+        monkeypatch.setenv(name, value)
+    assert as_text(table).split("\n") == [
+        "t",
+        "  name               n",
+        "  -------------  -----",
+        "  [red]a[/] :x:      1",
+        "! b              1,000",
+        "  Note.",
+    ]
+    assert "w" * 110 in as_text(Table("t", ["name"], 1, [["w" * 110]]))
 
 
 def test_markdown_keeps_names_as_text():
@@ -251,6 +267,7 @@ def test_the_page_has_every_part_and_needs_nothing_else(tmp_path):
     for tag, attributes in page.tags:
         assert tag not in ("script", "link")
         assert attributes.get("src", attributes.get("href", "#")).startswith(("data:", "#"))
+    assert not re.search(r"@import|url\(", page.text)  # the text includes the style sheet
     assert "In 1 run, liar made a claim that another run refutes." in page.text
     assert "no claim contradicts" not in page.text
     assert "The optimum is proved on 1 of the 2 instances" in page.text

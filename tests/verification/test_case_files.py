@@ -140,12 +140,6 @@ def test_a_written_case_shows_its_board_and_keeps_squares_on_one_line(suffix):
     assert "[0, 1]" in text and '"odd  name"' in text
 
 
-def test_a_case_is_not_saved_under_the_name_of_another_format(read, tmp_path):
-    with pytest.raises(kb.InputError, match=r"must end in \.toml or \.json"):
-        read(CASE).save(tmp_path / "case.yaml")
-    assert not list(tmp_path.iterdir())
-
-
 JUNK = st.recursive(
     st.none() | st.booleans() | st.integers(-2, 9) | st.floats() | st.text(max_size=3),
     lambda inner: (

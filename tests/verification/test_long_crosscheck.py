@@ -65,6 +65,9 @@ def batch(name, number):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", BATCHES)
 def test_no_solver_is_contradicted(name):
+    decided = 0
     for number in range(BATCHES[name]):
-        for problem, _, faults in batch(name, number):
+        for problem, truth, faults in batch(name, number):
             assert not faults, problem.to_json()
+            decided += truth is not None
+    assert decided >= 0.9 * BATCH * BATCHES[name]  # without a truth, little can be contradicted

@@ -18,7 +18,7 @@ import numpy as np
 
 from knightboard.graphs.circuits.circuit import Circuit
 from knightboard.graphs.circuits.move_lists import Arcs, Index, Weights
-from knightboard.graphs.circuits.ports import END, START, Ports, ports
+from knightboard.graphs.circuits.split_graph import END, START, Ports, ports
 from knightboard.graphs.matching import CLOSED, Matching, empty_matching, match
 from knightboard.kernels.integers import int64
 from knightboard.kernels.jit import kernel

@@ -15,8 +15,8 @@ import numpy as np
 from knightboard.graphs.circuits.circuit import DEPOT, Circuit
 from knightboard.graphs.circuits.degree_bound import colours, degree_bound
 from knightboard.graphs.circuits.move_lists import Index, Mask, Weights
-from knightboard.graphs.circuits.ports import ports
 from knightboard.graphs.circuits.pruning import in_block, regions
+from knightboard.graphs.circuits.split_graph import ports
 
 _MOST_PAIRS = 250_000
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from knightboard.graphs.circuits.circuit import DEPOT, Circuit
 from knightboard.graphs.circuits.move_lists import Arcs, Index, Mask
-from knightboard.graphs.circuits.ports import END, START, Ports, ports
+from knightboard.graphs.circuits.split_graph import END, START, Ports, ports
 from knightboard.kernels.jit import kernel
 
 _ROUNDS = 4  # one round can expose more, but each takes a pass over the board

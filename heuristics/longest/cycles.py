@@ -17,7 +17,7 @@ import numpy as np
 
 from knightboard.graphs.circuits.circuit import DEPOT
 from knightboard.graphs.circuits.move_lists import Index, Weights
-from knightboard.graphs.circuits.ports import END, START, Ports
+from knightboard.graphs.circuits.split_graph import END, START, Ports
 from knightboard.kernels.integers import int64
 from knightboard.kernels.jit import kernel
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from knightboard.graphs.circuits.circuit import DEPOT
 from knightboard.graphs.circuits.move_lists import Index, Weights
-from knightboard.graphs.circuits.ports import START, Ports
+from knightboard.graphs.circuits.split_graph import START, Ports
 from knightboard.heuristics.longest.cycles import HEAVY, HOLE, Cycles, join, measure, settle, undo
 from knightboard.kernels import rng
 from knightboard.kernels.integers import int64

@@ -7,7 +7,7 @@ from itertools import count
 
 from knightboard.graphs.circuits.circuit import Circuit
 from knightboard.graphs.circuits.move_lists import Index
-from knightboard.graphs.circuits.ports import ports
+from knightboard.graphs.circuits.split_graph import ports
 from knightboard.heuristics.longest import exchange
 from knightboard.heuristics.longest.cycles import Cycles, energy, entered_ports, from_successors
 from knightboard.kernels.rng import State

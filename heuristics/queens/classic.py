@@ -10,9 +10,9 @@ import numpy as np
 
 from knightboard.heuristics.queens import climb
 from knightboard.heuristics.queens.anneal import anneal
+from knightboard.heuristics.queens.local_search import Walk
 from knightboard.heuristics.queens.start import permute, recount, scatter
 from knightboard.heuristics.queens.tally import STUCK
-from knightboard.heuristics.queens.walk import Walk
 from knightboard.problems.budget import Run
 from knightboard.problems.queens.problem import Queens
 from knightboard.problems.results import Answer

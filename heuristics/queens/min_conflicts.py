@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 
 from knightboard.heuristics.queens import greedy
+from knightboard.heuristics.queens.local_search import Walk
 from knightboard.heuristics.queens.repair import SUSPECTS, VACANT, Lists, repair, seat
 from knightboard.heuristics.queens.tally import CONFLICTS, EVALUATIONS, OWN, PAUSED, STUCK
-from knightboard.heuristics.queens.walk import Walk
 from knightboard.problems.budget import Run
 from knightboard.problems.queens.problem import Queens
 from knightboard.problems.results import Answer

@@ -14,7 +14,7 @@ from knightboard.problems.queens.symmetry import representatives
 from knightboard.problems.results import Answer, Tally
 from knightboard.search.queens import masks, orientations
 from knightboard.search.queens.parts import Counter, Part, add_up
-from knightboard.search.queens.uncompiled import Uncompiled
+from knightboard.search.queens.wide import Uncompiled
 from knightboard.support.clock import off_clock
 
 WIDEST_COMPILED = 64

@@ -13,9 +13,9 @@ from knightboard.kernels.jit import interpreted
 from knightboard.problems.budget import Budget, OutOfTime, Run
 from knightboard.problems.results import Answer, Tally
 from knightboard.problems.tours.problem import Tour, refuse_unique
-from knightboard.search.tours import walk as loop
-from knightboard.search.tours.cases import Case, Cases
-from knightboard.search.tours.walk import EXHAUSTED, FOUND, NODES, TOURS, Walk
+from knightboard.search.tours import depth_first
+from knightboard.search.tours.depth_first import EXHAUSTED, FOUND, NODES, TOURS, Walk
+from knightboard.search.tours.openings import Case, Cases
 
 INTERPRETED_NODES = 12_000  # About a tenth of the time that loading the compiled loop takes.
 _INTERPRETED_SQUARES = 5_000
@@ -37,7 +37,7 @@ class Effort:
     stats: Counter[str] = field(default_factory=lambda: Counter(expanded=0))
 
     def advance(self, walk: Walk, work: int, *, counting: bool = False) -> int:
-        """Give a walk this much more work, and return what `loop.advance` last said."""
+        """Give a walk this much more work, and return what `depth_first.advance` last said."""
         is_small = len(walk.path) <= _INTERPRETED_SQUARES
         while True:
             self.budget.check()
@@ -47,10 +47,10 @@ class Effort:
             share = _INTERPRETED_SLICE if is_early else _SLICE
             before = int(walk.registers[NODES])
             with interpreted(is_early):
-                outcome = loop.advance(walk, min(work, share), counting)
+                outcome = depth_first.advance(walk, min(work, share), counting)
             self.stats["expanded"] += int(walk.registers[NODES]) - before
             work -= share
-            if outcome != loop.PAUSED or work <= 0:
+            if outcome != depth_first.PAUSED or work <= 0:
                 return outcome
 
 
@@ -157,7 +157,7 @@ def _tallies(cases: Cases, case: Case, effort: Effort) -> Iterator[int]:
     size = cases.graph.size
     memo = _MEMO_SIZE if 28 <= size <= 64 else 0  # a set of visited squares must fit in a word
     walk = cases.walk(case, memo=memo)
-    outcome = loop.PAUSED
+    outcome = depth_first.PAUSED
     while outcome != EXHAUSTED:
         outcome = effort.advance(walk, _SLICE, counting=True)
         yield int(walk.registers[TOURS])

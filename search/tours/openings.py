@@ -10,7 +10,7 @@ import numpy as np
 from knightboard.graphs.tours.graph import Integers, TourGraph, symmetric_images
 from knightboard.problems.board import Board
 from knightboard.problems.budget import Budget
-from knightboard.search.tours.walk import Walk, enter
+from knightboard.search.tours.depth_first import Walk, enter
 
 _LARGEST_TABLE = 2_000_000  # entries of `Walk.latest`
 

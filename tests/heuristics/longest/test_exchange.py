@@ -4,7 +4,7 @@ import pytest
 from knightboard.graphs.circuits.circuit import cases, circuit
 from knightboard.graphs.circuits.cycle_cover import cycle_cover
 from knightboard.graphs.circuits.move_lists import board_moves, only
-from knightboard.graphs.circuits.ports import ports
+from knightboard.graphs.circuits.split_graph import ports
 from knightboard.heuristics.longest import exchange
 from knightboard.heuristics.longest.cycles import HEAVY, HOLE, from_successors
 from knightboard.kernels import rng

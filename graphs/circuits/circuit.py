@@ -166,7 +166,7 @@ def _copy_rows(arcs: Arcs, rows: Index, number: Index, is_end: Mask, out: Arcs) 
 
 
 @kernel
-def _transpose(out: Arcs, into: Arcs) -> int:
+def _transpose(out: Arcs, into: Arcs) -> None:
     """Counting sort of the arcs by their heads."""
     size = len(out.first) - 1
     for head in out.to:
@@ -178,4 +178,3 @@ def _transpose(out: Arcs, into: Arcs) -> int:
             head = out.to[arc]
             into.first[head] -= 1
             into.to[into.first[head]] = tail
-    return 0

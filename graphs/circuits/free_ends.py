@@ -16,7 +16,7 @@ from knightboard.graphs.circuits.circuit import DEPOT, Circuit
 from knightboard.graphs.circuits.degree_bound import colours, degree_bound
 from knightboard.graphs.circuits.move_lists import Index, Mask, Weights
 from knightboard.graphs.circuits.pruning import in_block, regions
-from knightboard.graphs.circuits.split_graph import ports
+from knightboard.graphs.circuits.split_graph import split_graph
 
 _MOST_PAIRS = 250_000
 
@@ -80,11 +80,11 @@ def by_ends(graph: Circuit, check_clock: Callable[[], None]) -> list[Part] | Non
         return None
     check_clock()
     totals = _totals(region, graph.weight)
-    sites = ports(graph, directed=False)
-    colour = colours(sites)
+    split = split_graph(graph, directed=False)
+    colour = colours(split)
     if colour is None:
         colour = np.zeros(2 * graph.size, np.int32)
-    entering, leaving = colour[::2], np.where(sites.loose, colour[::2], colour[1::2])
+    entering, leaving = colour[::2], np.where(split.unsplit, colour[::2], colour[1::2])
     # A route that starts in a dead end earns its gate, but not its own first square.
     toll = graph.weight[graph.starts].min()
     starts = _places(graph.starts, region, gate, entering, totals + graph.weight[gate] - toll)
@@ -116,7 +116,7 @@ def _core(graph: Circuit) -> Mask | None:
     if not len(beside):
         return None
     ends = beside[[np.diff(graph.out.first)[beside].argmax()]], np.array([busiest], np.int32)
-    core = in_block(ports(graph.part(np.ones(graph.size, np.bool_), *ends), directed=False))
+    core = in_block(split_graph(graph.part(np.ones(graph.size, np.bool_), *ends), directed=False))
     return core if core[DEPOT] and core[graph.bridge] else None
 
 

@@ -17,6 +17,7 @@ from knightboard.problems.rules import OnBoard
 from knightboard.problems.terrain import BARRIER
 
 Index = NDArray[np.int32]
+Rows = tuple[Index, ...]
 Weights = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 

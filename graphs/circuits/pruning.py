@@ -8,8 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from knightboard.graphs.circuits.circuit import DEPOT, Circuit
-from knightboard.graphs.circuits.move_lists import Arcs, Index, Mask
-from knightboard.graphs.circuits.split_graph import END, START, Ports, ports
+from knightboard.graphs.circuits.move_lists import Arcs, Index, Mask, Rows
+from knightboard.graphs.circuits.split_graph import END, START, SplitGraph, split_graph
 from knightboard.kernels.jit import kernel
 
 _ROUNDS = 4  # one round can expose more, but each takes a pass over the board
@@ -34,11 +34,11 @@ def prune(graph: Circuit, check_clock: Callable[[], None]) -> Circuit | None:
     return graph
 
 
-def in_block(sites: Ports) -> Mask:
+def in_block(split: SplitGraph) -> Mask:
     """The nodes that lie on a cycle through the depot, if direction is ignored."""
-    marked = np.zeros(2 * len(sites.loose), np.bool_)
-    _mark_block(sites, np.zeros((5, len(marked)), np.int32), marked)
-    return marked[::2] & (marked[1::2] | (sites.loose == 1))
+    marked = np.zeros(2 * len(split.unsplit), np.bool_)
+    _mark_block(split, tuple(np.zeros((5, len(marked)), np.int32)), marked)
+    return marked[::2] & (marked[1::2] | (split.unsplit == 1))
 
 
 def regions(graph: Circuit, among: Mask) -> Index:
@@ -50,12 +50,12 @@ def regions(graph: Circuit, among: Mask) -> Index:
 
 
 def _useful(graph: Circuit, check_clock: Callable[[], None]) -> Mask:
-    sites = ports(graph, directed=False)
+    split = split_graph(graph, directed=False)
     check_clock()
-    keep = in_block(sites)
+    keep = in_block(split)
     check_clock()
     if graph.two_way:
-        keep[_spare_twins(sites)] = False
+        keep[_spare_twins(split)] = False
     if graph.bridge or not graph.two_way:
         everywhere, depot = np.ones(graph.size, np.bool_), np.array([DEPOT], np.int32)
         for arcs in (graph.out, graph.into):
@@ -83,15 +83,15 @@ def _without_returns(graph: Circuit) -> Circuit:
     return replace(graph, out=Arcs(first, heads[~useless]))
 
 
-def _spare_twins(sites: Ports) -> Index:
+def _spare_twins(split: SplitGraph) -> Index:
     """Of nodes that have the same two neighbours and no others, all but the heaviest.
 
     A route through two of them would close a cycle of four.
     """
-    nodes = np.flatnonzero((np.diff(sites.first)[::2] == 2) & (sites.loose == 1))
-    one, other = sites.to[sites.first[2 * nodes]], sites.to[sites.first[2 * nodes] + 1]
+    nodes = np.flatnonzero((np.diff(split.first)[::2] == 2) & (split.unsplit == 1))
+    one, other = split.to[split.first[2 * nodes]], split.to[split.first[2 * nodes] + 1]
     low, high = np.minimum(one, other), np.maximum(one, other)
-    order = np.lexsort((-sites.weight[nodes], high, low))
+    order = np.lexsort((-split.weight[nodes], high, low))
     repeated = (np.diff(low[order]) == 0) & (np.diff(high[order]) == 0)
     return nodes[order[1:][repeated]].astype(np.int32)
 
@@ -118,35 +118,35 @@ def _spread(one: Arcs, other: Arcs, among: Mask, roots: Index, queue: Index, reg
 
 
 @kernel
-def _mark_block(sites: Ports, scratch: Index, marked: Mask) -> int:
-    """Mark the sites on some cycle through the depot: its block (Hopcroft and Tarjan).
+def _mark_block(split: SplitGraph, scratch: Rows, marked: Mask) -> int:
+    """Mark the vertices on some cycle through the depot: its block (Hopcroft and Tarjan).
 
-    `low` is the earliest site that a subtree of the depth-first search has an edge to. A subtree
-    with no edge past its parent hangs on one site, and a route that entered it could not leave.
+    `low` is the earliest vertex that a subtree of the depth-first search has an edge to. A subtree
+    with no edge past its parent hangs on one vertex, and a route that entered it could not leave.
     """
-    first, to, loose, _ = sites
-    rank, low, parent, tried, order = scratch[0], scratch[1], scratch[2], scratch[3], scratch[4]
+    first, to, unsplit, _ = split
+    rank, low, parent, tried, order = scratch
     rank[END], rank[START], low[START], parent[START] = 1, 2, 2, END
-    site, count = START, 0
-    while site != END:
-        arc = first[site] + tried[site]
-        tried[site] += 1
-        if arc < first[site + 1]:
+    vertex, count = START, 0
+    while vertex != END:
+        arc = first[vertex] + tried[vertex]
+        tried[vertex] += 1
+        if arc < first[vertex + 1]:
             other = to[arc]
-        elif arc == first[site + 1] and site != START and not loose[site >> 1]:
-            other = site ^ 1  # across the bridge
+        elif arc == first[vertex + 1] and vertex != START and not unsplit[vertex >> 1]:
+            other = vertex ^ 1  # across the bridge
         else:
-            low[parent[site]] = min(low[parent[site]], low[site])
-            site = parent[site]
+            low[parent[vertex]] = min(low[parent[vertex]], low[vertex])
+            vertex = parent[vertex]
             continue
         if rank[other]:
-            low[site] = min(low[site], rank[other])
+            low[vertex] = min(low[vertex], rank[other])
         else:
             rank[other] = low[other] = count + 3
-            parent[other], order[count] = site, other
-            site, count = other, count + 1
+            parent[other], order[count] = vertex, other
+            vertex, count = other, count + 1
     marked[END] = marked[START] = low[START] == 1
     for at in range(count):
-        site = order[at]
-        marked[site] = marked[parent[site]] and low[site] < rank[parent[site]]
+        vertex = order[at]
+        marked[vertex] = marked[parent[vertex]] and low[vertex] < rank[parent[vertex]]
     return count

@@ -17,7 +17,7 @@ _SLICE = 200_000  # steps in one call of the kernel
 _HERE, _VALUE, _BEST_NODE, _BEST_VALUE = range(4)
 
 
-class _Walk(NamedTuple):
+class _Greedy(NamedTuple):
     weight: Weights
     ways: NDArray[np.float64]  # by node: its unvisited successors
     pull: NDArray[np.float64]
@@ -53,7 +53,7 @@ def walk(graph: Circuit, check_clock: Callable[[], None]) -> Index:
         last_first = queue[queue >= 0]
         visited[graph.ends] = True  # kept for the last move
     pull[last_first] = 1.5 * np.log(size / np.arange(1, len(last_first) + 1))
-    state = _Walk(graph.weight, ways, pull, visited, parent, np.zeros(4, np.int64))
+    state = _Greedy(graph.weight, ways, pull, visited, parent, np.zeros(4, np.int64))
     while not _advance(graph.out, graph.into, state):
         check_clock()
     path = _chain(parent, int(state.tally[_BEST_NODE]))[::-1]
@@ -74,7 +74,7 @@ def _chain(following: Index, node: int) -> Index:
 
 
 @kernel
-def _advance(out: Arcs, into: Arcs, state: _Walk) -> bool:
+def _advance(out: Arcs, into: Arcs, state: _Greedy) -> bool:
     """Walk on for a slice. True when the walk is back on its first square with nowhere to go."""
     weight, ways, pull, visited, parent, tally = state
     here, value = tally[_HERE], tally[_VALUE]

@@ -1,7 +1,7 @@
 """A set of disjoint cycles that can be rewired, priced and put back.
 
-The cycles are a perfect matching of ports (see `graphs.ports`); a skipped node, or *hole*, has its
-own two ports joined. A cycle has no direction here, so reversing a stretch of it costs nothing.
+The cycles are a perfect matching of stubs (see `split_graph`); a skipped node, or *hole*, has its
+own two stubs joined. A cycle has no direction here, so reversing a stretch of it costs nothing.
 
 The *energy* to minimise is the weight of the holes, plus that of the first square, plus a charge
 for each cycle: its weight, but at most `charge`. With a small charge the search keeps every node
@@ -16,8 +16,8 @@ from typing import NamedTuple
 import numpy as np
 
 from knightboard.graphs.circuits.circuit import DEPOT
-from knightboard.graphs.circuits.move_lists import Index, Weights
-from knightboard.graphs.circuits.split_graph import END, START, Ports
+from knightboard.graphs.circuits.move_lists import Index, Rows, Weights
+from knightboard.graphs.circuits.split_graph import END, START, SplitGraph
 from knightboard.kernels.integers import int64
 from knightboard.kernels.jit import kernel
 
@@ -27,18 +27,18 @@ HOLE = -1
 
 
 class Cycles(NamedTuple):
-    mate: Index  # by port
+    mate: Index  # by stub
     label: Index  # by node: its cycle, or HOLE
     mass: Weights  # by label
-    member: Index  # by label: a port on the cycle
+    member: Index  # by label: a stub on the cycle
     labels: Index  # the set of labels in use
     holes: Index  # the set of skipped nodes
     # The exchange under way:
-    cuts: Index  # the ports that it has touched; the last entry counts them
-    old_mate: Index  # by port, or -1 if untouched
-    far_end: Index  # by touched port: the other end of the unchanged stretch that it begins
-    stretch: Weights  # by touched port: that stretch's weight
-    scratch: Index
+    cuts: Index  # the stubs that it has touched; the last entry counts them
+    old_mate: Index  # by stub, or -1 if untouched
+    far_end: Index  # by touched stub: the other end of the unchanged stretch that it begins
+    stretch: Weights  # by touched stub: that stretch's weight
+    scratch: Rows
 
 
 def empty_set(size: int) -> Index:
@@ -61,7 +61,7 @@ def _put(numbers: Index, number: int, inside: bool) -> int:
     return number
 
 
-def from_successors(graph: Ports, successor: Index) -> Cycles:
+def from_successors(graph: SplitGraph, successor: Index) -> Cycles:
     size = len(successor)
     mate = np.empty(2 * size, np.int32)
     mate[1::2] = 2 * successor
@@ -77,69 +77,66 @@ def from_successors(graph: Ports, successor: Index) -> Cycles:
         old_mate=np.full(2 * size, -1, np.int32),
         far_end=np.zeros(2 * size, np.int32),
         stretch=np.zeros(2 * size, np.int64),
-        scratch=np.zeros((2, 2 * size), np.int32),
+        scratch=tuple(np.zeros((2, 2 * size), np.int32)),
     )
     _label_all(graph.weight, cycles)
     return cycles
 
 
-def energy(graph: Ports, cycles: Cycles, charge: float) -> float:
+def energy(graph: SplitGraph, cycles: Cycles, charge: float) -> float:
     holes, labels = (numbers[0, : numbers[0, -1]] for numbers in (cycles.holes, cycles.labels))
     lost = graph.weight[holes].sum() + graph.weight[cycles.mate[START] >> 1]
     return float(lost + np.minimum(cycles.mass[labels], charge).sum())
 
 
-def entered_ports(mate: Index) -> Index:
-    """The route: the port by which it enters each node, in order."""
+def entered_stubs(mate: Index) -> Index:
+    """The route: the stub by which it enters each node, in order."""
     entered = np.empty(len(mate) // 2, np.int32)
     return entered[: _follow(mate, entered)]
 
 
 @kernel
 def _follow(mate: Index, entered: Index) -> int:
-    port, count = mate[START], 0
-    while port != END:
-        entered[count] = port
-        port, count = mate[port ^ 1], count + 1
+    stub, count = mate[START], 0
+    while stub != END:
+        entered[count] = stub
+        stub, count = mate[stub ^ 1], count + 1
     return count
 
 
 @kernel
-def _label_all(weight: Weights, cycles: Cycles) -> int:
+def _label_all(weight: Weights, cycles: Cycles) -> None:
     mate, label, mass, labels = cycles.mate, cycles.label, cycles.mass, cycles.labels
     for node in range(len(label)):
-        port = 2 * node
-        if mate[port] == port + 1:
+        stub = 2 * node
+        if mate[stub] == stub + 1:
             _put(cycles.holes, node, True)
         elif label[node] == HOLE:
             name = _put(labels, int64(labels[0, -1]), True)
-            cycles.member[name] = port
-            while label[port >> 1] == HOLE:
-                label[port >> 1] = name
-                mass[name] += weight[port >> 1]
-                port = mate[port ^ 1]
+            cycles.member[name] = stub
+            while label[stub >> 1] == HOLE:
+                label[stub >> 1] = name
+                mass[name] += weight[stub >> 1]
+                stub = mate[stub ^ 1]
     mass[label[DEPOT]] += HEAVY
-    return 0
 
 
-def join(mate: Index, old_mate: Index, cuts: Index, one: int, other: int) -> int:
-    """Match two ports, remembering their mates. Those are left for the caller to match anew."""
-    for port in (one, other):
-        if old_mate[port] < 0:
-            old_mate[port] = mate[port]
-            cuts[cuts[-1]] = port
+def join(mate: Index, old_mate: Index, cuts: Index, one: int, other: int) -> None:
+    """Match two stubs, remembering their mates. Those are left for the caller to match anew."""
+    for stub in (one, other):
+        if old_mate[stub] < 0:
+            old_mate[stub] = mate[stub]
+            cuts[cuts[-1]] = stub
             cuts[-1] += 1
     mate[one], mate[other] = other, one
-    return 0
 
 
-def undo(mate: Index, old_mate: Index, cuts: Index) -> int:
+def undo(mate: Index, old_mate: Index, cuts: Index) -> None:
     """Abandon the exchange."""
     for at in range(cuts[-1]):
-        port = cuts[at]
-        mate[port], old_mate[port] = old_mate[port], -1
+        stub = cuts[at]
+        mate[stub], old_mate[stub] = old_mate[stub], -1
     cuts[-1] = 0
-    return 0
 
 
 def measure(weight: Weights, cycles: Cycles, limit: int) -> int:
@@ -153,21 +150,21 @@ def measure(weight: Weights, cycles: Cycles, limit: int) -> int:
     cuts, walkers, position = cycles.cuts, cycles.scratch[0], cycles.scratch[1]
     active = cuts[-1]
     for at in range(active):
-        port = cuts[at]
-        walkers[at], position[port], far_end[port], stretch[port] = port, port, -1, 0
+        stub = cuts[at]
+        walkers[at], position[stub], far_end[stub], stretch[stub] = stub, stub, -1, 0
     steps = 0
     while (active > 2 or not steps) and steps < limit:
         for at in range(active):
             origin = walkers[at]
-            port, total = position[origin], stretch[origin]
+            stub, total = position[origin], stretch[origin]
             for _ in range(_STRIDE if far_end[origin] < 0 else 0):
                 steps += 1
-                total += HEAVY if port >> 1 == DEPOT else weight[port >> 1]
-                if old_mate[port ^ 1] >= 0:
-                    far_end[origin], far_end[port ^ 1], stretch[port ^ 1] = port ^ 1, origin, total
+                total += HEAVY if stub >> 1 == DEPOT else weight[stub >> 1]
+                if old_mate[stub ^ 1] >= 0:
+                    far_end[origin], far_end[stub ^ 1], stretch[stub ^ 1] = stub ^ 1, origin, total
                     break
-                port = mate[port ^ 1]
-            position[origin], stretch[origin] = port, total
+                stub = mate[stub ^ 1]
+            position[origin], stretch[origin] = stub, total
         before, active = active, 0
         for at in range(before):
             if far_end[walkers[at]] < 0:
@@ -182,50 +179,50 @@ def measure(weight: Weights, cycles: Cycles, limit: int) -> int:
 def settle(weight: Weights, cycles: Cycles, charge: float, allowed: float) -> bool:
     """Keep a measured exchange if it adds at most `allowed` to the energy; else undo it."""
     mate, label, mass, member, labels, holes, cuts, old_mate, far_end, stretch, scratch = cycles
-    found, seen = scratch[0], scratch[1]
+    found, seen = scratch
     count = cuts[-1]
     rise, rest, longest = 0.0, 0, -1  # `rest` comes down to the weight of the longest stretch
     for at in range(count):
-        port = cuts[at]
-        name = label[port >> 1]
-        seen[port] = 0
-        if port == START:
-            rise += weight[mate[port] >> 1] - weight[old_mate[port] >> 1]
+        stub = cuts[at]
+        name = label[stub >> 1]
+        seen[stub] = 0
+        if stub == START:
+            rise += weight[mate[stub] >> 1] - weight[old_mate[stub] >> 1]
         if name == HOLE:
-            if port & 1:
-                rise -= weight[port >> 1]
-                rest += weight[port >> 1]
+            if stub & 1:
+                rise -= weight[stub >> 1]
+                rest += weight[stub >> 1]
         elif member[name] >= 0:
             member[name] = ~member[name]  # counted
             rise -= min(mass[name], charge)
             rest += mass[name]
-        if stretch[port] < 0:
-            longest = port
-        elif port < far_end[port]:
-            rest -= stretch[port]
+        if stretch[stub] < 0:
+            longest = stub
+        elif stub < far_end[stub]:
+            rest -= stretch[stub]
     if longest >= 0:
         stretch[longest] = stretch[far_end[longest]] = rest
     made = 0
     for at in range(-1, count):  # the longest stretch's cycle comes first
-        origin = port = longest if at < 0 else cuts[at]
+        origin = stub = longest if at < 0 else cuts[at]
         if origin < 0 or seen[origin]:
             continue
         total = 0
-        while not seen[port]:
-            seen[port] = seen[far_end[port]] = 1
-            total += stretch[port]
-            port = mate[far_end[port]]
+        while not seen[stub]:
+            seen[stub] = seen[far_end[stub]] = 1
+            total += stretch[stub]
+            stub = mate[far_end[stub]]
         rise += total if mate[origin] == origin ^ 1 else min(total, charge)
         found[made] = origin
         made += 1
     keep = rise <= allowed
     lasting = label[longest >> 1] if longest >= 0 else HOLE
     for at in range(count):
-        port = cuts[at]
-        name = label[port >> 1]
+        stub = cuts[at]
+        name = label[stub >> 1]
         if name == HOLE:
-            if keep and port & 1:
-                _put(holes, port >> 1, False)
+            if keep and stub & 1:
+                _put(holes, stub >> 1, False)
         elif member[name] < 0:
             member[name] = ~member[name]
             if keep and name != lasting:
@@ -234,7 +231,7 @@ def settle(weight: Weights, cycles: Cycles, charge: float, allowed: float) -> bo
         undo(mate, old_mate, cuts)
         return False
     for at in range(made):
-        origin = port = found[at]
+        origin = stub = found[at]
         if mate[origin] == origin ^ 1:
             label[origin >> 1] = HOLE
             _put(holes, origin >> 1, True)
@@ -243,16 +240,16 @@ def settle(weight: Weights, cycles: Cycles, charge: float, allowed: float) -> bo
         if origin != longest:
             name = _put(labels, int64(labels[0, labels[0, -1]]), True)
         member[name], mass[name] = origin, 0
-        while seen[port]:
-            seen[port] = 0
-            mass[name] += stretch[port]
-            inner = port
-            while port != longest:
+        while seen[stub]:
+            seen[stub] = 0
+            mass[name] += stretch[stub]
+            inner = stub
+            while stub != longest:
                 label[inner >> 1] = name
-                if inner ^ 1 == far_end[port]:
+                if inner ^ 1 == far_end[stub]:
                     break
                 inner = mate[inner ^ 1]
-            port = mate[far_end[port]]
+            stub = mate[far_end[stub]]
     for at in range(count):
         old_mate[cuts[at]] = -1
     cuts[-1] = 0

@@ -1,8 +1,8 @@
 """Random alternating exchanges, accepted by Metropolis' rule.
 
-An exchange cuts one link, which frees two ports: the *head* and the *goal*. The head takes a
+An exchange cuts one link, which frees two stubs: the *head* and the *goal*. The head takes a
 neighbour, whose old mate becomes the head, and so on until the head can take the goal. On the way
-it may *fill* a hole or *drop* a node. Each leg is the shortest one, by breadth-first search. Most
+it may *fill* a hole or *drop* a node. Each leg is the shortest one, by breadth-first annealer. Most
 searches get a small budget and a few a large one, so local repairs stay cheap while a hole can
 still travel across the board.
 """
@@ -15,7 +15,7 @@ import numpy as np
 
 from knightboard.graphs.circuits.circuit import DEPOT
 from knightboard.graphs.circuits.move_lists import Index, Weights
-from knightboard.graphs.circuits.split_graph import START, Ports
+from knightboard.graphs.circuits.split_graph import START, SplitGraph
 from knightboard.heuristics.longest.cycles import HEAVY, HOLE, Cycles, join, measure, settle, undo
 from knightboard.kernels import rng
 from knightboard.kernels.integers import int64
@@ -23,31 +23,31 @@ from knightboard.kernels.jit import kernel
 from knightboard.kernels.rng import State
 
 _CLOSE, _FILL, _DROP = 0, 1, 2
-_FAN = 32  # neighbours tried from one port; a free end has the whole board for neighbours
+_FAN = 32  # neighbours tried from one stub; a free end has the whole board for neighbours
 BEST, WORK, EXCHANGES, ACCEPTED, _SAVED_AT = range(5)
 
 
-class Search(NamedTuple):
+class Annealer(NamedTuple):
     best_mate: Index
     tally: Weights  # indexed by the constants above
     queue: Index
-    came_from: Index  # by port, or -1 outside the running search
+    came_from: Index  # by stub, or -1 outside the running search
     random: State
 
 
-def new_search(cycles: Cycles, random: State) -> Search:
+def new_annealer(cycles: Cycles, random: State) -> Annealer:
     size = len(cycles.mate)
     tally = np.array([-1, 0, 0, 0, -size], np.int64)
-    return Search(
+    return Annealer(
         cycles.mate.copy(), tally, np.empty(size, np.int32), np.full(size, -1, np.int32), random
     )
 
 
 @kernel
 def anneal(
-    graph: Ports,
+    graph: SplitGraph,
     cycles: Cycles,
-    search: Search,
+    annealer: Annealer,
     charge: float,
     heat: float,
     may_skip: bool,
@@ -55,7 +55,7 @@ def anneal(
     work: int,
 ) -> bool:
     """Try exchanges until `work` is spent. True as soon as the route is worth `target`."""
-    weight, mate, tally, random = graph.weight, cycles.mate, search.tally, search.random
+    weight, mate, tally, random = graph.weight, cycles.mate, annealer.tally, annealer.random
     label, mass = cycles.label, cycles.mass
     until = tally[WORK] + work
     while True:
@@ -64,8 +64,8 @@ def anneal(
         # On a large board, saving every improvement would take longer than finding it.
         if value > tally[BEST] and (last or tally[WORK] - tally[_SAVED_AT] > len(mate) >> 4):
             tally[BEST], tally[_SAVED_AT] = value, tally[WORK]
-            for port in range(len(mate)):
-                search.best_mate[port] = mate[port]
+            for stub in range(len(mate)):
+                annealer.best_mate[stub] = mate[stub]
         if last:
             return bool(value >= target)
         tally[EXCHANGES] += 1
@@ -74,7 +74,7 @@ def anneal(
         ceiling = 24 + 12 * len(label) / cycles.labels[0, -1]
         budget = int(min(16 / (1 - rng.uniform(random)) ** 1.25, ceiling))
         allowed = -heat * np.log(1 - rng.uniform(random))
-        if _rewire(graph, cycles, search, budget, may_skip, charge + allowed):
+        if _rewire(graph, cycles, annealer, budget, may_skip, charge + allowed):
             limit = 64 * (budget + cycles.cuts[-1])
             steps = measure(weight, cycles, limit)
             tally[WORK] += steps >> 3
@@ -84,27 +84,27 @@ def anneal(
 
 
 @kernel
-def sweep(graph: Ports, cycles: Cycles, begin: int, end: int) -> int:
-    """Merge cycles wherever two links lie side by side, at the ports from `begin` to `end`.
+def sweep(graph: SplitGraph, cycles: Cycles, begin: int, end: int) -> int:
+    """Merge cycles wherever two links lie side by side, at the stubs from `begin` to `end`.
 
     This simplest exchange cannot fail, and most cycles fall to it. Returns the number of merges.
     """
-    first, to, loose, weight = graph
+    first, to, unsplit, weight = graph
     mate, label, old_mate, cuts = cycles.mate, cycles.label, cycles.old_mate, cycles.cuts
     merges = 0
-    for port in range(begin, end):
-        site = port & ~loose[port >> 1]
-        for edge in range(first[site], min(first[site + 1], first[site] + _FAN)):
+    for stub in range(begin, end):
+        vertex = stub & ~unsplit[stub >> 1]
+        for edge in range(first[vertex], min(first[vertex + 1], first[vertex] + _FAN)):
             other = to[edge]
-            mine, theirs = label[port >> 1], label[other >> 1]
+            mine, theirs = label[stub >> 1], label[other >> 1]
             if mine == theirs or min(mine, theirs) == HOLE:
                 continue
-            goal = int64(mate[port])
-            goal_site = goal & ~loose[goal >> 1]
-            for taken in range(other, other + 1 + loose[other >> 1]):
+            goal = int64(mate[stub])
+            goal_vertex = goal & ~unsplit[goal >> 1]
+            for taken in range(other, other + 1 + unsplit[other >> 1]):
                 freed = int64(mate[taken])
-                if _beside(graph, freed & ~loose[freed >> 1], goal_site):
-                    join(mate, old_mate, cuts, port, int64(taken))
+                if _beside(graph, freed & ~unsplit[freed >> 1], goal_vertex):
+                    join(mate, old_mate, cuts, stub, int64(taken))
                     join(mate, old_mate, cuts, freed, goal)
                     measure(weight, cycles, int64(HEAVY))
                     merges += settle(weight, cycles, 0.0, 0.0)
@@ -112,44 +112,49 @@ def sweep(graph: Ports, cycles: Cycles, begin: int, end: int) -> int:
     return merges
 
 
-def _beside(graph: Ports, site: int, other: int) -> bool:
-    """Whether two sites are neighbours, looked up in the shorter list."""
+def _beside(graph: SplitGraph, vertex: int, other: int) -> bool:
+    """Whether two vertices are neighbours, looked up in the shorter list."""
     first, to = graph.first, graph.to
-    if first[site + 1] - first[site] > first[other + 1] - first[other]:
-        site, other = other, site
+    if first[vertex + 1] - first[vertex] > first[other + 1] - first[other]:
+        vertex, other = other, vertex
     found = False
-    for edge in range(first[site], first[site + 1]):
+    for edge in range(first[vertex], first[vertex + 1]):
         found |= to[edge] == other
     return found
 
 
-def _choose_port(graph: Ports, cycles: Cycles, random: State, may_skip: bool) -> int:
-    """A port at a hole, on a cycle, or near either."""
-    first, to, loose, _ = graph
+def _choose_stub(graph: SplitGraph, cycles: Cycles, random: State, may_skip: bool) -> int:
+    """A stub at a hole, on a cycle, or near either."""
+    first, to, unsplit, _ = graph
     mate, holes, labels = cycles.mate, cycles.holes, cycles.labels
     if may_skip and holes[0, -1] and rng.uniform(random) < (0.06 if labels[0, -1] > 1 else 0.87):
-        port = 2 * holes[0, rng.below(random, holes[0, -1])]
+        stub = 2 * holes[0, rng.below(random, holes[0, -1])]
     else:
         name = labels[0, rng.below(random, labels[0, -1])]
-        port = cycles.member[name]
+        stub = cycles.member[name]
         for _ in range(1 + rng.below(random, 3)):
-            port = mate[port ^ 1]
-        cycles.member[name] = port
+            stub = mate[stub ^ 1]
+        cycles.member[name] = stub
     while rng.uniform(random) < 0.12:
-        site = port & ~loose[port >> 1]
-        if first[site + 1] > first[site]:
-            port = to[first[site] + rng.below(random, first[site + 1] - first[site])]
-    return port ^ rng.below(random, 2)
+        vertex = stub & ~unsplit[stub >> 1]
+        if first[vertex + 1] > first[vertex]:
+            stub = to[first[vertex] + rng.below(random, first[vertex + 1] - first[vertex])]
+    return stub ^ rng.below(random, 2)
 
 
 def _rewire(
-    graph: Ports, cycles: Cycles, search: Search, budget: int, may_skip: bool, affordable: float
+    graph: SplitGraph,
+    cycles: Cycles,
+    annealer: Annealer,
+    budget: int,
+    may_skip: bool,
+    affordable: float,
 ) -> bool:
     """Make one random exchange. False if it could not be closed, or loses too much weight."""
-    first, to, loose, weight = graph
+    first, to, unsplit, weight = graph
     mate, old_mate, cuts, label = cycles.mate, cycles.old_mate, cycles.cuts, cycles.label
-    random = search.random
-    head = int64(_choose_port(graph, cycles, random, may_skip))
+    random = annealer.random
+    head = int64(_choose_stub(graph, cycles, random, may_skip))
     goal = int64(mate[head])
     at_hole = goal == head ^ 1
     gain = weight[head >> 1] if at_hole else 0
@@ -160,17 +165,17 @@ def _rewire(
         if rng.uniform(random) < 0.05:
             events ^= 1
     join(mate, old_mate, cuts, head, goal)
-    kept = head  # a port whose new link the later legs must leave alone
+    kept = head  # a stub whose new link the later legs must leave alone
     if not events or (not at_hole and rng.uniform(random) < 0.6):
-        site = head & ~loose[head >> 1]
-        degree, taken = first[site + 1] - first[site], -1
+        vertex = head & ~unsplit[head >> 1]
+        degree, taken = first[vertex + 1] - first[vertex], -1
         for _ in range(min(degree, 4)):  # a few tries for a neighbour on another cycle
-            other = to[first[site] + rng.below(random, degree)]
+            other = to[first[vertex] + rng.below(random, degree)]
             if other >> 1 != goal >> 1 and mate[other] != other ^ 1:
-                taken = other + rng.below(random, 1 + loose[other >> 1])
+                taken = other + rng.below(random, 1 + unsplit[other >> 1])
                 if label[other >> 1] != label[head >> 1]:
                     break
-        if taken < 0 or (loose[head >> 1] and mate[taken] >> 1 == head >> 1):
+        if taken < 0 or (unsplit[head >> 1] and mate[taken] >> 1 == head >> 1):
             return False
         head = int64(mate[taken])
         join(mate, old_mate, cuts, kept, int64(taken))
@@ -178,7 +183,7 @@ def _rewire(
         aim = _CLOSE if not left else _DROP if rng.below(random, 2) else _FILL
         if not left and gain + affordable < 0:
             return False
-        head = _leg(graph, cycles, search, head, goal, kept, aim, budget)
+        head = _leg(graph, cycles, annealer, head, goal, kept, aim, budget)
         if head < 0:
             return False
         if aim == _FILL:
@@ -195,9 +200,9 @@ def _rewire(
 
 
 def _leg(
-    graph: Ports,
+    graph: SplitGraph,
     cycles: Cycles,
-    search: Search,
+    annealer: Annealer,
     head: int,
     goal: int,
     kept: int,
@@ -209,54 +214,54 @@ def _leg(
     It stops next to the goal, on the free side of a hole that it has entered, or on the lightest
     node that it could drop. No link is used twice, so the matching stays one.
     """
-    first, to, loose, weight = graph
+    first, to, unsplit, weight = graph
     mate, old_mate, cuts = cycles.mate, cycles.old_mate, cycles.cuts
-    queue, came_from, random = search.queue, search.came_from, search.random
+    queue, came_from, random = annealer.queue, annealer.came_from, annealer.random
     if aim == _DROP:
         budget = 1 + rng.below(random, 1 + rng.below(random, budget))
-    goal_site = goal & ~loose[goal >> 1]
+    goal_vertex = goal & ~unsplit[goal >> 1]
     turn = rng.below(random, 1 << 30)
     queue[0], came_from[head] = head, head
     at, count, found = 0, 1, -1
     while at < min(count, budget) and (found < 0 or aim == _DROP):
-        port = queue[at]
+        stub = queue[at]
         at += 1
-        node = port >> 1
+        node = stub >> 1
         if aim == _DROP and node != DEPOT and (found < 0 or weight[node] <= weight[found >> 1]):
-            found = port
-        site = port & ~loose[node]
-        begin, degree = first[site], first[site + 1] - first[site]
+            found = stub
+        vertex = stub & ~unsplit[node]
+        begin, degree = first[vertex], first[vertex + 1] - first[vertex]
         # Joining a node to its other neighbour would make a cycle of two.
-        beside = mate[port ^ 1] & ~1 if loose[node] and port ^ 1 != goal else -1
+        beside = mate[stub ^ 1] & ~1 if unsplit[node] and stub ^ 1 != goal else -1
         edge = (turn + at) % max(degree, 1)
         for _ in range(min(degree, _FAN)):
             other = to[begin + edge]
             edge = edge + 1 if edge + 1 < degree else 0
-            if other == beside and loose[other >> 1]:
+            if other == beside and unsplit[other >> 1]:
                 continue
-            if other == goal_site and aim == _CLOSE:
-                found = port
+            if other == goal_vertex and aim == _CLOSE:
+                found = stub
                 break
-            for taken in range(other, other + 1 + loose[other >> 1]):
+            for taken in range(other, other + 1 + unsplit[other >> 1]):
                 freed = mate[taken]
                 if taken in (goal, head, kept) or freed == kept:
                     continue
                 if came_from[freed] >= 0 or came_from[taken] >= 0:
                     continue
                 if freed != taken ^ 1 or (aim == _FILL and found < 0):
-                    queue[count], came_from[freed] = freed, port
+                    queue[count], came_from[freed] = freed, stub
                     count += 1
                     if freed == taken ^ 1:
                         found = freed
-        if degree > _FAN and aim == _CLOSE and _beside(graph, int64(site), goal_site):
-            found = port
-    search.tally[WORK] += at
-    port = found
-    taken = mate[port]
-    while found >= 0 and port != head:
-        port = came_from[port]
-        taken, joined = mate[port], taken
-        join(mate, old_mate, cuts, int64(port), int64(joined))
+        if degree > _FAN and aim == _CLOSE and _beside(graph, int64(vertex), goal_vertex):
+            found = stub
+    annealer.tally[WORK] += at
+    stub = found
+    taken = mate[stub]
+    while found >= 0 and stub != head:
+        stub = came_from[stub]
+        taken, joined = mate[stub], taken
+        join(mate, old_mate, cuts, int64(stub), int64(joined))
     for at in range(count):
         came_from[queue[at]] = -1
     return found

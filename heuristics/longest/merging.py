@@ -7,9 +7,9 @@ from itertools import count
 
 from knightboard.graphs.circuits.circuit import Circuit
 from knightboard.graphs.circuits.move_lists import Index
-from knightboard.graphs.circuits.split_graph import ports
+from knightboard.graphs.circuits.split_graph import split_graph
 from knightboard.heuristics.longest import exchange
-from knightboard.heuristics.longest.cycles import Cycles, energy, entered_ports, from_successors
+from knightboard.heuristics.longest.cycles import Cycles, energy, entered_stubs, from_successors
 from knightboard.kernels.rng import State
 
 _SLICE = 300_000  # units of work in one call of the kernel
@@ -23,29 +23,29 @@ class Merger:
         self, graph: Circuit, successor: Index, random: State, *, may_skip: bool = True
     ) -> None:
         self._graph, self._successor, self._may_skip = graph, successor, may_skip
-        self._ports = ports(graph, directed=not graph.two_way)
-        self._cycles = from_successors(self._ports, successor)
-        self._search = exchange.new_search(self._cycles, random)
+        self._split = split_graph(graph, directed=not graph.two_way)
+        self._cycles = from_successors(self._split, successor)
+        self._annealer = exchange.new_annealer(self._cycles, random)
         self._slices = self._rounds()
         self._target = 0
 
     @property
     def value(self) -> int:
         """The value of the best route so far."""
-        return int(self._search.tally[exchange.BEST])
+        return int(self._annealer.tally[exchange.BEST])
 
     @property
     def work(self) -> int:
-        """About how many ports the search has looked at."""
-        return int(self._search.tally[exchange.WORK])
+        """About how many stubs the search has looked at."""
+        return int(self._annealer.tally[exchange.WORK])
 
     @property
     def exchanges(self) -> int:
-        return int(self._search.tally[exchange.EXCHANGES])
+        return int(self._annealer.tally[exchange.EXCHANGES])
 
     def route(self) -> Index:
         """The squares of the best route so far."""
-        entered = entered_ports(self._search.best_mate)
+        entered = entered_stubs(self._annealer.best_mate)
         backwards = bool((entered == 2 * self._graph.bridge + 1).any())
         return self._graph.route(entered >> 1, backwards=backwards)
 
@@ -64,7 +64,7 @@ class Merger:
         total = float(self._graph.weight.sum())
         for number in count():
             if number and number % 4 == 0:
-                self._cycles = from_successors(self._ports, self._successor)
+                self._cycles = from_successors(self._split, self._successor)
             if number % 4 == 0:
                 yield from self._sweep()
             patience = int((2000 + 20 * self._graph.size) * 1.15 ** min(number, 60))
@@ -81,18 +81,25 @@ class Merger:
         size = len(self._cycles.mate)
         for _ in range(2):
             for begin in range(0, size, _SLICE):
-                exchange.sweep(self._ports, self._cycles, begin, min(begin + _SLICE, size))
+                exchange.sweep(self._split, self._cycles, begin, min(begin + _SLICE, size))
                 if size > _SLICE:
                     yield
 
     def _stage(self, cycles: Cycles, charge: float, heat: float, patience: int) -> Iterator[None]:
         """Search at one charge until the energy has not fallen for `patience` units of work."""
-        lowest, since = energy(self._ports, cycles, charge), self.work
+        lowest, since = energy(self._split, cycles, charge), self.work
         while self.work - since < patience:
             work = min(patience, _SLICE)
             exchange.anneal(
-                self._ports, cycles, self._search, charge, heat, self._may_skip, self._target, work
+                self._split,
+                cycles,
+                self._annealer,
+                charge,
+                heat,
+                self._may_skip,
+                self._target,
+                work,
             )
             yield
-            if (now := energy(self._ports, cycles, charge)) < lowest:
+            if (now := energy(self._split, cycles, charge)) < lowest:
                 lowest, since = now, self.work

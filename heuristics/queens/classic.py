@@ -10,7 +10,7 @@ import numpy as np
 
 from knightboard.heuristics.queens import climb
 from knightboard.heuristics.queens.anneal import anneal
-from knightboard.heuristics.queens.local_search import Walk
+from knightboard.heuristics.queens.local_search import LocalSearch
 from knightboard.heuristics.queens.start import permute, recount, scatter
 from knightboard.heuristics.queens.tally import STUCK
 from knightboard.problems.budget import Run
@@ -24,27 +24,27 @@ _PROPOSALS_PER_SQUARE = 100
 
 
 def hill_climbing(problem: Queens, run: Run, initial: Initial) -> Answer:
-    walk = Walk(problem, run)
-    walk.begin(_starter(problem, walk, initial)())
+    search = LocalSearch(problem, run)
+    search.begin(_starter(problem, search, initial)())
     prices = np.empty(problem.n, np.int16)
-    walk.go(partial(climb.first_better, walk.position, prices, walk.tally, walk.log))
-    return walk.answer("stuck in a local optimum")
+    search.go(partial(climb.first_better, search.position, prices, search.tally, search.log))
+    return search.answer("stuck in a local optimum")
 
 
 def steepest(problem: Queens, run: Run, initial: Initial, sideways: int, restarts: int) -> Answer:
-    walk = Walk(problem, run)
+    search = LocalSearch(problem, run)
     prices = np.empty(problem.n, np.int16)
     ascend = partial(
-        climb.steepest, walk.position, prices, sideways, walk.tally, walk.log, walk.state
+        climb.steepest, search.position, prices, sideways, search.tally, search.log, search.state
     )
-    start = _starter(problem, walk, initial)
-    walk.begin(start())
-    while walk.go(ascend) == STUCK and walk.restarts < restarts and not run.budget.expired():
-        if walk.restarts == 0 and start.func is recount:
-            start = _starter(problem, walk, "random")
-        walk.restarts += 1
-        walk.begin(start())
-    return walk.answer(
+    start = _starter(problem, search, initial)
+    search.begin(start())
+    while search.go(ascend) == STUCK and search.restarts < restarts and not run.budget.expired():
+        if search.restarts == 0 and start.func is recount:
+            start = _starter(problem, search, "random")
+        search.restarts += 1
+        search.begin(start())
+    return search.answer(
         f"all {restarts + 1:,} climbs stuck in a local optimum"
         if restarts
         else "stuck in a local optimum"
@@ -67,22 +67,24 @@ def annealing(
     else:
         rate = math.log(cooling)
         proposals = min(math.floor(fall / rate) + 1, _MOST)
-    walk = Walk(problem, run)
-    walk.begin(_starter(problem, walk, initial)())
-    rows = np.flatnonzero(~walk.position.fixed)
+    search = LocalSearch(problem, run)
+    search.begin(_starter(problem, search, initial)())
+    rows = np.flatnonzero(~search.position.fixed)
     schedule = (float(temperature), rate, proposals)
-    walk.go(partial(anneal, walk.position, rows, *schedule, walk.tally, walk.log, walk.state))
-    return walk.answer("cooled without finding a solution")
+    search.go(
+        partial(anneal, search.position, rows, *schedule, search.tally, search.log, search.state)
+    )
+    return search.answer("cooled without finding a solution")
 
 
-def _starter(problem: Queens, walk: Walk, initial: Initial) -> partial[int]:
+def _starter(problem: Queens, search: LocalSearch, initial: Initial) -> partial[int]:
     """A function that sets up a starting position and returns its cost."""
     if not isinstance(initial, str):
-        walk.position.columns[:] = initial
-        return partial(recount, walk.position)
+        search.position.columns[:] = initial
+        return partial(recount, search.position)
     if initial == "random":
-        return partial(scatter, walk.position, walk.state)
+        return partial(scatter, search.position, search.state)
     is_used = np.zeros(problem.n, bool)
     is_used[[column for _, column in problem.placed]] = True
-    rows, pool = np.flatnonzero(~walk.position.fixed), np.flatnonzero(~is_used)
-    return partial(permute, walk.position, rows, pool, walk.state)
+    rows, pool = np.flatnonzero(~search.position.fixed), np.flatnonzero(~is_used)
+    return partial(permute, search.position, rows, pool, search.state)

@@ -24,7 +24,7 @@ from knightboard.problems.results import Answer
 _LOG = 4096
 
 
-class Walk:
+class LocalSearch:
     """The placed pieces must not attack each other, and each row needs an open square."""
 
     def __init__(self, problem: Queens, run: Run) -> None:

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from knightboard.heuristics.queens import greedy
-from knightboard.heuristics.queens.local_search import Walk
+from knightboard.heuristics.queens.local_search import LocalSearch
 from knightboard.heuristics.queens.repair import SUSPECTS, VACANT, Lists, repair, seat
 from knightboard.heuristics.queens.tally import CONFLICTS, EVALUATIONS, OWN, PAUSED, STUCK
 from knightboard.problems.budget import Run
@@ -19,35 +19,37 @@ _PATIENCE = 1000
 
 
 def min_conflicts(problem: Queens, run: Run, restarts: int) -> Answer:
-    n, walk = problem.n, Walk(problem, run)
+    n, search = problem.n, LocalSearch(problem, run)
     lists = Lists(
         np.empty(n, np.int32), np.zeros(n, bool), np.empty(n, np.int32), np.empty(n, np.int16)
     )
-    mend = partial(repair, walk.position, lists, _PATIENCE, walk.tally, walk.log, walk.state)
+    mend = partial(
+        repair, search.position, lists, _PATIENCE, search.tally, search.log, search.state
+    )
     failure = (
         f"the repair stalled in all {restarts + 1:,} attempts" if restarts else "the repair stalled"
     )
-    while _start(walk, lists, run):
-        if walk.go(mend) != STUCK or walk.restarts == restarts or run.budget.expired():
-            return walk.answer(failure)
-        lists.listed[lists.suspects[: walk.tally[SUSPECTS]]] = False
-        walk.restarts += 1
-    return walk.answer(failure, is_full=False)
+    while _start(search, lists, run):
+        if search.go(mend) != STUCK or search.restarts == restarts or run.budget.expired():
+            return search.answer(failure)
+        lists.listed[lists.suspects[: search.tally[SUSPECTS]]] = False
+        search.restarts += 1
+    return search.answer(failure, is_full=False)
 
 
-def _start(walk: Walk, lists: Lists, run: Run) -> bool:
+def _start(search: LocalSearch, lists: Lists, run: Run) -> bool:
     """Put a piece in every row. False if the time ran out first."""
     start = greedy.start(
-        walk.position, lists.suspects, lists.vacant, walk.state, run.budget.expired
+        search.position, lists.suspects, lists.vacant, search.state, run.budget.expired
     )
     if start is None:
         return False
-    tally = walk.tally
+    tally = search.tally
     tally[OWN:] = tally[CONFLICTS] = 0
     tally[SUSPECTS] = tally[VACANT] = start.empty_rows
     tally[EVALUATIONS] += start.evaluations
     lists.listed[lists.suspects[: start.empty_rows]] = True
-    if walk.go(partial(seat, walk.position, lists, tally, walk.state)) == PAUSED:
+    if search.go(partial(seat, search.position, lists, tally, search.state)) == PAUSED:
         return False
-    walk.note([int(tally[CONFLICTS])])
+    search.note([int(tally[CONFLICTS])])
     return True

@@ -11,8 +11,8 @@ A position is four sets:
 - `talon`: the stock and the waste;
 - `home`: the foundations.
 
-Every other card is *loose*: it lies on a *parent* (one rank up, the other colour), or it is a king
-at the bottom of a pile. Which of its two parents a loose card lies on is left out, because no
+Every other card is *built*: it lies on a *parent* (one rank up, the other colour), or it is a king
+at the bottom of a pile. Which of its two parents a built card lies on is left out, because no
 move depends on it: when one parent is bare, the card can step across.
 
 These functions run both as plain Python and compiled, so no value may need more than 63 bits.
@@ -89,26 +89,26 @@ def tops(home: int) -> int:
     return home & ~(home >> 1)
 
 
-def bare_types(shown: int, loose: int) -> int:
-    """The types with more face-up cards than there are loose cards to lie on them."""
-    return either(shown) & ~parents(either(loose)) | both(shown) & ~parents(both(loose))
+def bare_types(shown: int, built: int) -> int:
+    """The types with more face-up cards than there are built cards to lie on them."""
+    return either(shown) & ~parents(either(built)) | both(shown) & ~parents(both(built))
 
 
-def has_space(anchors: int, loose: int) -> bool:
+def has_space(anchors: int, built: int) -> bool:
     """Whether a pile is empty."""
-    return size(anchors | loose & KINGS) < PILES
+    return size(anchors | built & KINGS) < PILES
 
 
-def placeable(anchors: int, loose: int) -> int:
+def placeable(anchors: int, built: int) -> int:
     """The cards for which the piles have a place."""
-    cards = cards_of(children(bare_types(anchors | loose, loose)))
-    return cards | KINGS if has_space(anchors, loose) else cards
+    cards = cards_of(children(bare_types(anchors | built, built)))
+    return cards | KINGS if has_space(anchors, built) else cards
 
 
-def liftable(anchors: int, loose: int) -> int:
+def liftable(anchors: int, built: int) -> int:
     """The face-up cards that are bare, or will be once their load steps across to their twin."""
-    shown = anchors | loose
-    return shown & cards_of(bare_types(shown, loose))
+    shown = anchors | built
+    return shown & cards_of(bare_types(shown, built))
 
 
 def safe_cards(home: int) -> int:
@@ -124,13 +124,13 @@ def safe_cards(home: int) -> int:
     return near & cards_of(children_near & (parents(children_near) | aces))
 
 
-def worth_moving(deal: Array, anchors: int, loose: int, waiting: int) -> int:
+def worth_moving(deal: Array, anchors: int, built: int, waiting: int) -> int:
     """The anchors that it can help to move to another pile.
 
     An anchor with nothing beneath it only leaves a space. That can be put off until there is no
     other space and a king is ready: an anchor, or one of `waiting`.
     """
-    if (anchors | waiting) & KINGS and not has_space(anchors, loose):
+    if (anchors | waiting) & KINGS and not has_space(anchors, built):
         return anchors
     useful = 0
     while anchors:
@@ -141,7 +141,7 @@ def worth_moving(deal: Array, anchors: int, loose: int, waiting: int) -> int:
     return useful
 
 
-def worth_fetching(anchors: int, loose: int, talon: int, home: int, falling: int) -> int:
+def worth_fetching(anchors: int, built: int, talon: int, home: int, falling: int) -> int:
     """Drawing one, the talon cards that it can help to put on a pile.
 
     Every talon card is always in reach, so it can wait there until it is needed as a parent: for an
@@ -149,7 +149,7 @@ def worth_fetching(anchors: int, loose: int, talon: int, home: int, falling: int
     that is needed in its turn.
     """
     needed = talon & cards_of(parents(either(anchors | falling)))
-    needed |= talon & twins((anchors | loose) & due(home))
+    needed |= talon & twins((anchors | built) & due(home))
     added = needed
     while added:
         added = talon & cards_of(parents(either(added))) & ~needed
@@ -197,16 +197,16 @@ def is_dead_end(deal: Array, locked: int, anchors: int, talon: int, home: int) -
 
     In that game every talon card is at hand and no move uses anything up. The sets of cards that
     could ever be `shown` on a pile, go `up` or leave their pile only grow, and by induction they
-    hold whatever happens in any real play. One real limit is kept: a card that is loose now keeps
+    hold whatever happens in any real play. One real limit is kept: a card that is built now keeps
     a parent covered, or a pile filled, until it can go up. So does a card that lies above its twin,
     by the time the twin is turned.
     """
-    loose = DECK & ~(locked | talon | home)
-    shown_now = anchors | loose
+    built = DECK & ~(locked | talon | home)
+    shown_now = anchors | built
     shown, up = shown_now, home
     while locked:
-        stuck = loose & ~up
-        rivals = twins((loose | deal[SETS, OVER_TWIN]) & ~up)
+        stuck = built & ~up
+        rivals = twins((built | deal[SETS, OVER_TWIN]) & ~up)
         places = cards_of(children(both(shown))) | cards_of(children(either(shown))) & ~rivals
         if has_space(anchors, stuck):
             places |= KINGS

@@ -32,7 +32,7 @@ class Table(NamedTuple):
     home: int
 
     @property
-    def loose(self) -> int:
+    def built(self) -> int:
         return DECK & ~(self.locked | self.talon | self.home)
 
     def place_of(self, card: int) -> int:

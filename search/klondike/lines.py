@@ -67,16 +67,16 @@ def steps_in_order(game: Game, order: Sequence[int]) -> list[Step]:
 
 
 def _choices(locked: int, anchors: int, talon: int, home: int, wanted: int) -> Iterator[Step]:
-    """The steps that move a loose card, a card at home or `wanted`. The most promising is last."""
-    loose = DECK & ~(locked | talon | home)
-    rising = bits.due(home) & (bits.liftable(anchors, loose) | talon)
+    """The steps that move a built card, a card at home or `wanted`. The most promising is last."""
+    built = DECK & ~(locked | talon | home)
+    rising = bits.due(home) & (bits.liftable(anchors, built) | talon)
     safe = bits.safe_cards(home)
-    if forced := rising & loose & safe:
+    if forced := rising & built & safe:
         yield min(each(forced), key=lambda card: (card.bit_length() - 1) % 16), HOME
         return
-    fits = bits.placeable(anchors, loose)
+    fits = bits.placeable(anchors, built)
     yield from ((card, ANY_PILE) for card in each(bits.tops(home) & ~safe & fits))
-    yield from ((card, HOME) for card in each(rising & loose))
+    yield from ((card, HOME) for card in each(rising & built))
     if wanted & fits:
         yield wanted, ANY_PILE
     if wanted & rising:

@@ -24,7 +24,7 @@ def packed(table: Table) -> kernel.State:
     crossed = 0
     for pile in table.piles:
         for parent, card in pairwise(pile):
-            if card & table.loose:
+            if card & table.built:
                 crossed |= kernel.crossing(card, parent)
     return table.locked | table.talon, table.home, table.turned << 32 | crossed, table.anchors
 

@@ -1,7 +1,7 @@
 """The A* kernel: the fewest moves that win.
 
 A state is exact up to the order of the piles. To the sets of `bits` it adds the size of the waste
-and, for each type, whether its loose cards lie *crossed*: on the parent from the other half of the
+and, for each type, whether its built cards lie *crossed*: on the parent from the other half of the
 set. A step is one card's move with what it needs first: the draws that bring it to the top of the
 waste, or its load stepping across to its twin.
 
@@ -79,9 +79,9 @@ def crossing(card: int, parent: int) -> int:
     return either(card) if (card > TYPES) != (parent > TYPES) else 0
 
 
-def covered_cards(loose: int, crossed: int) -> int:
-    """The cards that a loose card lies on."""
-    straightened = loose & ~cards_of(crossed) | twins(loose & cards_of(crossed))
+def covered_cards(built: int, crossed: int) -> int:
+    """The cards that a built card lies on."""
+    straightened = built & ~cards_of(crossed) | twins(built & cards_of(crossed))
     return parents(straightened & TYPES) | parents(straightened >> 32) << 32
 
 
@@ -148,17 +148,17 @@ def expand(deal: Array, store: Store, row: int, draw: int) -> None:
     states = store[0]
     buried, home, anchors = states[row, BURIED], states[row, HOME], states[row, ANCHORS]
     talon, turned = buried & deal[SETS, DEALT_TALON], states[row, LAYOUT] >> 32
-    loose = DECK & ~(buried | home)
-    bare = (anchors | loose) & ~covered_cards(loose, states[row, LAYOUT] & TYPES)
+    built = DECK & ~(buried | home)
+    bare = (anchors | built) & ~covered_cards(built, states[row, LAYOUT] & TYPES)
     safe = safe_cards(home)
     forced = safe & bare
     if forced:
         play(deal, store, row, forced & -forced, 0, 1)
         return
     falling = tops(home) & ~safe
-    to_home = due(home) & (talon | liftable(anchors, loose))
-    to_pile = talon | falling | worth_moving(deal, anchors, loose, talon | falling)
-    to_pile &= placeable(anchors, loose) & ~(safe & talon)
+    to_home = due(home) & (talon | liftable(anchors, built))
+    to_pile = talon | falling | worth_moving(deal, anchors, built, talon | falling)
+    to_pile &= placeable(anchors, built) & ~(safe & talon)
     movers = to_home | to_pile
     while movers:
         card = movers & -movers

@@ -50,14 +50,14 @@ def useful_moves(game: Game, table: Table) -> Iterator[Successor]:
     _, locked, anchors, talon, _, home = table
     if bits.is_dead_end(game.deal, locked, anchors, talon, home):
         return
-    safe, loose = bits.safe_cards(home), table.loose
+    safe, built = bits.safe_cards(home), table.built
     movers = talon & ~safe | bits.tops(home) & ~safe
-    movers |= bits.worth_moving(game.deal, anchors, loose, movers)
+    movers |= bits.worth_moving(game.deal, anchors, built, movers)
     for place, pile in enumerate(table.piles):
         if pile and pile[-1] & safe:
             yield *game.move(table, pile[-1], place, FOUNDATION), 1
             return
-        movers |= loose & sum(card for below, card in pairwise(pile) if below & bits.due(home))
+        movers |= built & sum(card for below, card in pairwise(pile) if below & bits.due(home))
     yield from _moves(game, table, movers)
 
 
@@ -68,8 +68,8 @@ def _moves(game: Game, table: Table, movers: int) -> Iterator[Successor]:
     for card, source in [*ends, (waste, WASTE)]:
         if card & due:
             yield *game.move(table, card, source, FOUNDATION), 1
-    movers &= bits.placeable(table.anchors, table.loose)
-    movable = table.anchors, waste, table.loose & ~KINGS
+    movers &= bits.placeable(table.anchors, table.built)
+    movable = table.anchors, waste, table.built & ~KINGS
     for card in (card for cards in movable for card in each(cards & movers)):
         for target in table.places_for(card):
             yield *game.move(table, card, table.place_of(card), target), 1

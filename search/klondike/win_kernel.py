@@ -1,6 +1,6 @@
 """The depth-first kernel: can this position be won?
 
-Moving a loose card home, or back, can be undone. So positions that differ only by such moves
+Moving a built card home, or back, can be undone. So positions that differ only by such moves
 stand or fall together, and one node of the search is a whole *plateau* of them. An edge is a move
 that cannot be undone: a card leaves the talon, or an anchor leaves its pile. The graph therefore
 has no cycles and is at most 52 edges deep.
@@ -82,10 +82,10 @@ def refute(table: Array, buried: int, home: int, cards: int) -> None:
 
 
 def climb(buried: int, anchors: int, home: int) -> int:
-    """The foundations after sending loose cards home while any can go: a name for the plateau."""
+    """The foundations after sending built cards home while any can go: a name for the plateau."""
     while True:
-        loose = DECK & ~(buried | home)
-        ready = loose & due(home) & liftable(anchors, loose)
+        built = DECK & ~(buried | home)
+        ready = built & due(home) & liftable(anchors, built)
         if not ready:
             return home
         home |= ready & -ready
@@ -175,16 +175,16 @@ def expand(deal: Array, stack: Array, plateau: Array, counters: Array, node: int
     members, current = 1, 0
     while current < members:
         home = plateau[MEMBER, current]
-        loose = DECK & ~(buried | home)
-        fits = placeable(anchors, loose)
-        rising = due(home) & (liftable(anchors, loose) | reach)
+        built = DECK & ~(buried | home)
+        fits = placeable(anchors, built)
+        rising = due(home) & (liftable(anchors, built) | reach)
         falling = tops(home) & ~settled
         to_home = rising & buried
-        fetched = worth_fetching(anchors, loose, reach, home, falling) if draw == 1 else reach
-        to_pile = fits & (fetched | worth_moving(deal, anchors, loose, fetched | falling))
+        fetched = worth_fetching(anchors, built, reach, home, falling) if draw == 1 else reach
+        to_pile = fits & (fetched | worth_moving(deal, anchors, built, fetched | falling))
         plateau[TO_HOME, current], plateau[TO_PILE, current] = to_home, to_pile
         known = 0
-        steps = rising & loose | falling & fits
+        steps = rising & built | falling & fits
         while steps:
             card = steps & -steps
             steps ^= card

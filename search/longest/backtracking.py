@@ -9,7 +9,7 @@ import numpy as np
 
 from knightboard.graphs.circuits.branch_and_bound import Branch, BranchAndBound
 from knightboard.graphs.circuits.circuit import DEPOT
-from knightboard.graphs.circuits.move_lists import Arcs, Index, Mask, Weights
+from knightboard.graphs.circuits.move_lists import Arcs, Index, Mask, Rows, Weights
 from knightboard.graphs.circuits.warnsdorff import walk_cases
 from knightboard.kernels.integers import int64
 from knightboard.kernels.jit import kernel
@@ -22,7 +22,7 @@ _DEPTH, _VALUE, _BEST, _BEST_LENGTH, _EXPANDED, _WORK = range(6)
 _HUGE = 2**61
 
 
-class _Search(NamedTuple):
+class _Stack(NamedTuple):
     weight: Weights
     path: Index  # begins with the depot
     visited: Mask
@@ -32,7 +32,7 @@ class _Search(NamedTuple):
     ceiling: Weights  # by node on the path: no route that begins so is worth more
     best: Index
     tally: Weights  # indexed by the constants above
-    flood: Index
+    flood: Rows
 
 
 def solve(problem: LongestPath, run: Run) -> Answer:
@@ -44,33 +44,34 @@ def solve(problem: LongestPath, run: Run) -> Answer:
 
 def exhaust(tree: BranchAndBound, effort: float = math.inf) -> None:
     """Search all cases in turns, until none is open or `effort` nodes have been looked at."""
-    searches: dict[Branch, _Search] = {}
+    stacks: dict[Branch, _Stack] = {}
+    tree.stats.setdefault("expanded", 0)
     while effort > 0 and (branch := tree.choose(split=False)):
         graph = branch.graph
-        if branch not in searches:
-            searches[branch] = _new_search(branch)
-        search = searches[branch]
-        tally = search.tally
+        if branch not in stacks:
+            stacks[branch] = _new_stack(branch)
+        stack = stacks[branch]
+        tally = stack.tally
         tally[_BEST], tally[_EXPANDED], tally[_WORK] = tree.value, 0, 0
         work = int(min(effort, _SLICE, 1000 + branch.work))
-        finished = _descend(graph.out, graph.into, search, branch.bound, work)
+        finished = _descend(graph.out, graph.into, stack, branch.bound, work)
         effort -= int(tally[_WORK])
         branch.work += int(tally[_WORK])
         tree.stats["expanded"] += int(tally[_EXPANDED])
         if tally[_BEST] > tree.value:
-            tree.offer(int(tally[_BEST]), graph.route(search.best[1 : tally[_BEST_LENGTH]]))
+            tree.offer(int(tally[_BEST]), graph.route(stack.best[1 : tally[_BEST_LENGTH]]))
         if finished:
             tree.limit(branch, None)
-            del searches[branch]
+            del stacks[branch]
 
 
-def _new_search(branch: Branch) -> _Search:
+def _new_stack(branch: Branch) -> _Stack:
     graph = branch.graph
     exits = np.diff(graph.out.first)
     order = graph.out.to.copy()
     order[: len(graph.starts)] = graph.starts[np.argsort(exits[graph.starts], kind="stable")]
     path, best = np.zeros((2, graph.size), np.int32)
-    return _Search(
+    return _Stack(
         weight=graph.weight,
         path=path,
         visited=np.zeros(graph.size, np.bool_),
@@ -80,14 +81,14 @@ def _new_search(branch: Branch) -> _Search:
         ceiling=np.zeros(graph.size, np.int64),
         best=best,
         tally=np.zeros(6, np.int64),
-        flood=np.full((3, graph.size), -1, np.int32),
+        flood=tuple(np.full((3, graph.size), -1, np.int32)),
     )
 
 
 @kernel
-def _descend(out: Arcs, into: Arcs, search: _Search, bound: int, work: int) -> bool:
+def _descend(out: Arcs, into: Arcs, stack: _Stack, bound: int, work: int) -> bool:
     """Search on for about `work`. True once no route can beat the best."""
-    weight, path, visited, exits, order, next_arc, ceiling, best, tally, _ = search
+    weight, path, visited, exits, order, next_arc, ceiling, best, tally, _ = stack
     depth = tally[_DEPTH]
     while tally[_WORK] < work and tally[_BEST] < bound:
         here = path[depth]
@@ -120,12 +121,12 @@ def _descend(out: Arcs, into: Arcs, search: _Search, bound: int, work: int) -> b
                 tally[_BEST], tally[_BEST_LENGTH] = tally[_VALUE], depth + 1
                 for at in range(depth + 1):
                     best[at] = path[at]
-        ceiling[node] = tally[_VALUE] + _still_to_gain(out, search, int64(node))
+        ceiling[node] = tally[_VALUE] + _still_to_gain(out, stack, int64(node))
     tally[_DEPTH] = depth
     return bool(tally[_BEST] >= bound)
 
 
-def _still_to_gain(out: Arcs, search: _Search, here: int) -> int:
+def _still_to_gain(out: Arcs, stack: _Stack, here: int) -> int:
     """The most that any continuation from `here` can add; very negative if none reaches an end.
 
     It counts the unvisited nodes that can be reached, but of the dead ends only one, and only if
@@ -133,8 +134,8 @@ def _still_to_gain(out: Arcs, search: _Search, here: int) -> int:
     between, the counts of the two must fit the colour of an end.
     """
     first, to = out
-    weight, visited = search.weight, search.visited
-    queue, colour, entry = search.flood[0], search.flood[1], search.flood[2]
+    weight, visited = stack.weight, stack.visited
+    queue, colour, entry = stack.flood
     queue[0], colour[here] = here, 0
     done, count, alternates = 0, 1, True
     while done < count:
@@ -173,7 +174,7 @@ def _still_to_gain(out: Arcs, search: _Search, here: int) -> int:
             last_even = max(last_even, weight[node])
     for at in range(count):
         colour[queue[at]] = -1
-    search.tally[_WORK] += count
+    stack.tally[_WORK] += count
     gain = -_HUGE
     for odd in range(2):  # the colour of the last node; the next one is odd
         for dead_end in range(2):

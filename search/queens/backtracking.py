@@ -14,7 +14,7 @@ from knightboard.problems.queens.symmetry import representatives
 from knightboard.problems.results import Answer, Tally
 from knightboard.search.queens import masks, orientations
 from knightboard.search.queens.parts import Counter, Part, add_up
-from knightboard.search.queens.wide import Uncompiled
+from knightboard.search.queens.wide import WideForward
 from knightboard.support.clock import off_clock
 
 WIDEST_COMPILED = 64
@@ -26,7 +26,7 @@ _ROOMY = 0.65
 _WORTH_SPLITTING = 14
 
 
-class Search(Counter, Protocol):
+class Enumerator(Counter, Protocol):
     @property
     def latest(self) -> list[list[int]]: ...
 
@@ -73,9 +73,9 @@ def _board(problem: Queens) -> list[int]:
     return masks.board(problem.n, leaps(problem), problem.placed, problem.blocked)
 
 
-def _engine(problem: Queens, compiled: bool) -> Callable[..., Search]:
+def _engine(problem: Queens, compiled: bool) -> Callable[..., Enumerator]:
     if not compiled or problem.n > WIDEST_COMPILED:
-        return Uncompiled
+        return WideForward
     with off_clock():
         from knightboard.search.queens.forward import Forward
     return Forward
@@ -132,7 +132,9 @@ def _classes(problem: Queens, compiled: bool) -> list[Part]:
 class _Representatives:
     """Counts those solutions of a board that come first in their symmetry class."""
 
-    def __init__(self, problem: Queens, engine: Callable[..., Search], board: list[int]) -> None:
+    def __init__(
+        self, problem: Queens, engine: Callable[..., Enumerator], board: list[int]
+    ) -> None:
         self.found = self.expanded = 0
         self._problem = problem
         self._search = engine(board, leaps(problem), batch=_BATCH)

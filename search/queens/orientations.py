@@ -14,10 +14,10 @@ from itertools import combinations
 
 from knightboard.search.queens import masks
 
-Case = tuple[list[int], Fraction]
+WeightedBoard = tuple[list[int], Fraction]
 
 
-def cases(n: int, leaps: bool) -> Iterator[Case]:
+def cases(n: int, leaps: bool) -> Iterator[WeightedBoard]:
     """Boards and weights such that the weighted counts add up to the count of the empty board."""
     if n < 4:
         yield masks.board(n, leaps), Fraction(1)
@@ -27,14 +27,14 @@ def cases(n: int, leaps: bool) -> Iterator[Case]:
         yield from _along_the_edge(n, leaps, offset)
 
 
-def _in_the_corner(n: int, leaps: bool) -> Iterator[Case]:
+def _in_the_corner(n: int, leaps: bool) -> Iterator[WeightedBoard]:
     """Of a board and its transpose, keep the one whose piece in row 1 is nearer the corner."""
     for column in range(2, n):
         nearer = [(row, 1) for row in range(column + 1)]
         yield masks.board(n, leaps, [(0, 0), (1, column)], nearer), Fraction(8)
 
 
-def _along_the_edge(n: int, leaps: bool, offset: int) -> Iterator[Case]:
+def _along_the_edge(n: int, leaps: bool, offset: int) -> Iterator[WeightedBoard]:
     """The top piece is `offset` from its corner, and no edge piece is nearer to one.
 
     It attacks three of the seven other edge squares that are just as near and shares its row with

@@ -1,6 +1,7 @@
 """Backtracking with forward checking in plain Python, on integers of any width.
 
-It serves boards too small to be worth loading the compiler for, and boards wider than 64 columns.
+The kernel in `forward` holds a row in 64 bits, so wider boards need this twin. It also serves
+small boards, being four times as quick as that kernel interpreted.
 """
 
 from __future__ import annotations
@@ -15,7 +16,7 @@ _SLICE = 20_000
 _Level = tuple[dict[int, int], int, int, int]
 
 
-class Uncompiled:
+class WideForward:
     """The same search as `forward.Forward`, behind the same interface."""
 
     def __init__(

@@ -14,8 +14,8 @@ from knightboard.problems.budget import Budget, OutOfTime, Run
 from knightboard.problems.results import Answer, Tally
 from knightboard.problems.tours.problem import Tour, refuse_unique
 from knightboard.search.tours import depth_first
-from knightboard.search.tours.depth_first import EXHAUSTED, FOUND, NODES, TOURS, Walk
-from knightboard.search.tours.openings import Case, Cases
+from knightboard.search.tours.depth_first import EXHAUSTED, FOUND, NODES, TOURS, TourSearch
+from knightboard.search.tours.openings import Opening, Openings
 
 INTERPRETED_NODES = 12_000  # About a tenth of the time that loading the compiled loop takes.
 _INTERPRETED_SQUARES = 5_000
@@ -27,7 +27,7 @@ _NONE_LEFT = "a complete search found no tour"
 
 @dataclass
 class Effort:
-    """Runs walks against a budget: interpreted at first, compiled once that pays.
+    """Runs searches against a budget: interpreted at first, compiled once that pays.
 
     Both run the same source, so the answers do not depend on when it switches.
     """
@@ -36,19 +36,19 @@ class Effort:
     may_compile: bool = True
     stats: Counter[str] = field(default_factory=lambda: Counter(expanded=0))
 
-    def advance(self, walk: Walk, work: int, *, counting: bool = False) -> int:
-        """Give a walk this much more work, and return what `depth_first.advance` last said."""
-        is_small = len(walk.path) <= _INTERPRETED_SQUARES
+    def advance(self, search: TourSearch, work: int, *, counting: bool = False) -> int:
+        """Give a search this much more work, and return what `depth_first.advance` last said."""
+        is_small = len(search.path) <= _INTERPRETED_SQUARES
         while True:
             self.budget.check()
             is_early = not self.may_compile or (
                 is_small and self.stats["expanded"] < INTERPRETED_NODES
             )
             share = _INTERPRETED_SLICE if is_early else _SLICE
-            before = int(walk.registers[NODES])
+            before = int(search.registers[NODES])
             with interpreted(is_early):
-                outcome = depth_first.advance(walk, min(work, share), counting)
-            self.stats["expanded"] += int(walk.registers[NODES]) - before
+                outcome = depth_first.advance(search, min(work, share), counting)
+            self.stats["expanded"] += int(search.registers[NODES]) - before
             work -= share
             if outcome != depth_first.PAUSED or work <= 0:
                 return outcome
@@ -82,8 +82,8 @@ def find(
     search shares its time equally with short probes that break Warnsdorff's ties at random, whose
     lengths follow Luby, Sinclair and Zuckerman's sequence.
     """
-    cases, random = Cases(graph, effort.budget), Random(seed)
-    systematic = _systematic(cases, effort, random if seed else None)
+    openings, random = Openings(graph, effort.budget), Random(seed)
+    systematic = _systematic(openings, effort, random if seed else None)
     next(systematic)
     spent, probe, run, length = 0, 0, 1, 1
     while max_nodes is None or spent < max_nodes:
@@ -92,31 +92,31 @@ def find(
             systematic.send(work)
         except StopIteration as stop:
             return stop.value, True
-        # Cases come likeliest first, so the probes try the early ones most.
-        case = cases.nth(random.randrange(1 + probe // 2))
-        walk = cases.walk(case, random)
+        # Openings come likeliest first, so the probes try the early ones most.
+        opening = openings.nth(random.randrange(1 + probe // 2))
+        search = openings.search(opening, random)
         effort.stats["restarts"] += 1
-        if effort.advance(walk, work) == FOUND:
-            return cases.tour(walk), True
+        if effort.advance(search, work) == FOUND:
+            return openings.tour(search), True
         spent, probe = spent + 2 * work, probe + 1
         run, length = (run + 1, 1) if run & -run == length else (run, 2 * length)
     return None, False
 
 
 def _systematic(
-    cases: Cases, effort: Effort, random: Random | None
+    openings: Openings, effort: Effort, random: Random | None
 ) -> Generator[None, int, Integers | None]:
-    """Search every case in turn, pausing whenever the work sent in is spent."""
+    """Search every opening in turn, pausing whenever the work sent in is spent."""
     allowance = yield
-    for case in cases:
-        walk = cases.walk(case, random)
-        allowance -= cases.graph.size // 4  # setting a case up is work too
+    for opening in openings:
+        search = openings.search(opening, random)
+        allowance -= openings.graph.size // 4  # setting an opening up is work too
         while True:
             before = effort.stats["expanded"]
-            outcome = effort.advance(walk, max(allowance, 1))
+            outcome = effort.advance(search, max(allowance, 1))
             allowance -= effort.stats["expanded"] - before
             if outcome == FOUND:
-                return cases.tour(walk)
+                return openings.tour(search)
             if outcome != EXHAUSTED or allowance <= 0:
                 allowance = yield
             if outcome == EXHAUSTED:
@@ -128,12 +128,12 @@ def solutions(problem: Tour, run: Run, *, unique: bool) -> Iterator[Any]:
     """Every tour once: open ones as sequences, closed ones as cycles."""
     refuse_unique(unique)
     graph, effort = tour_graph(problem, run.budget), Effort(run.budget)
-    cases = Cases(graph, run.budget)
-    for case in cases:
-        walk = cases.walk(case)
-        while (outcome := effort.advance(walk, _SLICE)) != EXHAUSTED:
+    openings = Openings(graph, run.budget)
+    for opening in openings:
+        search = openings.search(opening)
+        while (outcome := effort.advance(search, _SLICE)) != EXHAUSTED:
             if outcome == FOUND:
-                yield graph.squares[cases.tour(walk)]
+                yield graph.squares[openings.tour(search)]
 
 
 def count(problem: Tour, run: Run, *, unique: bool) -> Tally:
@@ -141,27 +141,27 @@ def count(problem: Tour, run: Run, *, unique: bool) -> Tally:
     refuse_unique(unique)
     effort, total = Effort(run.budget), 0
     try:
-        cases = Cases(tour_graph(problem, run.budget), run.budget)
-        weighted = cases.up_to_symmetry(problem.board)
-        for done, (case, weight) in enumerate(weighted):
+        openings = Openings(tour_graph(problem, run.budget), run.budget)
+        weighted = openings.up_to_symmetry(problem.board)
+        for done, (opening, weight) in enumerate(weighted):
             run.progress(done, len(weighted))
-            for tours in _tallies(cases, case, effort):
+            for tours in _tallies(openings, opening, effort):
                 total += weight * tours
     except OutOfTime:
         return Tally(total, False, "stopped by the time limit", effort.stats)
     return Tally(total, stats=effort.stats)
 
 
-def _tallies(cases: Cases, case: Case, effort: Effort) -> Iterator[int]:
-    """The tours of one case, a slice at a time."""
-    size = cases.graph.size
+def _tallies(openings: Openings, opening: Opening, effort: Effort) -> Iterator[int]:
+    """The tours of one opening, a slice at a time."""
+    size = openings.graph.size
     memo = _MEMO_SIZE if 28 <= size <= 64 else 0  # a set of visited squares must fit in a word
-    walk = cases.walk(case, memo=memo)
+    search = openings.search(opening, memo=memo)
     outcome = depth_first.PAUSED
     while outcome != EXHAUSTED:
-        outcome = effort.advance(walk, _SLICE, counting=True)
-        yield int(walk.registers[TOURS])
+        outcome = effort.advance(search, _SLICE, counting=True)
+        yield int(search.registers[TOURS])
         # Start again from zero, so that the sum is Python's and cannot overflow. Subtrees that
         # are under way lose their starting figure, and are not stored.
-        walk.registers[TOURS] = 0
-        walk.before[:] = -1
+        search.registers[TOURS] = 0
+        search.before[:] = -1

@@ -1,4 +1,4 @@
-"""The inner loop of the tour search: a depth-first walk that can stop and resume."""
+"""The inner loop of the tour search: depth first, and able to stop and resume."""
 
 from __future__ import annotations
 
@@ -10,13 +10,13 @@ PAUSED, FOUND, EXHAUSTED = 0, 1, 2
 """What `advance` returns."""
 
 DEPTH, TIGHT, ENDERS, MASK, CODE, TOURS, NODES, NEXT_FLOOD = range(8)
-"""The places in `Walk.registers`."""
+"""The places in `TourSearch.registers`."""
 
 MEMO_CEILING = 1 << 36  # Larger counts are not stored, so that no slice can overflow 64 bits.
 MEMO_FLOOR = 8  # With fewer squares left, searching again is cheaper than a cache miss.
 
 
-class Walk(NamedTuple):
+class TourSearch(NamedTuple):
     """A search in progress. Every field is an int64 array."""
 
     # The graph. Square v's neighbours, in either direction, are near[first[v]:first[v + 1]].
@@ -48,63 +48,63 @@ class Walk(NamedTuple):
 
 
 @inlined
-def enter(walk: Walk, square: int) -> None:
+def enter(search: TourSearch, square: int) -> None:
     """Visit a square.
 
     A square with one unvisited neighbour or none is *tight*: it must come next or last. TIGHT
     counts such squares, twice if they cannot be last. ENDERS counts unvisited possible ends.
     """
-    seen, free, may_end, registers = walk.seen, walk.free, walk.may_end, walk.registers
+    seen, free, may_end, registers = search.seen, search.free, search.may_end, search.registers
     seen[square] = 1
     tight = may_end[square] - 2 if free[square] <= 1 else 0
-    for edge in range(walk.first[square], walk.first[square + 1]):
-        other = walk.near[edge]
+    for edge in range(search.first[square], search.first[square + 1]):
+        other = search.near[edge]
         free[other] -= 1
         if free[other] == 1 and not seen[other]:
             tight += 2 - may_end[other]
     registers[TIGHT] += tight
     registers[ENDERS] -= may_end[square]
-    registers[MASK] ^= walk.bit[square]
-    registers[CODE] ^= walk.code[square]
+    registers[MASK] ^= search.bit[square]
+    registers[CODE] ^= search.code[square]
     registers[DEPTH] += 1
-    walk.path[registers[DEPTH]] = square
+    search.path[registers[DEPTH]] = square
 
 
 @inlined
-def retreat(walk: Walk) -> None:
+def retreat(search: TourSearch) -> None:
     """Undo the last `enter`."""
-    seen, free, may_end, registers = walk.seen, walk.free, walk.may_end, walk.registers
-    square = walk.path[registers[DEPTH]]
+    seen, free, may_end, registers = search.seen, search.free, search.may_end, search.registers
+    square = search.path[registers[DEPTH]]
     tight = may_end[square] - 2 if free[square] <= 1 else 0
-    for edge in range(walk.first[square], walk.first[square + 1]):
-        other = walk.near[edge]
+    for edge in range(search.first[square], search.first[square + 1]):
+        other = search.near[edge]
         if free[other] == 1 and not seen[other]:
             tight += 2 - may_end[other]
         free[other] += 1
     seen[square] = 0
     registers[TIGHT] -= tight
     registers[ENDERS] += may_end[square]
-    registers[MASK] ^= walk.bit[square]
-    registers[CODE] ^= walk.code[square]
+    registers[MASK] ^= search.bit[square]
+    registers[CODE] ^= search.code[square]
     registers[DEPTH] -= 1
 
 
 @inlined
-def list_options(walk: Walk) -> int:
+def list_options(search: TourSearch) -> int:
     """Store the steps from the head that leave no dead end, in Warnsdorff's order; count them."""
-    free, may_end, options, rank = walk.free, walk.may_end, walk.options, walk.rank
-    size, step = len(walk.path), walk.registers[DEPTH] + 1
-    head, last = walk.path[step - 1], step == size - 1
-    only, twin = walk.due[step], walk.twin[head]
-    if twin >= 0 and step > 1 and walk.path[step - 2] != twin:  # landed on a forced teleport
+    free, may_end, options, rank = search.free, search.may_end, search.options, search.rank
+    size, step = len(search.path), search.registers[DEPTH] + 1
+    head, last = search.path[step - 1], step == size - 1
+    only, twin = search.due[step], search.twin[head]
+    if twin >= 0 and step > 1 and search.path[step - 2] != twin:  # landed on a forced teleport
         if only >= 0 and only != twin:
             return 0
         only = twin
-    tight, enders = walk.registers[TIGHT], walk.registers[ENDERS]
-    base, count = walk.first[head], 0
-    for edge in range(base, walk.first[head + 1]):
-        square = walk.near[edge]
-        if walk.seen[square]:
+    tight, enders = search.registers[TIGHT], search.registers[ENDERS]
+    base, count = search.first[head], 0
+    for edge in range(base, search.first[head + 1]):
+        square = search.near[edge]
+        if search.seen[square]:
             continue
         if last:
             viable = may_end[square] == 1
@@ -113,9 +113,9 @@ def list_options(walk: Walk) -> int:
         else:
             relief = 2 - may_end[square] if free[square] == 1 else 0
             viable = tight - relief <= 1 and enders > may_end[square]
-        if not (viable and walk.allowed[edge]) or (only >= 0 and square != only):
+        if not (viable and search.allowed[edge]) or (only >= 0 and square != only):
             continue
-        if walk.when[square] > step or walk.latest[walk.row[step] + square] < step:
+        if search.when[square] > step or search.latest[search.row[step] + square] < step:
             continue
         key, place = free[square] * size + rank[square], base + count
         while place > base and free[options[place - 1]] * size + rank[options[place - 1]] < key:
@@ -127,31 +127,31 @@ def list_options(walk: Walk) -> int:
 
 
 @inlined
-def is_cut(walk: Walk, source: int) -> bool:
+def is_cut(search: TourSearch, source: int) -> bool:
     """Whether some unvisited square cannot be reached from `source` over unvisited squares."""
-    flood, queue, stamp = walk.flood, walk.queue, walk.registers[NODES]
+    flood, queue, stamp = search.flood, search.queue, search.registers[NODES]
     flood[source], queue[0] = stamp, source
     done, reached = 0, 1
     while done < reached:
         square = queue[done]
         done += 1
-        for edge in range(walk.first[square], walk.first[square + 1]):
-            other = walk.near[edge]
-            if flood[other] != stamp and not walk.seen[other]:
+        for edge in range(search.first[square], search.first[square + 1]):
+            other = search.near[edge]
+            if flood[other] != stamp and not search.seen[other]:
                 flood[other], queue[reached] = stamp, other
                 reached += 1
-    return bool(reached < len(walk.path) - 1 - walk.registers[DEPTH])
+    return bool(reached < len(search.path) - 1 - search.registers[DEPTH])
 
 
 @inlined
-def memo_slot(walk: Walk, head: int) -> int:
+def memo_slot(search: TourSearch, head: int) -> int:
     """Where the count for the visited set and this head belongs."""
-    slot: int = (walk.registers[CODE] ^ (walk.code[head] >> 24)) & (len(walk.memo) - 2)
+    slot: int = (search.registers[CODE] ^ (search.code[head] >> 24)) & (len(search.memo) - 2)
     return slot
 
 
 @kernel
-def advance(walk: Walk, work: int, counting: bool) -> int:
+def advance(search: TourSearch, work: int, counting: bool) -> int:
     """Search on until a tour is found (unless counting), none is left, or `work` is spent.
 
     The first square is entered by the caller, who sets its `left` to -1: not yet listed.
@@ -159,45 +159,45 @@ def advance(walk: Walk, work: int, counting: bool) -> int:
     search has to turn back, and as rarely as keeps its share of the time constant. After one
     that finds a cut-off region they follow each other, until the step that cut it is undone.
     """
-    path, left, registers, memo = walk.path, walk.left, walk.registers, walk.memo
+    path, left, registers, memo = search.path, search.left, search.registers, search.memo
     while work > 0:
         depth = registers[DEPTH]
         head, remaining = path[depth], len(path) - 1 - depth
         if left[depth] < 0:
             work -= 1
             registers[NODES] += 1
-            walk.before[depth] = -1
+            search.before[depth] = -1
             if remaining == 0:
                 left[depth] = 0
                 registers[TOURS] += 1
                 if not counting:
                     return FOUND
             else:
-                left[depth] = list_options(walk)
+                left[depth] = list_options(search)
             if len(memo) > 0 and left[depth] > 1 and remaining >= MEMO_FLOOR:
-                slot = memo_slot(walk, head)
+                slot = memo_slot(search, head)
                 if memo[slot] == registers[MASK] and memo[slot + 1] & 127 == head + 1:
                     registers[TOURS] += memo[slot + 1] >> 7
                     left[depth] = 0
                 else:
-                    walk.before[depth] = registers[TOURS]
+                    search.before[depth] = registers[TOURS]
         elif left[depth] > 0 and registers[NODES] >= registers[NEXT_FLOOD]:
             work -= remaining
             registers[NODES] += 1
-            if is_cut(walk, walk.options[walk.first[head]]):
+            if is_cut(search, search.options[search.first[head]]):
                 left[depth] = 0
             else:
                 registers[NEXT_FLOOD] = registers[NODES] + 4 * remaining
         if left[depth] > 0:
             left[depth] -= 1
             left[depth + 1] = -1
-            enter(walk, walk.options[walk.first[head] + left[depth]])
+            enter(search, search.options[search.first[head] + left[depth]])
         elif depth == 0:
             return EXHAUSTED
         else:
-            tours = registers[TOURS] - walk.before[depth]
-            if walk.before[depth] >= 0 and tours < MEMO_CEILING:
-                slot = memo_slot(walk, head)
+            tours = registers[TOURS] - search.before[depth]
+            if search.before[depth] >= 0 and tours < MEMO_CEILING:
+                slot = memo_slot(search, head)
                 memo[slot], memo[slot + 1] = registers[MASK], head + 1 + (tours << 7)
-            retreat(walk)
+            retreat(search)
     return PAUSED

@@ -1,4 +1,4 @@
-"""Splitting a tour problem into cases, each a walk from one square, with no tour in two of them."""
+"""Splitting a tour problem by its first square or two, with no tour in two openings."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -10,18 +10,18 @@ import numpy as np
 from knightboard.graphs.tours.graph import Integers, TourGraph, symmetric_images
 from knightboard.problems.board import Board
 from knightboard.problems.budget import Budget
-from knightboard.search.tours.depth_first import Walk, enter
+from knightboard.search.tours.depth_first import TourSearch, enter
 
-_LARGEST_TABLE = 2_000_000  # entries of `Walk.latest`
+_LARGEST_TABLE = 2_000_000  # entries of `TourSearch.latest`
 
 
-class Case(NamedTuple):
+class Opening(NamedTuple):
     start: int
     second: int = -1  # given only where it fixes the direction of a cycle
 
 
-class Cases:
-    """The cases of a problem, the likeliest to hold a tour first.
+class Openings:
+    """The openings of a problem, the likeliest to hold a tour first.
 
     The search runs from a known square where it can: a cycle is turned to begin at its first
     pin, and a path whose end alone is known is searched backwards. `tour` undoes both.
@@ -52,35 +52,35 @@ class Cases:
     def __len__(self) -> int:
         return len(self._starts) * len(self._seconds)
 
-    def __iter__(self) -> Iterator[Case]:
+    def __iter__(self) -> Iterator[Opening]:
         return map(self.nth, range(len(self)))
 
-    def nth(self, index: int) -> Case:
-        """A case by its place, counting round and round."""
+    def nth(self, index: int) -> Opening:
+        """An opening by its place, counting round and round."""
         start, second = divmod(index % len(self), len(self._seconds))
-        return Case(int(self._starts[start]), self._seconds[second])
+        return Opening(int(self._starts[start]), self._seconds[second])
 
-    def up_to_symmetry(self, board: Board) -> list[tuple[Case, int]]:
-        """One of each set of cases that mirror each other, with the size of its set."""
+    def up_to_symmetry(self, board: Board) -> list[tuple[Opening, int]]:
+        """One of each set of openings that mirror each other, with the size of its set."""
         if self._pins or self.graph.closed:
-            return [(case, 1) for case in self]
+            return [(opening, 1) for opening in self]
         least = symmetric_images(self.graph, board).min(axis=0)
-        return [(Case(node), n) for node, n in Counter(least[self._starts].tolist()).items()]
+        return [(Opening(node), n) for node, n in Counter(least[self._starts].tolist()).items()]
 
-    def walk(self, case: Case, random: Random | None = None, memo: int = 0) -> Walk:
-        """A walk that has entered the case's start. `random` shakes the order of ties."""
+    def search(self, opening: Opening, random: Random | None = None, memo: int = 0) -> TourSearch:
+        """A search that has entered the opening's start. `random` shakes the order of ties."""
         self._budget.check()
         graph, size = self.graph, self.graph.size
-        may_end, due = self._possible_ends(case), self._due.copy()
-        if case.second >= 0:
-            due[1] = case.second
+        may_end, due = self._possible_ends(opening), self._due.copy()
+        if opening.second >= 0:
+            due[1] = opening.second
         path, seen, flood, queue, before, bit, code = np.zeros((7, size), np.int64)
         if memo:
             bit = np.int64(1) << np.arange(size)
             code = np.array([Random(node).getrandbits(62) for node in range(size)])
         free = graph.degrees.copy()
         tight = (2 - may_end)[free <= 1].sum()
-        walk = Walk(
+        search = TourSearch(
             first=graph.first, near=graph.near, allowed=graph.allowed, twin=graph.twin,
             may_end=may_end, due=due, when=self._when, row=self._row, latest=self._latest,
             rank=self._ranks(may_end, random), path=path, seen=seen, free=free,
@@ -89,16 +89,16 @@ class Cases:
             flood=flood, queue=queue, bit=bit, code=code, before=before,
             memo=np.zeros(memo, np.int64),
         )  # fmt: skip
-        enter(walk, case.start)
-        return walk
+        enter(search, opening.start)
+        return search
 
-    def tour(self, walk: Walk) -> Integers:
-        """The nodes of a finished walk, in the order that the problem asks for."""
-        path = np.array(walk.path)
+    def tour(self, search: TourSearch) -> Integers:
+        """The nodes of a finished search, in the order that the problem asks for."""
+        path = np.array(search.path)
         return path[::-1] if self._backwards else np.roll(path, self._turn)
 
     def _deadlines(self) -> tuple[Integers, Integers]:
-        """`Walk.row` and `Walk.latest`. The first row is for steps that no pin limits."""
+        """A search's `row` and `latest`. The first row is for steps that no pin limits."""
         size = self.graph.size
         row, rows, previous = np.zeros(size, np.int64), [np.full(size, size, np.int64)], -1
         has_clues = any(0 < step < size - 1 for step, _ in self._pins)
@@ -131,15 +131,15 @@ class Cases:
             fits = []
         return starts[np.isin(graph.colours[starts], fits)]
 
-    def _possible_ends(self, case: Case) -> Integers:
+    def _possible_ends(self, opening: Opening) -> Integers:
         graph, last = self.graph, self.graph.size - 1
         may_end = self._when == last if self._due[last] >= 0 else self._when < 0
         if graph.colours is not None:
-            may_end &= graph.colours == (graph.colours[case.start] + last) % 2
+            may_end &= graph.colours == (graph.colours[opening.start] + last) % 2
         if graph.closed:
             closes = np.zeros(graph.size, bool)
-            for node in graph.neighbours(case.start).tolist():
-                closes[node] = node > case.second and graph.has_step(node, case.start)
+            for node in graph.neighbours(opening.start).tolist():
+                closes[node] = node > opening.second and graph.has_step(node, opening.start)
             may_end &= closes
         return np.asarray(may_end, np.int64)
 

@@ -2,30 +2,33 @@
 
 from dataclasses import replace
 
+from knightboard.graphs.circuits.branch_and_bound import BranchAndBound
+from knightboard.graphs.circuits.warnsdorff import walk_cases
+from knightboard.heuristics.longest.patching import patch
+from knightboard.kernels.jit import interpreted
 from knightboard.problems.budget import OutOfTime, Run
 from knightboard.problems.judge import check
 from knightboard.problems.results import Answer
 from knightboard.problems.routes.problem import LongestPath
-from knightboard.search.longest import small as longest_small
+from knightboard.search.longest.backtracking import exhaust
 from knightboard.support.clock import off_clock
 
 # The most open squares for each stage.
-_PLAIN_PYTHON = 100
+_INTERPRETED = 100
 _BACKTRACKING = 150
 _CPSAT = 2500
 
+_INTERPRETED_EFFORT = 20_000  # a fraction of the time that numba takes to load
 _BACKTRACKING_EFFORT = 20_000_000  # about as long as CP-SAT takes to load
 
 
 def solve(problem: LongestPath, run: Run) -> Answer:
     squares = int((problem.board.costs > 0).sum())
-    if squares <= _PLAIN_PYTHON and (answer := longest_small.solve(problem, run)):
-        return answer
-    with off_clock():
-        from knightboard.graphs.circuits.branch_and_bound import BranchAndBound
-        from knightboard.heuristics.longest.patching import patch
-        from knightboard.search.longest.backtracking import exhaust
     with BranchAndBound(problem, run) as tree:
+        if squares <= _INTERPRETED:
+            with interpreted():
+                walk_cases(tree)
+                exhaust(tree, _INTERPRETED_EFFORT)
         patch(tree, problem, run.seed)
         if squares <= _BACKTRACKING:
             exhaust(tree, _BACKTRACKING_EFFORT)

@@ -5,6 +5,7 @@ It registers nothing with numba for good, so other numba code in the process is 
 
 import contextlib
 import pickle
+import re
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -25,7 +26,7 @@ from knightboard.support.errors import InputError
 from knightboard.support.notices import notify
 
 OLDEST, FIRST_UNTESTED = (0, 61), (0, 69)  # as in pyproject.toml
-_IS_TESTED = OLDEST <= tuple(map(int, numba.__version__.split(".")[:2])) < FIRST_UNTESTED
+_IS_TESTED = OLDEST <= tuple(map(int, re.findall(r"\d+", numba.__version__))) < FIRST_UNTESTED
 _INSTALL = "pip install 'numba>={}.{},<{}.{}'".format(*OLDEST, *FIRST_UNTESTED)
 _THIS_SOURCE = Path(__file__).read_bytes()
 
@@ -121,6 +122,7 @@ def _dispatcher(function: FunctionType, allocates: bool, is_entry: bool) -> Any:
 @cache
 def _instructions() -> dict[Any, Any]:
     """What stands for each function of `integers` in compiled code."""
+    from numba.core.cgutils import false_bit
 
     def counting(count: Callable[[Any, Any], Any]) -> Any:
         def instruction(_typing: Any, word: Any) -> Any:
@@ -131,13 +133,12 @@ def _instructions() -> dict[Any, Any]:
 
         return numba.extending.intrinsic(instruction)
 
-    from llvmlite.ir import IntType
-
     return {
         integers.uint64: numba.uint64,
         integers.int64: numba.int64,
+        integers.int32: numba.int32,
         integers.popcount: counting(lambda builder, word: builder.ctpop(word)),
-        integers.trailing_zeros: counting(lambda builder, word: builder.cttz(word, IntType(1)(0))),
+        integers.trailing_zeros: counting(lambda builder, word: builder.cttz(word, false_bit)),
     }
 
 

@@ -13,6 +13,11 @@ def int64(number: Any) -> int:
     return int(number)
 
 
+def int32(number: Any) -> int:
+    """A number that fits in 32 signed bits, at that width: twice as many fill a vector."""
+    return int(number)
+
+
 def popcount(word: int) -> int:
     """The number of set bits in a word of 64."""
     return uint64(word).bit_count()

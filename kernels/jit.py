@@ -15,6 +15,8 @@ from knightboard.support.clock import off_clock
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_SLOWDOWN = 100
+
 _is_interpreted = ContextVar("is_interpreted", default=False)
 _compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
 
@@ -56,6 +58,11 @@ def inlined(helper: F) -> F:
 def is_loaded(entry: Callable[..., Any]) -> bool:
     """Whether this kernel has run compiled, so that interpreting it would save nothing."""
     return entry in _compiled
+
+
+def sliced(work: int) -> int:
+    """This much compiled work, or what an interpreted kernel does in about the same time."""
+    return work // _SLOWDOWN + 1 if _is_interpreted.get() else work
 
 
 class interpreted:

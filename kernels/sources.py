@@ -58,4 +58,6 @@ def _codes(code: CodeType) -> Iterator[CodeType]:
 def _constant(value: object) -> bytes:
     if isinstance(value, ModuleType):
         return value.__name__.encode()
-    return pickle.dumps((value, getattr(value, "_fields", None)))
+    # A class is pickled by name, without a named tuple's fields or an enum's values.
+    members = [repr(getattr(value, name, None)) for name in ("_fields", "__members__")]
+    return pickle.dumps((value, members))

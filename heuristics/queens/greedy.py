@@ -22,7 +22,7 @@ from knightboard.heuristics.queens.position import (
 )
 from knightboard.kernels import rng
 from knightboard.kernels.integers import uint64
-from knightboard.kernels.jit import kernel
+from knightboard.kernels.jit import kernel, sliced
 
 _TRIES = 256
 _SLICE = 1 << 19
@@ -47,7 +47,7 @@ def start(
     of `pool`. The placed pieces must not attack each other.
     """
     n = len(position.columns)
-    taken = np.zeros(5 * n // 64 + 1, np.uint64)
+    taken = np.zeros(5 * n // 8 + 1, np.uint8)
     tally = np.zeros(3, np.int64)
     for first in range(0, n, _SLICE):
         _clear(position, taken, first, min(first + _SLICE, n))
@@ -58,7 +58,7 @@ def start(
         if should_stop():
             return None
     empty_rows = 0
-    stride = _SLICE // 64 if len(position.blocked) else _SLICE
+    stride = sliced(_SLICE // 64 if len(position.blocked) else _SLICE)
     for first in range(0, n, stride):
         empty_rows += _fill(
             position, rows[empty_rows:], pool, taken, tally, first, min(first + stride, n)
@@ -66,7 +66,9 @@ def start(
         if should_stop():
             return None
     for first in range(n, 5 * n, 8 * _SLICE):
-        _unpack(taken, position.lines, first, min(first + 8 * _SLICE, 5 * n))
+        lines = position.lines[first : first + 8 * _SLICE]
+        bits = np.unpackbits(taken[first >> 3 :], count=(first & 7) + len(lines), bitorder="little")
+        lines[:] = bits[first & 7 :]
         if should_stop():
             return None
     position.lines[:n] = 1
@@ -144,15 +146,9 @@ def _fill(
     return empty_rows
 
 
-@kernel
-def _unpack(taken: np.ndarray, lines: np.ndarray, first: int, end: int) -> None:
-    for line in range(first, end):
-        lines[uint64(line)] = _get(taken, line)
-
-
 def _get(bits: np.ndarray, index: int) -> int:
-    return bits[uint64(index) >> uint64(6)] >> (uint64(index) & uint64(63)) & uint64(1)
+    return bits[uint64(index >> 3)] >> (index & 7) & 1
 
 
 def _set(bits: np.ndarray, index: int) -> None:
-    bits[uint64(index) >> uint64(6)] |= uint64(1) << (uint64(index) & uint64(63))
+    bits[uint64(index >> 3)] |= 1 << (index & 7)

@@ -10,22 +10,23 @@ from knightboard.heuristics.queens import greedy
 from knightboard.heuristics.queens.local_search import LocalSearch
 from knightboard.heuristics.queens.repair import SUSPECTS, VACANT, Lists, repair, seat
 from knightboard.heuristics.queens.tally import CONFLICTS, EVALUATIONS, OWN, PAUSED, STUCK
+from knightboard.kernels.jit import sliced
 from knightboard.problems.budget import Run
 from knightboard.problems.queens.problem import Queens
 from knightboard.problems.results import Answer
 
 # Steps without a new lowest cost before a restart. A solve takes about 50, at any size.
-_PATIENCE = 1000
+PATIENCE = 1000
+_SLICE = 4_000_000
 
 
-def min_conflicts(problem: Queens, run: Run, restarts: int) -> Answer:
+def min_conflicts(problem: Queens, run: Run, restarts: int, patience: int = PATIENCE) -> Answer:
     n, search = problem.n, LocalSearch(problem, run)
     lists = Lists(
         np.empty(n, np.int32), np.zeros(n, bool), np.empty(n, np.int32), np.empty(n, np.int16)
     )
-    mend = partial(
-        repair, search.position, lists, _PATIENCE, search.tally, search.log, search.state
-    )
+    counts = (search.tally, search.log, search.state)
+    mend = partial(repair, search.position, lists, patience, steps(n, sliced(_SLICE)), *counts)
     failure = (
         f"the repair stalled in all {restarts + 1:,} attempts" if restarts else "the repair stalled"
     )
@@ -35,6 +36,11 @@ def min_conflicts(problem: Queens, run: Run, restarts: int) -> Answer:
         lists.listed[lists.suspects[: search.tally[SUSPECTS]]] = False
         search.restarts += 1
     return search.answer(failure, is_full=False)
+
+
+def steps(n: int, work: int) -> int:
+    """How many steps of the repair look at about `work` squares."""
+    return work // (n + 64) + 1
 
 
 def _start(search: LocalSearch, lists: Lists, run: Run) -> bool:
@@ -49,7 +55,8 @@ def _start(search: LocalSearch, lists: Lists, run: Run) -> bool:
     tally[SUSPECTS] = tally[VACANT] = start.empty_rows
     tally[EVALUATIONS] += start.evaluations
     lists.listed[lists.suspects[: start.empty_rows]] = True
-    if search.go(partial(seat, search.position, lists, tally, search.state)) == PAUSED:
+    most = steps(len(lists.prices), sliced(_SLICE))
+    if search.go(partial(seat, search.position, lists, most, tally, search.state)) == PAUSED:
         return False
     search.note([int(tally[CONFLICTS])])
     return True

@@ -29,9 +29,9 @@ from knightboard.heuristics.queens.tally import (
     record,
 )
 from knightboard.kernels import rng
+from knightboard.kernels.integers import int32
 from knightboard.kernels.jit import kernel
 
-_SLICE = 4_000_000
 _BLOCK = 1024
 _SAMPLES = 256
 
@@ -48,9 +48,9 @@ class Lists(NamedTuple):
 
 
 @kernel
-def seat(position: Position, lists: Lists, tally: np.ndarray, state: np.ndarray) -> int:
-    """Give each suspect that has no piece yet its least attacked square."""
-    for _ in range(_SLICE // (len(position.columns) + 64) + 1):
+def seat(position: Position, lists: Lists, steps: int, tally: np.ndarray, state: np.ndarray) -> int:
+    """Give each suspect that has no piece yet its least attacked square, `steps` at a time."""
+    for _ in range(steps):
         if tally[_SEATED] == tally[SUSPECTS]:
             tally[_RECORD] = tally[CONFLICTS]
             return SOLVED
@@ -66,12 +66,13 @@ def repair(
     position: Position,
     lists: Lists,
     patience: int,
+    steps: int,
     tally: np.ndarray,
     log: np.ndarray,
     state: np.ndarray,
 ) -> int:
     """Take steps until no piece is attacked, or `patience` steps have set no new lowest cost."""
-    for _ in range(_SLICE // (len(position.columns) + 64) + 1):
+    for _ in range(steps):
         if tally[CONFLICTS] == 0:
             return SOLVED
         if tally[_PROGRESS] >= patience:
@@ -198,6 +199,6 @@ def _in_line(columns: np.ndarray, row: int, column: int) -> bool:
     """Whether any piece shares a line with a square. Branch-free in 32 bits, so it vectorises."""
     found = False
     for other in range(len(columns)):
-        across, down = np.int32(columns[other] - column), np.int32(other - row)
-        found |= (across == 0) | (across == down) | (np.int32(across + down) == 0)
+        across, down = int32(columns[other] - column), int32(other - row)
+        found |= (across == 0) | (across == down) | (int32(across + down) == 0)
     return found

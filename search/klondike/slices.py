@@ -4,21 +4,20 @@ from collections.abc import Callable
 
 import numpy as np
 
-from knightboard.kernels.jit import interpreted, is_loaded
+from knightboard.kernels.jit import interpreted, is_loaded, sliced
 from knightboard.problems.budget import Budget
 from knightboard.search.klondike.bits import Array
 
 # Most deals are decided in fewer nodes than this, sooner than numba can be imported.
 PLAIN_NODES = 1000
-PLAIN_WORK, COMPILED_WORK = 100, 20_000
+_SLICE = 20_000
 UNLIMITED = 2**62
 
 
 def run_slice(advance: Callable[..., int], arrays: list[Array], expanded: int, nodes: int) -> int:
     """Call `advance` for a moment. Either way of running it takes exactly the same steps."""
-    is_early = expanded < PLAIN_NODES and not is_loaded(advance)
-    with interpreted(is_early):
-        return advance(*map(np.asarray, arrays), nodes, PLAIN_WORK if is_early else COMPILED_WORK)
+    with interpreted(expanded < PLAIN_NODES and not is_loaded(advance)):
+        return advance(*map(np.asarray, arrays), nodes, sliced(_SLICE))
 
 
 def node_limit(budget: Budget) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from knightboard.heuristics.queens import uncompiled
+from knightboard.kernels.jit import interpreted
 from knightboard.problems.budget import Run
 from knightboard.problems.queens.problem import Queens, is_plain, leaps
 from knightboard.problems.results import Answer, Tally
@@ -16,7 +16,7 @@ from knightboard.support.clock import off_clock
 from knightboard.support.errors import InputError
 
 # Each uncompiled stage is held to a fraction of the time that importing the compiler takes.
-_SHORT_SEARCH = 5000
+_SHORT_SEARCH, _SHORT_REPAIR = 5000, 150_000
 _LARGEST_UNCOMPILED_REPAIR = 2000
 _MOST_FREE_ROWS_UNCOMPILED = 11
 # A few seconds. CP-SAT is slower on most boards, but it learns from its dead ends.
@@ -44,7 +44,7 @@ def _stages(problem: Queens) -> Iterator[Callable[[Queens, Run], Answer]]:
     if n - len(problem.placed) <= backtracking.WIDEST_COMPILED and n <= MAX_BACKTRACKING:
         yield partial(backtracking.solve, compiled=False, nodes=_SHORT_SEARCH)
     if n <= _LARGEST_UNCOMPILED_REPAIR:
-        yield uncompiled.min_conflicts
+        yield _short_repair
     if not is_plain(problem) and n <= MAX_BACKTRACKING:
         with off_clock():
             from knightboard.search.queens.matching import refute
@@ -56,6 +56,13 @@ def _stages(problem: Queens) -> Iterator[Callable[[Queens, Run], Answer]]:
         with off_clock():
             from knightboard.models import queens as model
         yield model.solve
+
+
+def _short_repair(problem: Queens, run: Run) -> Answer:
+    with off_clock():
+        from knightboard.heuristics.queens.min_conflicts import PATIENCE, min_conflicts, steps
+    with interpreted():
+        return min_conflicts(problem, run, 0, min(steps(problem.n, _SHORT_REPAIR), PATIENCE))
 
 
 def count(problem: Queens, run: Run, *, unique: bool = False) -> Tally:

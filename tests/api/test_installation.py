@@ -1,5 +1,6 @@
 """The package as a user gets it: built from the sdist, and run far from the checkout."""
 
+import ast
 import os
 import re
 import shutil
@@ -7,6 +8,7 @@ import subprocess
 import sys
 import tomllib
 import zipfile
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
@@ -95,3 +97,24 @@ def test_the_oldest_constraints_are_the_lower_limits():
     for requirement in project["dependencies"] + extras["cluster"] + extras["testing"]:
         name, least = re.fullmatch(r"(\w+).*>=([^,]*).*", requirement).groups()
         assert f"{pins[name]}.".startswith(f"{least}."), name
+
+
+def test_everything_that_is_imported_is_declared():
+    def normal(name):
+        return re.match(r"[\w.-]+", name)[0].lower().replace("-", "_")
+
+    project = PROJECT["project"]
+    extras = project["optional-dependencies"]
+    declared = set(map(normal, project["dependencies"] + extras["cluster"] + extras["testing"]))
+    declared.add("distributed")  # by dask[distributed]
+    modules = set()
+    for file in (file for folder in FOLDERS.values() for file in (ROOT / folder).rglob("*.py")):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import):
+                modules |= {alias.name.partition(".")[0] for alias in node.names}
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                modules.add(node.module.partition(".")[0])
+    owners = packages_distributions()
+    outside = modules - sys.stdlib_module_names - {"knightboard"}
+    assert "numba" in outside
+    assert {x for x in outside if not declared & set(map(normal, owners.get(x, [x])))} == set()

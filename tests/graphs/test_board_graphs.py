@@ -7,7 +7,7 @@ import pytest
 
 import knightboard as kb
 from knightboard.graphs.grid import move_grid
-from knightboard.graphs.shortest import field, slices
+from knightboard.graphs.shortest import distances, slices
 from knightboard.graphs.shortest.estimate import estimate, guide_for
 
 
@@ -49,7 +49,7 @@ def test_what_nodes_and_edges_carry():
 @pytest.mark.parametrize("compiled", [False, True])
 def test_distances(compiled, monkeypatch):
     if compiled:
-        monkeypatch.setattr(field, "SMALL", 0)
+        monkeypatch.setattr(distances, "SMALL", 0)
         monkeypatch.setattr(slices, "SLICE", 3)
     random = Random(4)
     for _ in range(300):

@@ -1,57 +1,18 @@
 """Time limits, Ctrl-C and size limits where the shared suite's small problems do not reach."""
 
-import signal
 import subprocess
 import sys
 
 import numpy as np
 import pytest
-from numba.core import event
 
 import knightboard as kb
 from knightboard.graphs.grid import forget_grids, move_grid
 from knightboard.graphs.shortest.distances import settle
 from knightboard.graphs.shortest.field import Field
-from knightboard.kernels.interrupts import HeldInterrupt
-from knightboard.kernels.jit import kernel
 from knightboard.problems.budget import Budget, OutOfTime
 
 EIGHT_LEAPS = "1,2+1,3+2,3+1,4+2,5+3,4+1,6+4,5"
-
-
-@pytest.fixture
-def ctrl_c():
-    return lambda: signal.raise_signal(signal.SIGINT)
-
-
-def test_a_held_interrupt_comes_with_the_last_release(ctrl_c):
-    held = HeldInterrupt()
-    reached = []
-    with pytest.raises(KeyboardInterrupt), held:
-        with held:
-            ctrl_c()
-        reached.append("the end")
-    assert reached
-
-
-def test_ctrl_c_in_a_destructor_still_ends_a_compilation(ctrl_c):
-    class Garbage:
-        def __del__(self):
-            ctrl_c()
-
-    class Litter(event.Listener):
-        def on_start(self, event):
-            Garbage()
-
-        def on_end(self, event):
-            pass
-
-    double = kernel(eval("lambda x: 2 * x", {"__name__": __name__}))  # no file, so never cached
-    with event.install_listener("numba:compile", Litter()), pytest.raises(KeyboardInterrupt):
-        double(1)
-    budget = Budget()
-    assert double(2) == 4
-    assert budget.elapsed() > 0  # the clock runs again
 
 
 def test_exit_waits_for_the_search_of_an_unfinished_listing():

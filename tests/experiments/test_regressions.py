@@ -41,6 +41,11 @@ def test_one_new_fault_among_many_runs_fails(outcome):
     assert f"(seed 99), {outcome}: rows 0 and 1 attack" in failure
 
 
+def test_a_fault_where_the_solver_only_gave_up_is_new():
+    (failure,), _ = judge(QUEENS, [run("unknown", outcome="crashed")], [run("unknown")])
+    assert "a new crash" in failure
+
+
 def test_a_known_fault_does_not_hide_a_new_one():
     bad = run("unknown", outcome="invalid")
     (failure,), _ = judge(QUEENS, [bad, bad | {"seed": 1}], [bad, run(seed=1)])
@@ -64,16 +69,30 @@ def test_a_changed_proof_fails_in_either_direction(problem, a, b, words):
         assert words in failure
 
 
+def test_claims_that_can_both_be_true_pass():
+    assert judge(LONGEST, [run(objective=61, bound=63)], [run(objective=61, bound=62)]) == ([], [])
+
+
 def test_a_significant_loss_fails_and_a_gain_does_not():
     worse = seeds(30, "unknown") + seeds(100)[30:]
     (failure,), _ = judge(QUEENS, worse, seeds(100))
     assert failure.startswith("s solves less on x: 70 of 100 runs, against 100 of 100")
+    assert failure.endswith("(p < 0.001).")
     assert judge(QUEENS, seeds(100), worse) == ([], [])
+
+
+def test_a_loss_must_outweigh_the_gains():
+    def half(parity):
+        return [run("feasible" if x % 2 == parity else "unknown", seed=x) for x in range(41)]
+
+    failures, (remark,) = judge(QUEENS, half(1), half(0))
+    assert not failures and "worse in 21 of 41 paired runs, better in 20 (not sig" in remark
 
 
 def test_worse_objectives_fail():
     (failure,), _ = judge(LONGEST, seeds(10, objective=50), seeds(10, objective=60))
     assert failure.startswith("s finds worse solutions on x: 50, against 60 earlier")
+    assert judge(LONGEST, seeds(10, objective=60), seeds(10, objective=50)) == ([], [])
 
 
 def test_one_loss_is_chance_only_for_a_seeded_solver():
@@ -143,6 +162,7 @@ def test_a_loss_that_the_clock_explains_is_only_slowness(problem, now, earlier, 
 def test_the_clock_does_not_explain_a_hang_or_an_early_lead():
     hung = seeds(10, "unknown", seconds=None, outcome="timeout")
     assert "solves less" in judge(QUEENS, hung, seeds(10))[0][0]
+    assert "solves less" in judge(QUEENS, seeds(10, "unknown"), seeds(10, seconds=9))[0][0]
     earlier = seeds(10, objective=60, seconds=10, trace=[[0.1, 58, None], [6.0, 60, None]])
     assert "worse solutions" in judge(LONGEST, seeds(10, objective=55, seconds=10), earlier)[0][0]
 
@@ -161,8 +181,17 @@ def test_instances_match_by_problem_and_no_match_is_no_pass():
     assert failure.startswith("Nothing was compared")
 
 
-def test_what_was_not_compared_is_said():
-    failures, (remark,) = judge(QUEENS, [run(), run(solver="new")], [run(), run(solver="gone")])
-    assert not failures
-    assert "1 of 2" in remark
-    assert "1 in the baseline" in remark
+@pytest.mark.parametrize(
+    ("now", "earlier", "words"),
+    [("s new", "s", "1 of 2 pairings"), ("s", "s gone", "1 in the baseline have no match")],
+)
+def test_what_was_not_compared_is_said(now, earlier, words):
+    now, earlier = ([run(solver=x) for x in names.split()] for names in (now, earlier))
+    failures, (remark,) = judge(QUEENS, now, earlier)
+    assert not failures and words in remark
+
+
+@pytest.mark.parametrize(("cores", "remarks"), [({"cores": 2}, 0), ({}, 0), ({"cores": 8}, 1)])
+def test_other_hardware_is_a_remark(cores, remarks):
+    now, earlier = (Runs({"x": QUEENS}, [run()], {"hardware": x}) for x in ({"cores": 2}, cores))
+    assert ["other hardware" in x for x in regressions(now, earlier)[1]] == [True] * remarks

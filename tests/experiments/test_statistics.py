@@ -177,6 +177,32 @@ def test_a_quick_poor_answer_is_solved_but_not_at_best():
     assert (greedy.solved, greedy.at_best, greedy.par2, greedy.par2_best) == (1, 0, 0.01, 20)
 
 
+def test_a_faulty_run_has_no_gap_and_is_not_at_best():
+    late = run("b", objective=20, outcome="timeout")
+    own = score(group(PATH, [run("a", objective=20), late]).solvers["b"])
+    assert (own.gap, own.at_best, own.faults) == (None, 0, 1)
+
+
+def test_solvers_that_solve_as_much_rank_by_gap_and_then_by_par2():
+    runs = {"far": (40, 1), "slow": (30, 3), "near": (30, 2), "best": (20, 9)}
+    rows = [run(name, objective=x, seconds=t) for name, (x, t) in runs.items()]
+    assert [x.solver for x in standings(group(PATH, rows))] == ["best", "near", "slow", "far"]
+
+
+def test_the_champion_is_a_proved_optimum_before_a_quick_one():
+    rows = [run("quick", objective=20, seconds=0.1), run("exact", "optimal", objective=20)]
+    assert group(PATH, rows).instances[0].champion["solver"] == "exact"
+
+
+def test_a_count_of_none_proves_infeasibility_and_stays_a_count():
+    head = {"solver": "a", "seed": 0, "outcome": "ok", "seconds": 1, "complete": True}
+    rows = [head | {"instance": "3", "count": 0}, head | {"instance": "4", "count": 2}]
+    rows += [run("b", "unknown", instance="3"), run("b", instance="4")]
+    groups = groups_of(Runs({"3": kb.Queens(3), "4": kb.Queens(4)}, rows))
+    sizes = {x.name: len(x.instances) for x in groups}
+    assert sizes == {"queens, count": 2, "queens": 1, "queens, infeasible": 1}
+
+
 def test_counts_form_their_own_group():
     count = {"instance": "x", "solver": "a", "seed": 0, "outcome": "ok", "seconds": 1, "count": 9}
     rows = [run("a"), count | {"complete": False}, count | {"complete": True, "unique": True}]
@@ -205,6 +231,7 @@ def test_seeds_are_paired():
     solved, time = duels(group(QUEENS, rows))
     assert (solved.winner, solved.unit, solved.pairs) == ("a", "runs", 20)
     assert (solved.wins, solved.losses, time.wins, time.losses) == (10, 1, 10, 1)
+    assert solved.significant
     assert solved.adjusted == pytest.approx(2 * stats.binomtest(1, 11).pvalue)
 
 

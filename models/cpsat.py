@@ -3,7 +3,6 @@
 import atexit
 import math
 import os
-import queue
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
@@ -12,11 +11,11 @@ from typing import Any, ClassVar, Protocol
 
 from ortools.sat.python import cp_model
 
-from knightboard.models.parameters import apply_parameters
+from knightboard.models.parameters import apply_parameters, require_safe
 from knightboard.problems.base import Problem
-from knightboard.problems.budget import OutOfTime, Run
+from knightboard.problems.budget import Run
 from knightboard.problems.kinds import kind_of
-from knightboard.problems.results import Answer, Edited, Tally
+from knightboard.problems.results import Answer, Edited
 from knightboard.support.errors import InputError
 
 _POLL_SECONDS = 0.02
@@ -122,6 +121,7 @@ def _end_searches() -> None:
 
 
 def _solver(run: Run, parameters: Mapping[str, Any], *, enumerate_all: bool) -> cp_model.CpSolver:
+    require_safe({"num_workers": run.threads, **parameters}, listing=enumerate_all)
     solver = cp_model.CpSolver()
     settings = solver.parameters
     settings.num_workers = run.threads
@@ -137,6 +137,7 @@ def _solver(run: Run, parameters: Mapping[str, Any], *, enumerate_all: bool) -> 
         settings.keep_all_feasible_solutions_in_presolve = True
         settings.num_workers = 1  # several workers miscount, and still say OPTIMAL
         settings.clear_num_search_workers()
+        settings.use_symmetry_in_lp = False  # it loses solutions at linearization levels above 1
     return solver
 
 
@@ -200,51 +201,3 @@ def _rounded(bound: float, sense: str | None) -> int | None:
     if not math.isfinite(bound):
         return None
     return math.floor(bound + 1e-6) if sense == "max" else math.ceil(bound - 1e-6)
-
-
-def count(
-    model: Solvable,
-    run: Run,
-    parameters: Mapping[str, Any],
-    keep: Callable[[Any], bool] | None = None,
-) -> Tally:
-    """Count a model's solutions, or those that `keep` accepts.
-
-    Every variable must follow from the solution: a free one would double the count.
-    """
-    total = 0
-
-    def tally(found: Any) -> None:
-        nonlocal total
-        total += keep is None or keep(model._read(found.value))
-
-    search = _Search(model, _solver(run, parameters, enumerate_all=True), tally)
-    with _running(search):
-        search.wait(run)
-    complete = search.outcome() in (cp_model.OPTIMAL, cp_model.INFEASIBLE)
-    return Tally(total, complete, None if complete else "stopped by its limit", search.stats())
-
-
-def solutions(model: Solvable, run: Run, parameters: Mapping[str, Any]) -> Iterator[Any]:
-    """A model's solutions, as the caller asks for them. Raises `OutOfTime` if cut short."""
-    ready: queue.Queue[Any] = queue.Queue(maxsize=64)
-
-    def hand_over(found: Any) -> None:
-        solution = model._read(found.value)
-        while not search.stopping.is_set():
-            try:
-                ready.put(solution, timeout=_POLL_SECONDS)
-                break
-            except queue.Full:
-                continue
-
-    search = _Search(model, _solver(run, parameters, enumerate_all=True), hand_over)
-    with _running(search):
-        while not (search.done.is_set() and ready.empty()):
-            run.budget.check()
-            try:
-                yield ready.get(timeout=_POLL_SECONDS)
-            except queue.Empty:
-                continue
-    if search.outcome() not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
-        raise OutOfTime

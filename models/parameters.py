@@ -7,6 +7,7 @@ from typing import Any
 from google.protobuf import text_format
 from ortools.sat import sat_parameters_pb2
 
+from knightboard.models.listing_parameters import SAFE_WHEN_LISTING
 from knightboard.support.errors import InputError
 from knightboard.support.values import brief
 
@@ -34,6 +35,22 @@ def check_parameters(parameters: Mapping[str, Any]) -> str:
                 f"{takes or kinds.get(field.type, 'a whole number')}, not {brief(value)}"
             ) from None
     return str(text_format.MessageToString(message))
+
+
+def require_safe(parameters: Mapping[str, Any], *, listing: bool) -> None:
+    """Refuse what makes CP-SAT miscount or abort. A default value changes nothing, so it passes."""
+    message = text_format.Parse(check_parameters(parameters), sat_parameters_pb2.SatParameters())
+    if message.cut_max_active_count_value <= 0:
+        raise InputError("cut_max_active_count_value must be above 0, or CP-SAT aborts")
+    shared = message.interleave_search or max(message.num_workers, message.num_search_workers) != 1
+    if shared and (message.check_drat_proof or message.output_drat_proof):
+        raise InputError("a DRAT proof needs one thread and no interleave_search, or CP-SAT aborts")
+    for field, value in message.ListFields() if listing else ():
+        if field.name not in SAFE_WHEN_LISTING and value != field.default_value:
+            raise InputError(
+                f"the CP-SAT parameter {field.name} is not safe for counting or listing "
+                "solutions; leave it out"
+            )
 
 
 def apply_parameters(settings: Any, parameters: Mapping[str, Any]) -> None:

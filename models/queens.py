@@ -7,7 +7,7 @@ from typing import Any
 
 from ortools.sat.python import cp_model
 
-from knightboard.models import cpsat
+from knightboard.models import cpsat, listing
 from knightboard.models.base import Model, Value
 from knightboard.models.variables import ByRow
 from knightboard.problems.budget import Budget, Run
@@ -93,13 +93,13 @@ def solve(problem: Queens, run: Run, **parameters: Any) -> Answer:
 
 def count(problem: Queens, run: Run, *, unique: bool = False, **parameters: Any) -> Tally:
     keep = partial(_is_first, problem) if unique else None
-    return cpsat.count(QueensModel(problem, run.budget), run, parameters, keep)
+    return listing.count(QueensModel(problem, run.budget), run, parameters, keep)
 
 
 def solutions(
     problem: Queens, run: Run, *, unique: bool = False, **parameters: Any
 ) -> Iterator[list[int]]:
-    for columns in cpsat.solutions(QueensModel(problem, run.budget), run, parameters):
+    for columns in listing.solutions(QueensModel(problem, run.budget), run, parameters):
         if not unique or _is_first(problem, columns):
             yield columns
 

@@ -6,7 +6,7 @@ from typing import Any
 import networkx as nx
 from ortools.sat.python import cp_model
 
-from knightboard.models import cpsat
+from knightboard.models import cpsat, listing
 from knightboard.models.base import Value
 from knightboard.models.circuit import CircuitModel
 from knightboard.problems.budget import Budget, Run
@@ -125,9 +125,9 @@ def solve(problem: Tour, run: Run, **parameters: Any) -> Answer:
 
 def count(problem: Tour, run: Run, *, unique: bool, **parameters: Any) -> Tally:
     refuse_unique(unique)
-    return cpsat.count(TourModel(problem, run.budget)._keep_one_direction(), run, parameters)
+    return listing.count(TourModel(problem, run.budget)._keep_one_direction(), run, parameters)
 
 
 def solutions(problem: Tour, run: Run, *, unique: bool, **parameters: Any) -> Iterator[Any]:
     refuse_unique(unique)
-    return cpsat.solutions(TourModel(problem, run.budget)._keep_one_direction(), run, parameters)
+    return listing.solutions(TourModel(problem, run.budget)._keep_one_direction(), run, parameters)

@@ -87,6 +87,7 @@ def test_nothing_below_the_api_imports_the_root_package():
     )
     below = [folder for folder in FOLDERS.values() if folder not in ("api", "cli", "testcases")]
     files = [file for folder in below for file in (ROOT / folder).rglob("*.py")]
+    assert len(files) > 100
     assert [file for file in files if upward.search(file.read_text("utf-8"))] == []
 
 

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+import knightboard as kb
 from knightboard.cli.main import COMMANDS
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -60,9 +61,24 @@ def test_links_lead_somewhere(page):
 
 
 @pytest.mark.parametrize("script", sorted((ROOT / "examples").glob("*.py")), ids=named)
-def test_an_example_runs(script, checkout, monkeypatch):
+def test_an_example_does_what_it_says(script, checkout, monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", [script.name])
-    assert runpy.run_path(f"examples/{script.name}", run_name="__main__")
+    names = runpy.run_path(f"examples/{script.name}", run_name="__main__")
+    printed = capsys.readouterr().out
+    match script.stem:
+        case "buggy_route":
+            problem = kb.ShortestPath(kb.Board.parse("T.......E\nS........\n.......T."))
+            costs = [kb.solve(problem, x).objective for x in (names["solve"], names["fixed"])]
+            assert costs[0] > costs[1] == kb.solve(problem).objective
+        case "compare_to_plot":
+            assert (names["share"]["steepest,sideways=100"] > names["share"]["steepest"]).all()
+            assert Path("solved.png").read_bytes().startswith(b"\x89PNG")
+        case "own_solver":
+            assert re.search(r"shuffle.*100%", printed)
+        case "sliding_tiles":
+            assert "astar: 20 moves, optimal" in printed and "bfs: 20 moves, optimal" in printed
+        case _:
+            pytest.fail("say here what the new example must do")
 
 
 @pytest.mark.parametrize("command", ["", *COMMANDS])
@@ -79,4 +95,4 @@ def test_docstring_examples():
             x for x in file.relative_to(ROOT).with_suffix("").parts if x not in ("api", "__init__")
         ]
         outcome = doctest.testmod(importlib.import_module(".".join(["knightboard", *parts])))
-        assert outcome.failed == 0, file
+        assert outcome.failed == 0 < outcome.attempted, file

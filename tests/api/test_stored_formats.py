@@ -33,9 +33,19 @@ def test_a_count_a_case_and_a_result_are_verified(cli):
     assert code == 0 and " 0 failed" in out
 
 
-def test_search_graphs_open_in_networkx():
-    linked = json.loads((SAMPLES / "graph.json").read_text())
-    assert len(nx.read_graphml(SAMPLES / "graph.graphml")) == len(linked["nodes"]) == 3
+@pytest.mark.parametrize("name", ["graph.json", "graph.graphml"])
+def test_a_search_graph_is_written_as_it_was_and_opens_in_networkx(name, tmp_path):
+    def opened(path):
+        if path.suffix == ".graphml":
+            return nx.read_graphml(path, int)
+        data = json.loads(path.read_text())
+        return nx.node_link_graph(data | {"links": data["edges"]})  # networkx's older name
+
+    problem = kb.ShortestPath(kb.Board.empty(3), (0, 0), (1, 2))
+    kb.write_graph(tmp_path / name, kb.solve(problem, "bfs", record=True))
+    written = opened(tmp_path / name)
+    assert nx.utils.graphs_equal(written, opened(SAMPLES / name))
+    assert list(written.edges(data="move")) == [(0, 1, "(1, 2)"), (0, 2, "(2, 1)")]
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def test_a_closed_pipe_ends_quietly():
     with start("path 2x400 --piece wazir --show") as process:
         process.stdout.readline()
         process.stdout.close()
-        assert process.stderr.read() == ""
+        assert (process.stderr.read(), process.wait()) == ("", 141)
 
 
 @posix

@@ -3,7 +3,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import Image
 
 
 def test_solving_prints_a_board_that_can_be_checked(cli):
@@ -75,10 +77,14 @@ def test_exit_codes(cli, words, code, message):
     assert ran.code == code and message in ran.out + ran.err
 
 
-@pytest.mark.parametrize(("n", "name"), [(4, "board.gif"), (3000, "board.png"), (3, "board.svg")])
-def test_pictures(cli, n, name):
-    cli("queens", n, "--place", "0,1", "--block", "0,0", "--plot", name)
-    assert Path(name).stat().st_size > 2000
+def test_pictures(cli):
+    for n, name, code in [(4, "board.gif", 0), (3000, "board.png", 0), (3, "board.svg", 1)]:
+        assert cli("queens", n, "--place", "0,1", "--block", "0,0", "--plot", name).code == code
+    assert all(x in Path("board.svg").read_text() for x in ("infeasible", "placed", "blocked"))
+    with Image.open("board.gif") as animation, Image.open("board.png") as large:
+        assert animation.n_frames == 4
+        is_dark = np.asarray(large.convert("L"))[100:-100, 150:-250] < 128
+    assert 1000 < is_dark.sum() < is_dark.size / 4  # 3,000 dots on a light board
 
 
 def test_small_problems_load_no_compiler():

@@ -69,7 +69,11 @@ def test_show_stops_at_the_illegal_move(cli):
 @pytest.mark.parametrize(("suffix", "magic"), [("png", b"PNG"), ("svg", b"<svg"), ("gif", b"GIF")])
 def test_plots(cli, root, suffix, magic):
     assert cli("path", root / "testcases/teleport-8.txt", "--plot", f"route.{suffix}").code == 0
-    assert magic in Path(f"route.{suffix}").read_bytes()[:500]
+    picture = Path(f"route.{suffix}").read_bytes()
+    assert magic in picture[:500]
+    assert suffix != "svg" or all(
+        x in picture for x in (b"optimal", b"teleport", b"LineCollection")
+    )
 
 
 def test_a_map_alone_means_the_five_levels(cli, root):

@@ -28,6 +28,7 @@ from knightboard.support.errors import InputError, SolverError
 from knightboard.support.memory import (
     LEAST_COMPILED_MIB,
     LEAST_MIB,
+    LEAST_PICTURE_MIB,
     is_memory_short,
     require_memory,
 )
@@ -54,8 +55,9 @@ COMMANDS: dict[str, Callable[..., int]] = {command.__name__: command for command
 
 _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
 _OUT_OF_MEMORY = (
-    f"out of memory: a command needs at least {LEAST_MIB} MiB, and {LEAST_COMPILED_MIB} with a "
-    "compiled solver or CP-SAT; allow more (ulimit -v), or try a smaller problem or another solver"
+    f"out of memory: a command needs at least {LEAST_MIB} MiB, {LEAST_PICTURE_MIB} with a picture, "
+    f"and {LEAST_COMPILED_MIB} with a compiled solver, CP-SAT or a report; allow more (ulimit -v), "
+    "or try a smaller problem or another solver"
 )
 
 
@@ -148,7 +150,7 @@ def _guarded(function: Callable[..., int]) -> Callable[..., int]:
     def run(*words: Any, **arguments: Any) -> int:
         try:
             if arguments:  # a command is about to run; --help needs next to nothing
-                require_memory(LEAST_MIB)
+                require_memory(LEAST_COMPILED_MIB if function in (compare, report) else LEAST_MIB)
             code = function(*words, **arguments)
             sys.stdout.flush()
             return code

@@ -12,6 +12,7 @@ from typing import Any, TypeVar, overload
 import numpy as np
 
 from knightboard.support.clock import off_clock
+from knightboard.support.memory import LEAST_COMPILED_MIB, require_memory
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -41,6 +42,7 @@ def kernel(function: Any = None, /, *, allocates: bool = False) -> Any:
             return function(*map(_plain, arguments))
         if call not in _compiled:
             with off_clock():
+                require_memory(LEAST_COMPILED_MIB)
                 from knightboard.kernels.compiler import compile_kernel
 
                 _compiled[call] = compile_kernel(function, allocates)

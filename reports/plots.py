@@ -18,6 +18,7 @@ from knightboard.reports.views.choice import view_of
 from knightboard.reports.views.terrain import draw_board, draw_ends, draw_legend
 from knightboard.support.errors import InputError
 from knightboard.support.files import FilePath, replacing, require_suffix, require_writable
+from knightboard.support.memory import LEAST_PICTURE_MIB, require_memory
 from knightboard.support.values import brief, printable
 
 if TYPE_CHECKING:
@@ -132,6 +133,7 @@ def _figure() -> tuple[Figure, Axes]:
 def require_picture(path: FilePath) -> None:
     require_suffix(path, "a picture", FORMATS, strict=True)
     require_writable(path)
+    require_memory(LEAST_PICTURE_MIB)
 
 
 @own_style()

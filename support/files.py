@@ -81,11 +81,13 @@ def decode(data: bytes, source: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """Text with "\\n" line ends, ordinary spaces, and no byte-order or end-of-file mark."""
+    """Text with "\\n" line ends, ordinary spaces, and no marks that are no part of it."""
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if not text.isascii():
         text = text.replace("\ufeff", "").replace("\u200b", "").replace("\xa0", " ")
+    if "```" in text:  # the fence around what was copied from Markdown
+        text = re.sub(r"(?m)^[ \t]*+```\w*[ \t]*$", "", text)
     if text[:4] == "sep=" and text[5:6] == "\n":  # Excel's note of its separator
         text = text[5:]
     return text.removesuffix("\x1a")

@@ -20,6 +20,8 @@ _NOT_A_TITLE = re.compile(
       | ^\W*(nan|inf|infinity|null|none)\b""",
     re.VERBOSE | re.IGNORECASE,
 )
+EXPONENT = r"[0-9](?:\.[0-9]{1,30})?[eE]\+?0?[0-9]"  # as numpy.savetxt writes a number
+_EXPONENT = re.compile(EXPONENT)
 _INTEGER = re.compile(r"[+-]?[0-9]{1,18}(\.0*)?")
 
 
@@ -43,6 +45,8 @@ class Line(NamedTuple):
         return _SEPARATOR.split(re.sub(r"\t+", "\t", text)) if text else []
 
     def integer(self, cell: str) -> int:
+        if _EXPONENT.fullmatch(cell) and float(cell).is_integer():
+            return int(float(cell))
         if not _INTEGER.fullmatch(cell):
             raise self.error(f"expected a whole number, not {brief(cell)}")
         return int(cell.partition(".")[0])

@@ -49,8 +49,7 @@ def body_lines(text: str, source: str, n: int | None = None) -> list[Line]:
         line = Line(source, text.count("\n", 0, row.start()) + 1, row[0])
         raise line.error("# starts a comment; write x for a blocked square")
     n = n or math.isqrt(len(text))  # no larger board can be drawn in the text
-    found = content_lines(text, source, rows=4 * n, size=100 * n + 10 * n * n)
-    lines = [line for line in found if not line.text.startswith("```")]
+    lines = content_lines(text, source, rows=4 * n, size=100 * n + 10 * n * n)
     for _ in range(3):
         if len(lines) > 1 and _is_title(lines[0].text[:1000]):
             del lines[0]

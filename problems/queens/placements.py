@@ -115,11 +115,4 @@ def _numbers(line: Line) -> list[int] | np.ndarray:
     if is_long and re.fullmatch(r" *+(?:[0-9]{1,18}+(?:,? ++|,|$))++", line.text):
         return np.fromstring(line.text.replace(",", " "), np.int64, sep=" ")
     cells = dropwhile(lambda cell: not cell, line.cells())  # A spreadsheet's empty first columns.
-    return [_integer(line, cell) for cell in cells]
-
-
-def _integer(line: Line, cell: str) -> int:
-    """A whole number, also as `numpy.savetxt` writes one: 3.000000000000000000e+00."""
-    if re.fullmatch(r"[0-9](\.[0-9]{1,20})?[eE]\+?0?[0-9]", cell) and float(cell).is_integer():
-        return int(float(cell))
-    return line.integer(cell)
+    return list(map(line.integer, cells))

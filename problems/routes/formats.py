@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from knightboard.problems.squares import Square, parse_square
 from knightboard.support.errors import InputError
-from knightboard.support.lines import Line, each_line, without_title
+from knightboard.support.lines import EXPONENT, Line, each_line, without_title
 from knightboard.support.values import brief
 
 _NUMBER = r"-?[0-9]{1,18}"
@@ -14,7 +14,7 @@ _TOKEN = re.compile(
     rf"""(?P<gap>->|=>|\u2192|[\s,;"'>|]+|(?<=[\s)\]])-(?=[\s(\[]))
       | (?P<named>[xy]\s*=\s*{_NUMBER}[\s,;]+[xy]\s*=\s*{_NUMBER})
       | (?P<chess>-?[a-z][0-9]{{1,9}}(?![\w.]))
-      | (?P<number>{_NUMBER})(?:\.0*)?(?![\w.])
+      | (?:(?P<number>{_NUMBER})(?:\.0*)?|(?P<float>{EXPONENT}))(?![\w.])
       | (?P<bracket>[()\[\]])
       | (?P<junk>[^\s,;()\[\]]+)""",
     re.VERBOSE | re.IGNORECASE,
@@ -68,9 +68,9 @@ def _squares(line: Line, rows: int, column_first: bool) -> list[Square]:
     for token in _TOKEN.finditer(line.text, label.end() if label else 0):
         if token.lastgroup == "gap":
             continue
-        if token.lastgroup == "number":
+        if token.lastgroup in ("number", "float"):
             if half:
-                pair = int(half["number"]), int(token["number"])
+                pair = _whole(line, half), _whole(line, token)
                 squares.append((pair[1], pair[0]) if column_first else pair)
             half = None if half else token
             continue
@@ -85,3 +85,7 @@ def _squares(line: Line, rows: int, column_first: bool) -> list[Square]:
         message = f"the number {half[0]} stands alone; a square is a row and a column"
         raise line.error(message, half.start() + 1)
     return squares
+
+
+def _whole(line: Line, token: re.Match[str]) -> int:
+    return int(token["number"]) if token["number"] else line.integer(token[0])

@@ -18,8 +18,7 @@ Numbers = NDArray[np.integer[Any]]  # the board's shape; 0 where there is no num
 
 _UNKNOWN = ("", ".", "_", "-", "?")
 _HOLES = ("R", "B", "X")
-_RULE = re.compile(r"(?=.*(?:--|==))[\s+|:=-]*+|\s*```\w*\s*")  # a frame, or a fence
-_EXPONENT = re.compile(r"[0-9](\.[0-9]{1,30})?e\+0[0-9]", re.IGNORECASE)  # as numpy.savetxt writes
+_RULE = re.compile(r"(?=.*(?:--|==))[\s+|:=-]*+")  # a line of a frame
 _FRAME = str.maketrans("[]|", "   ")
 _CHUNK = 2**18  # squares written at a time
 
@@ -129,8 +128,6 @@ def _cells(line: Line, board: Board) -> list[str]:
 def _number(line: Line, cell: str, board: Board, row: int, column: int) -> int:
     if cell in _UNKNOWN:
         return 0
-    if _EXPONENT.fullmatch(cell) and float(cell).is_integer():
-        return int(float(cell))
     if cell.upper() not in _HOLES:
         return line.integer(cell)
     if board.is_open((row, column)):

@@ -130,9 +130,15 @@ def test_a_file_that_was_not_written_is_not_announced(tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
 @pytest.mark.parametrize(
     ("words", "mib"),
-    [("queens 8", 110), ("path 8 --solver cpsat", 250), ("longest testcases/map1.txt", 300)],
+    [
+        ("queens 8", 110),
+        ("path 8 --solver cpsat", 250),
+        ("longest testcases/map1.txt", 300),
+        ("longest testcases/map1.txt", 400),
+        ("report tests/formats", 260),
+    ],
 )
 def test_short_memory_is_named_with_the_least_that_is_needed(words, mib, root):
     process = start(words, cwd=root, preexec_fn=capped("RLIMIT_AS", mib * 2**20))
     error = process.communicate(timeout=60)[1]
-    assert process.returncode == 3 and "out of memory: a command needs at least 180 MiB" in error
+    assert process.returncode == 3 and "out of memory: a command needs at least 165 MiB" in error

@@ -15,6 +15,7 @@ def joined(between, quote=""):
 
 SAVED = {
     "crlf": PLAIN.replace("\n", "\r\n").encode(),
+    "fenced": f"```\n{PLAIN}\n```".encode(),
     "old mac": PLAIN.replace("\n", "\r").encode(),
     "byte-order mark": PLAIN.encode("utf-8-sig"),
     "utf-16": PLAIN.encode("utf-16"),

@@ -1,7 +1,9 @@
 """What holds for every reader: symbols survive decoding, and a wrong file is soon refused."""
 
+import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from knightboard.support.files import decode
@@ -60,3 +62,13 @@ def test_a_long_run_of_one_sign_is_passed_over_once(cli, words, text):
     """Each of these takes hours if a pattern starts afresh at every sign."""
     Path("run").write_text(text)
     assert cli(*words.split(), "--check", "run").code == 2
+
+
+@pytest.mark.parametrize("words", ["path 8", "tour 5", "queens 6"])
+def test_a_solution_from_numpy_or_from_markdown(cli, words):
+    np.savetxt(
+        "floats", json.loads(cli(*words.split(), "--json", "--save", "text").out)["solution"]
+    )
+    Path("fenced").write_text(f"```text\n{Path('text').read_text()}```\n")
+    for name in ("floats", "fenced"):
+        assert cli(*words.split(), "--check", name).code == 0

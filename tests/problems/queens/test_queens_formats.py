@@ -35,7 +35,6 @@ def load(tmp_path, text, name="queens", **settings):
         "My 4 queens\n\n# found by hand\n1 3 0 2  # columns",
         "columns: 1 3 0 2",
         "1.000000000000000000e+00\n3.0e+00\n0.0e+00\n2E+00",
-        "```text\n1 3 0 2\n```",
         "(0,1) (1,3) (2,0) (3,2)",
         "0 1\n1 3\n2 0\n3 2",
         "row,col\n0,1\n1,3\n2,0\n3,2",

@@ -32,7 +32,6 @@ def test_a_tour_is_written_as_a_grid():
         "[[ 1  4  7 10]\n [12  9  2  5]\n [ 3  6 11  8]]",
         "[[1, 4, 7, 10], [12, 9, 2, 5], [3, 6, 11, 8]]",
         "+--+--+--+--+\n| 1| 4| 7|10|\n+--+--+--+--+\n|12| 9| 2| 5|\n| 3| 6|11| 8|\n+--+--+--+--+",
-        f"```text\n{TEXT}\n```",
         "\n".join(" ".join(f"{int(x):.18e}" for x in row.split()) for row in TEXT.split("\n")),
         str(SQUARES),
         str([list(square) for square in SQUARES]),

@@ -5,11 +5,11 @@ import sys
 from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from knightboard.cli import exits
 from knightboard.cli.flags import ACTION_FLAGS, problem_settings
+from knightboard.cli.jobs import chosen_job
 from knightboard.cli.progress import progress_bar
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import Budget, Run
@@ -17,41 +17,22 @@ from knightboard.problems.kinds import kind_of
 from knightboard.problems.problem_files import load_problem
 from knightboard.problems.results import Count, Result
 from knightboard.problems.solution_files import HEADING, read_solution
-from knightboard.reports.plots import Offer, require_picture, save_picture
+from knightboard.reports.plots import Offer, save_picture
 from knightboard.reports.summary import count_lines, fields, result_facts
 from knightboard.reports.views.choice import view_of
 from knightboard.solvers.choice import is_own
 from knightboard.solvers.counting import run_counter, solutions
 from knightboard.solvers.solve import run_solver
-from knightboard.support.errors import InputError, SolverError
+from knightboard.support.errors import SolverError
 from knightboard.support.files import (
     read_text,
     replacing,
-    require_suffix,
-    require_writable,
     source_name,
     write_text,
 )
 from knightboard.support.stored import FORMAT, plain
 
 MAX_PRINTED = 10_000  # items of a solution; a longer one belongs in a file
-
-# The flags that each job would ignore, and so refuses.
-_SEARCH = ("max_nodes", "max_depth", "graph", "exhaust")
-_USELESS = {
-    "check": ("count", "all", "unique", "save", "save_case", "scheduler", *_SEARCH),
-    "all": ("plot", "save_case", "scheduler", *_SEARCH),
-    "count": ("show", "plot", *_SEARCH),
-    "solve": ("scheduler",),
-}
-
-# What --save writes for each job, and the suffixes that fit it.
-_SAVED = {
-    "solve": ("a solution", (".txt", ".json")),
-    "count": ("a count", (".json",)),
-    "all": ("a list of solutions without --json", (".txt",)),
-    "all json": ("a list of solutions in JSON", (".jsonl", ".ndjson", ".json")),
-}
 
 
 def _same(solution: Any) -> Any:
@@ -98,18 +79,7 @@ def answer(
 ) -> int:
     """Load a problem, do what the flags ask, print the outcome and return the exit code."""
     flags = {name: flag.default for name, flag in ACTION_FLAGS.items()} | dict(flags)
-    name = next((x for x in ("check", "all", "count") if flags[x] not in (None, False)), "solve")
-    name = "count" if name == "solve" and flags["unique"] else name
-    for other in _USELESS[name]:
-        if flags[other] is not None and flags[other] is not False:
-            when = "without --count" if name == "solve" else f"with --{name}"
-            raise InputError(f"--{other.replace('_', '-')} has no use {when}; leave it out")
-    if instance == flags["check"] == "-":
-        raise InputError("the problem and the solution cannot both come from standard input")
-    if flags["save"] is not None:
-        saved = "all json" if name == "all" and flags["json"] else name
-        require_suffix(flags["save"], *_SAVED[saved])
-    _require_outputs(flags, instance)
+    name = chosen_job(flags, instance)
     settings = problem_settings(flags)
     is_stored = instance.lower().endswith(".json")
     problem = load_problem(kind, instance, settings)
@@ -118,29 +88,6 @@ def answer(
         for note in kind_of(job.problem).notes(job.problem, settings):
             print(note, file=sys.stderr if flags["json"] or name == "all" else sys.stdout)
     return {"check": _check, "all": _list, "count": _count, "solve": _solve}[name](job)
-
-
-def _require_outputs(flags: Mapping[str, Any], instance: str) -> None:
-    """Refuse a file that cannot be written, or must not be, before any work is done."""
-    guards: dict[str, Callable[[str], object]] = {"plot": require_picture, "save": require_writable}
-    if flags["save_case"] is not None:
-        from knightboard.verification.cases import require_case_path
-
-        guards["save_case"] = require_case_path
-    if flags["graph"] is not None:
-        from knightboard.reports.search_graph.writing import require_graph_path
-
-        guards["graph"] = require_graph_path
-    inputs = [instance, flags["check"], flags.get("clues")]
-    taken = {Path(name).resolve() for name in inputs if name}
-    for name, guard in guards.items():
-        if flags[name] is not None:
-            guard(flags[name])
-            if (target := Path(flags[name]).resolve()) in taken:
-                raise InputError(
-                    f"{flags[name]}: this command already uses that file; choose another"
-                )
-            taken.add(target)
 
 
 def _solve(job: Job) -> int:

@@ -53,11 +53,12 @@ _COMMANDS = (
 )
 COMMANDS: dict[str, Callable[..., int]] = {command.__name__: command for command in _COMMANDS}
 
+_HEAVY = (compare, report, verify, crosscheck, generate)  # they load scipy, or run CP-SAT
 _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
 _OUT_OF_MEMORY = (
     f"out of memory: a command needs at least {LEAST_MIB} MiB, {LEAST_PICTURE_MIB} with a picture, "
-    f"and {LEAST_COMPILED_MIB} with a compiled solver, CP-SAT or a report; allow more (ulimit -v), "
-    "or try a smaller problem or another solver"
+    f"and {LEAST_COMPILED_MIB} with a compiled solver, CP-SAT, workers or a report; allow more "
+    "(ulimit -v), or try a smaller problem or another solver"
 )
 
 
@@ -150,7 +151,7 @@ def _guarded(function: Callable[..., int]) -> Callable[..., int]:
     def run(*words: Any, **arguments: Any) -> int:
         try:
             if arguments:  # a command is about to run; --help needs next to nothing
-                require_memory(LEAST_COMPILED_MIB if function in (compare, report) else LEAST_MIB)
+                require_memory(LEAST_COMPILED_MIB if function in _HEAVY else LEAST_MIB)
             code = function(*words, **arguments)
             sys.stdout.flush()
             return code

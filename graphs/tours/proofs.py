@@ -10,6 +10,7 @@ import numpy as np
 
 from knightboard.graphs.tours.graph import Integers, TourGraph
 from knightboard.support.clock import off_clock
+from knightboard.support.memory import LEAST_COMPILED_MIB, require_memory
 
 _LARGE = 20_000  # From here on, loading scipy is quicker than flooding with numpy.
 _CLUE_WORK = 5_000_000  # squares times clues
@@ -49,6 +50,7 @@ def _cut_off(graph: TourGraph) -> str | None:
     if graph.size < _LARGE:
         apart = graph.distances(0, graph.size, beyond=-1) < 0
     else:
+        require_memory(LEAST_COMPILED_MIB)
         with off_clock():
             from knightboard.graphs.tours.components import apart_from_first
         apart = apart_from_first(graph)

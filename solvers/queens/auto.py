@@ -14,6 +14,7 @@ from knightboard.solvers.queens.limits import MAX_BACKTRACKING, not_plain_queens
 from knightboard.solvers.queens.proofs import obstacle
 from knightboard.support.clock import off_clock
 from knightboard.support.errors import InputError
+from knightboard.support.memory import LEAST_COMPILED_MIB, require_memory
 
 # Each uncompiled stage is held to a fraction of the time that importing the compiler takes.
 _SHORT_SEARCH, _SHORT_REPAIR = 5000, 150_000
@@ -46,6 +47,7 @@ def _stages(problem: Queens) -> Iterator[Callable[[Queens, Run], Answer]]:
     if n <= _LARGEST_UNCOMPILED_REPAIR:
         yield _short_repair
     if not is_plain(problem) and n <= MAX_BACKTRACKING:
+        require_memory(LEAST_COMPILED_MIB)
         with off_clock():
             from knightboard.search.queens.matching import refute
         yield refute

@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from knightboard.graphs.tours.graph import Integers, TourGraph, tour_graph
-from knightboard.kernels.jit import interpreted
+from knightboard.kernels.jit import interpreted, is_loaded
 from knightboard.problems.budget import Budget, OutOfTime, Run
 from knightboard.problems.results import Answer, Tally
 from knightboard.problems.tours.problem import Tour, refuse_unique
@@ -46,7 +46,7 @@ class Effort:
             )
             share = _INTERPRETED_SLICE if is_early else _SLICE
             before = int(search.registers[NODES])
-            with interpreted(is_early):
+            with interpreted(is_early and not is_loaded(depth_first.advance)):
                 outcome = depth_first.advance(search, min(work, share), counting)
             self.stats["expanded"] += int(search.registers[NODES]) - before
             work -= share

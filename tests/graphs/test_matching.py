@@ -8,14 +8,14 @@ from knightboard.graphs.matching import empty_matching, match
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_as_many_ports_are_served_as_a_maximum_flow_allows(seed):
+def test_as_many_stubs_are_served_as_a_maximum_flow_allows(seed):
     random, size = np.random.default_rng(seed), 60
     unsplit = (random.random(size // 2) < 0.7).astype(np.int32)
     vertex = np.arange(size) & ~np.repeat(unsplit, 2)
-    ports_at = np.bincount(vertex, minlength=size)
-    edges = (random.random((size, size)) < 0.07) & np.outer(ports_at > 0, ports_at > 0)
+    stubs_at = np.bincount(vertex, minlength=size)
+    edges = (random.random((size, size)) < 0.07) & np.outer(stubs_at > 0, stubs_at > 0)
     network = np.zeros((2 * size + 2, 2 * size + 2), np.int32)
-    network[-2, :size], network[:size, size:-2], network[size:-2, -1] = ports_at, edges, ports_at
+    network[-2, :size], network[:size, size:-2], network[size:-2, -1] = stubs_at, edges, stubs_at
     most = maximum_flow(csr_array(network), 2 * size, 2 * size + 1).flow_value
 
     lists, state = csr_array(edges), empty_matching(unsplit, size)
@@ -26,4 +26,4 @@ def test_as_many_ports_are_served_as_a_maximum_flow_allows(seed):
     pairs = set(zip(vertex[served], state.asks[served], strict=True))
     assert len(pairs) == len(served) == size - len(unserved) == most
     assert all(edges[pair] for pair in pairs)
-    assert (np.bincount(state.asks[served], minlength=size) <= ports_at).all()
+    assert (np.bincount(state.asks[served], minlength=size) <= stubs_at).all()

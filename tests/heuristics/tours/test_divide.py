@@ -43,7 +43,8 @@ def test_every_start_on_every_size_that_is_cut_once_or_twice(rows):
 def test_large_boards_from_random_starts(shape):
     random, board = Random(1), kb.Board.empty(*shape)
     starts = [(random.randrange(shape[0]), random.randrange(shape[1])) for _ in range(40)]
-    for start in [x for x in starts if may_start(*shape, *x)][:3]:
+    first, second, third, *_ = (x for x in starts if may_start(*shape, *x))
+    for start in (first, second, third):
         assert kb.solve(kb.Tour(board, start), "divide").solution[0] == start
 
 

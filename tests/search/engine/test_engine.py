@@ -241,7 +241,7 @@ def test_the_time_limit_holds_within_one_endless_expansion():
     problem = kb.StateSpace(0, lambda n: ((k, k, 1) for k in itertools.count()), lambda n: n < 0)
     began = time.perf_counter()
     assert kb.solve(problem, "astar", time_limit=0.02).status == "unknown"
-    assert time.perf_counter() - began < 2
+    assert time.perf_counter() - began < 1.02  # the manual allows one second more
 
 
 def test_an_endless_space_stops_at_the_capacity_unless_a_node_limit_is_set():

@@ -21,8 +21,11 @@ EIGHT_MOVES = kb.Klondike([], "JS KS QS", foundations="KC KD KH TS")
 
 def known_deals(outside):
     with open(outside / "klondike" / "verdicts.tsv") as file:
-        for row in csv.DictReader(file, delimiter="\t"):
-            yield kb.Klondike.load(outside / "klondike" / row["file"], draw=int(row["draw"])), row
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    assert {"winnable", "unwinnable"} <= {row["verdict"] for row in rows}
+    assert any(row["fewest_moves"] for row in rows)
+    for row in rows:
+        yield kb.Klondike.load(outside / "klondike" / row["file"], draw=int(row["draw"])), row
 
 
 def test_auto_decides_the_public_deals_as_others_do(outside):
@@ -144,5 +147,5 @@ def test_the_weights_of_bestfirst_change_its_search():
     "solver", ["astar,estimate=best", "astar,memory=0", "auto,memory=-1", "bestfirst,hidden=nan"]
 )
 def test_bad_options_are_refused(solver):
-    with pytest.raises(kb.InputError):
+    with pytest.raises(kb.InputError, match=solver.split(",")[1].partition("=")[0]):
         kb.solve(DEAL, solver)

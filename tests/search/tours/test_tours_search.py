@@ -35,6 +35,7 @@ def test_a_cycle_is_counted_once_wherever_it_starts():
 
 def test_the_interpreted_and_the_compiled_loop_list_the_same_tours(monkeypatch):
     problem, lists = kb.Tour(kb.Board.empty(3, 8)), []
+    monkeypatch.setattr(tours, "is_loaded", lambda kernel: False)
     for nodes in (0, 300, 10**9):
         monkeypatch.setattr(tours, "INTERPRETED_NODES", nodes)
         lists.append(list(kb.solutions(problem, "backtracking")))
@@ -48,7 +49,7 @@ def test_listing_is_lazy():
 
 def test_a_count_that_runs_out_of_time_says_so():
     result = kb.count(kb.Tour(kb.Board.empty(8), closed=True), "backtracking", time_limit=0.2)
-    assert not result.complete
+    assert (result.complete, result.reason) == (False, "stopped by the time limit")
 
 
 def test_a_cut_off_region_is_noticed_without_searching_the_rest():

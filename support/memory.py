@@ -6,7 +6,7 @@ Below it their native code aborts or hangs, which Python cannot catch, so we loo
 import mmap
 import sys
 
-LEAST_MIB, LEAST_PICTURE_MIB, LEAST_COMPILED_MIB = 165, 300, 500
+LEAST_MIB, LEAST_PICTURE_MIB, LEAST_COMPILED_MIB = 165, 300, 600
 
 
 def require_memory(least: int) -> None:

@@ -5,8 +5,6 @@ unsplit vertex must ask different neighbours. A stub that is served stays served
 first has priority.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

@@ -6,8 +6,6 @@ than the best. It is solved by the primal-dual (Hungarian) method: match along t
 equals the prices at their ends, raise prices by Dijkstra's distances, and repeat.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

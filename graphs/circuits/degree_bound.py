@@ -9,8 +9,6 @@ Where every move changes colour, the route also has as many stubs of one colour 
 so a node skipped on one side costs one on the other.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from itertools import product
 
@@ -33,7 +31,7 @@ def degree_bound(graph: Circuit, check_clock: Callable[[], None]) -> int | None:
     colour = colours(split)
     if colour is not None:
         sides = [
-            np.unique(colour[split.to[split.first[stub] : split.first[stub + 1]]])
+            set(colour[split.to[split.first[stub] : split.first[stub + 1]]].tolist())
             for stub in (END, START)
         ]
         bounds = []

@@ -4,8 +4,6 @@ The bounds are weak on such a case, since they let the route dip into every dead
 can use two, one with each end.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple

@@ -3,8 +3,6 @@
 A square is the number `row * columns + column`.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

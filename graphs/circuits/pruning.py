@@ -1,7 +1,5 @@
 """Remove the nodes that no route of a case needs."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 

@@ -6,8 +6,6 @@ one vertex, `2v`, whose stubs are alike. The depot and the bridge are always spl
 sides have different neighbours.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Warnsdorff's rule for long routes: always move to the square with the fewest ways on."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

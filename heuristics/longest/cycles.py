@@ -9,8 +9,6 @@ it can on some cycle, and merges them. With a large one, energy is the weight mi
 route.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -7,8 +7,6 @@ searches get a small budget and a few a large one, so local repairs stay cheap w
 still travel across the board.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

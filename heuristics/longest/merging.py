@@ -1,7 +1,5 @@
 """Turn a cycle cover into one long route: patching (after Karp), run as a local search."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import count
 

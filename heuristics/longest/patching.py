@@ -1,7 +1,5 @@
 """The longest-route solver `patching`: a best cycle cover, merged into one route."""
 
-from __future__ import annotations
-
 from knightboard.graphs.circuits.branch_and_bound import Branch, BranchAndBound
 from knightboard.graphs.circuits.cycle_cover import cycle_cover
 from knightboard.graphs.circuits.warnsdorff import walk_cases

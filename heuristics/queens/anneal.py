@@ -1,7 +1,5 @@
 """Simulated annealing (Kirkpatrick, Gelatt and Vecchi) with geometric cooling."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The textbook local searches. With one seed, all four start from the same position."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from functools import partial

@@ -1,7 +1,5 @@
 """Hill climbing, as in Russell and Norvig: a neighbour moves one piece within its row."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from knightboard.heuristics.queens.position import BARRED, Position, move, price_row

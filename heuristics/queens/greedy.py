@@ -5,8 +5,6 @@ cost is memory traffic, so the columns are shuffled once and then read in order,
 are kept as bits, which stay in the cache, until the last row is done.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """One run of a local search: its position, its counts, and the loop around its kernel."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

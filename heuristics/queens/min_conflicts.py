@@ -1,7 +1,5 @@
 """The solver `min-conflicts`: a greedy start, then repair, and both again if the repair stalls."""
 
-from __future__ import annotations
-
 from functools import partial
 
 import numpy as np

@@ -5,8 +5,6 @@ Counts and prices have 16 bits. The classic searches take no board that could ov
 `min-conflicts` piles pieces on a line only where nearly all the rest of their rows is blocked.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -4,8 +4,6 @@ A step picks an attacked piece at random and moves it to the other square of its
 pieces attack, ties at random.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

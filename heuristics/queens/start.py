@@ -1,7 +1,5 @@
 """Starting positions of the classic searches."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from knightboard.heuristics.queens.position import (

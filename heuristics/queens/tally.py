@@ -1,7 +1,5 @@
 """What every local search counts as it goes."""
 
-from __future__ import annotations
-
 import numpy as np
 
 # Fields of a tally. A kernel may keep fields of its own from `OWN` on.

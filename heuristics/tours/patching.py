@@ -1,7 +1,5 @@
 """The tour solver `patching`: cover the board with cycles, then merge them into one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import cycle

@@ -1,7 +1,5 @@
 """Complete search for the longest route: depth first, in Warnsdorff's order, with a bound."""
 
-from __future__ import annotations
-
 import math
 from typing import NamedTuple
 

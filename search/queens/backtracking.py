@@ -1,7 +1,5 @@
 """The solver `backtracking`: one solution, all of them in order, or their number."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction

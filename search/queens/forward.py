@@ -4,8 +4,6 @@ Each level keeps the columns still allowed in every open row. A board is dead as
 column has no square left, and a row or column with one square left is filled at once.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

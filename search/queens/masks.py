@@ -1,7 +1,5 @@
 """A board as one integer per row, whose set bits are the columns still allowed there."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 Square = tuple[int, int]

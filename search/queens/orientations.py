@@ -6,8 +6,6 @@ the solutions it stands for. The idea is Takaken's; making each kind of tie a ca
 that no solution has to be compared with its images.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations

@@ -1,7 +1,5 @@
 """Adding up a count that is split into weighted parts, on any number of threads."""
 
-from __future__ import annotations
-
 import math
 import threading
 from collections.abc import Callable, Iterator

@@ -5,8 +5,6 @@ the processor cannot predict, so here each row has a stack of partial boards and
 advanced by straight-line code: a board is always written, and kept by moving the end of the stack.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -4,8 +4,6 @@ The kernel in `forward` holds a row in 64 bits, so wider boards need this twin. 
 small boards, being four times as quick as that kernel interpreted.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from knightboard.search.queens.masks import attacked

@@ -1,7 +1,5 @@
 """Complete search for tours: finding one, counting them, and listing them."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """The inner loop of the tour search: depth first, and able to stop and resume."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 from knightboard.kernels.jit import inlined, kernel

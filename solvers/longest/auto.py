@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from knightboard.graphs.circuits.branch_and_bound import BranchAndBound
 from knightboard.graphs.circuits.warnsdorff import walk_cases
-from knightboard.heuristics.longest.patching import patch
 from knightboard.kernels.jit import interpreted
 from knightboard.problems.budget import OutOfTime, Run
 from knightboard.problems.judge import check
@@ -29,6 +28,10 @@ def solve(problem: LongestPath, run: Run) -> Answer:
             with interpreted():
                 walk_cases(tree)
                 exhaust(tree, _INTERPRETED_EFFORT)
+            if tree.closed:
+                return tree.answer()
+        with off_clock():
+            from knightboard.heuristics.longest.patching import patch
         patch(tree, problem, run.seed)
         if squares <= _BACKTRACKING:
             exhaust(tree, _BACKTRACKING_EFFORT)

@@ -3,18 +3,19 @@
 from contextlib import closing, nullcontext
 
 from knightboard.problems.budget import Run
+from knightboard.problems.queens.problem import Queens
 from knightboard.problems.results import Tally
 from knightboard.search.queens.join.checkpoint import Checkpoint
 from knightboard.search.queens.join.cluster import ClusterFailure, work_elsewhere
 from knightboard.search.queens.join.ledger import Ledger
-from knightboard.search.queens.join.limits import QueensProblem, refuses
+from knightboard.search.queens.join.limits import refuses
 from knightboard.search.queens.join.threads import work_here
 from knightboard.support.errors import InputError
 from knightboard.support.files import FilePath
 
 
 def count(
-    problem: QueensProblem, run: Run, *, unique: bool = False, checkpoint: FilePath | None = None
+    problem: Queens, run: Run, *, unique: bool = False, checkpoint: FilePath | None = None
 ) -> Tally:
     """Count by joining quadrants, after Evgeny Kluev. `checkpoint` is a file to resume from."""
     if why := refuses(problem):

@@ -17,16 +17,19 @@ RULES = {
     "teleport": ["forced", "forced", "optional"],
     "piece": [*["knight"] * 8, "camel", "zebra", "wazir", "pawn", "1,1+1,2"],
     "costs": [None, None, {"T": 4, "L": 9}, {".": 3, "W": 1, "M": 700}],
-    "minimize": ["cost", "cost", "moves"],
-    "maximize": ["moves", "cost"],
     "draw": [1, 3],
+}
+GOALS = {
+    "path": {"minimize": ["cost", "cost", "moves"]},
+    "longest": {"maximize": ["moves", "cost"]},
 }
 
 
 def settings_for(name, random):
     if name in ("queens", "amazes"):
         return {}
-    settings = {x: random.choice(RULES[x]) for x in kind_named(name).settings if x in RULES}
+    rules = RULES | GOALS.get(name, {})
+    settings = {x: random.choice(rules[x]) for x in kind_named(name).settings if x in rules}
     ends = [x for x in ("start", "end") if name == "longest" and random.random() < 0.25]
     return settings | dict.fromkeys(ends, "any")
 

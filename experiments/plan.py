@@ -99,13 +99,9 @@ def _probe(suite: Suite, runner: Runner) -> dict[OwnSolver, tuple[PickledSolver,
     for instance in suite.instances.values():
         for solver in instance.solvers.values():
             if isinstance(solver, OwnSolver) and solver not in tasks:
-                pickled, threads = (
-                    pickle_solver(solver, instance.problem.kind),
-                    instance.conditions.threads,
-                )
-                tasks[solver] = Task(
-                    instance.problem, pickled, threads=threads, probe=True, tag=solver
-                )
+                problem, threads = instance.problem, instance.conditions.threads
+                pickled = pickle_solver(solver, problem.kind)
+                tasks[solver] = Task(problem, pickled, threads=threads, probe=True, tag=solver)
     probed = {}
     for task, row in runner.run(tasks.values()):
         if row["outcome"] != "ok":

@@ -132,17 +132,15 @@ def _case(data: Any, name: str, folder: Path) -> Case:
         name=name,
         problem=problem,
         expected=_expected(data["expect"], problem),
-        source=_sentence(data["source"], "source", "where the expected values come from"),
-        about=_sentence(data["about"], "about", "what the case is for")
-        if "about" in data
-        else None,
+        source=_sentence(data, "source", "where the expected values come from"),
+        about=_sentence(data, "about", "what the case is for") if "about" in data else None,
         seed=whole(data.get("seed", 0), "the seed", 0, MAX_SEED),
         skip=tuple(choice(x, "solver to skip", catalogue(problem.kind)) for x in skip),
     )
 
 
-def _sentence(value: object, key: str, purpose: str) -> str:
-    if not isinstance(value, str) or not value.strip():
+def _sentence(data: Mapping[str, Any], key: str, purpose: str) -> str:
+    if not isinstance(value := data[key], str) or not value.strip():
         raise InputError(f"`{key}` must say in words {purpose}, not {brief(value)}")
     return value.strip()
 

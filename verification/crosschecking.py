@@ -160,14 +160,7 @@ class CrossChecker:
         return next(alike, None)
 
     def _instances(self, seed: int | str, number: int, max_size: int) -> Iterator[Problem]:
-        return instances(
-            self.kind,
-            self.settings,
-            seed=seed,
-            number=number,
-            max_size=max_size,
-            adapt=self._adapted,
-        )
+        return instances(self.kind, self.settings, seed, number, max_size, self._adapted)
 
     def _adapted(self, problem: Problem) -> Problem | None:
         if refusal := (self.built_in or self.solver).refusal(problem):
@@ -207,6 +200,6 @@ class CrossChecker:
         if baseline["outcome"] not in ("ok", *_LIMITS):
             raise RuntimeError(f"{baseline['message']}, on {problem.to_json()}")
         self._runs += 1
-        sense, truth = self.kind.sense(problem), proved_by(baseline, self.kind.sense(problem))
+        truth = proved_by(baseline, sense := self.kind.sense(problem))
         fault = fault_of(row, truth or shown_by(baseline), sense, self.exact)
         return Trial(problem, self.seed, row, baseline, truth, fault)

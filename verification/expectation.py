@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from knightboard.experiments.analysis.contradictions import claim_of
 from knightboard.problems.judge import beats
 from knightboard.workers.task import Row
 
@@ -85,7 +86,7 @@ def gave_up(row: Row) -> bool:
 def _miscount(row: Row, expected: Expected, exact: bool) -> Fault | None:
     truth = expected.unique_count if row["unique"] else expected.count
     assert truth is not None
-    said = f"{row['solver']} counted {'' if row['complete'] else 'at least '}{row['count']:,}"
+    said = claim_of(row)
     if row["count"] > truth or (row["complete"] and row["count"] < truth):
         return Fault("wrong-count", f"{said}, but the count is {truth:,}")
     if exact and not row["complete"]:

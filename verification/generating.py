@@ -26,7 +26,6 @@ Adapt = Callable[[Problem], Problem | None]
 def instances(
     kind: Kind[Any],
     settings: Mapping[str, Any],
-    *,
     seed: int | str,
     number: int,
     max_size: int,

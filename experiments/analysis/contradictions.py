@@ -34,7 +34,7 @@ def _faults(rows: list[Row], sense: str | None) -> Iterator[Fault]:
     empty = [row for row in rows if denies(row)]
     if solved:
         for row in empty:
-            yield row, f"{_claim(row)}, but {solved[0]['solver']} found a valid solution"
+            yield row, f"{claim_of(row)}, but {solved[0]['solver']} found a valid solution"
         yield from _beaten_bounds(rows, solved, sense)
     else:
         yield from _outvoted(empty, [row for row in rows if row.get("count")])
@@ -43,7 +43,7 @@ def _faults(rows: list[Row], sense: str | None) -> Iterator[Fault]:
         yield from _disputed_counts([row for row in counts if not (solved and denies(row))])
 
 
-def _claim(row: Row) -> str:
+def claim_of(row: Row) -> str:
     if "count" in row:
         return f"{row['solver']} counted {'' if row['complete'] else 'at least '}{row['count']:,}"
     return f"{row['solver']} claimed that there is no solution"
@@ -74,4 +74,4 @@ def _outvoted(one: list[Row], other: list[Row]) -> Iterator[Fault]:
     if one and other:
         for side, rivals in ((one, other), (other, one)):
             if len({row["solver"] for row in side}) <= len({row["solver"] for row in rivals}):
-                yield from ((row, f"{_claim(row)}, but {_claim(rivals[0])}") for row in side)
+                yield from ((row, f"{claim_of(row)}, but {claim_of(rivals[0])}") for row in side)

@@ -111,9 +111,7 @@ def _first_cells(group: Group, most: int | None, table: Table) -> list[Cell]:
 
 def _endings(endings: Counter[str]) -> str:
     words = {(x.upper() if x in FAULTS else x): count for x in _ENDINGS if (count := endings[x])}
-    if len(words) == 1:
-        return next(iter(words))
-    return ", ".join(f"{count:,} {word}" for word, count in words.items())
+    return ", ".join(f"{count:,} " * (len(words) > 1) + word for word, count in words.items())
 
 
 def result_table(group: Group, most: int | None = None) -> Table:
@@ -136,7 +134,8 @@ def result_table(group: Group, most: int | None = None) -> Table:
             row += [figures.number(mean(values)), percent(own.gap) + mark] if values else [NONE] * 2
         if group.job != "solve":
             row.append(_count(cell))
-        row += [figures.time(own.median_seconds), *([] if many else [_work(cell)])]
+        work = (f"{cost.mean:,.0f} {key}" for key, cost in search_cost(cell.rows).items())
+        row += [figures.time(own.median_seconds), *[next(work, NONE)] * (not many)]
         table.add(row, flagged=own.faults > 0)
     if repeated:
         table.notes.append(
@@ -156,11 +155,6 @@ def _count(cell: Cell) -> str:
         return f"{complete[0]['count']:,}"
     partial = [row["count"] for row in cell.rows if row["outcome"] == "ok"]
     return f">= {max(partial):,}" if partial else NONE
-
-
-def _work(cell: Cell) -> str:
-    costs = search_cost(cell.rows).items()
-    return next((f"{cost.mean:,.0f} {key}" for key, cost in costs), NONE)
 
 
 def cost_table(group: Group, most: int | None = None) -> Table:

@@ -133,8 +133,8 @@ class Instance:
 
     def at_best(self, row: Row) -> bool:
         """Whether a run is solved, and no run has a better objective."""
-        if self.best is None or not is_solved(row):
-            return is_solved(row)
+        if not (solved := is_solved(row)) or self.best is None:
+            return solved
         return row["objective"] is not None and not self.beats(self.best, row["objective"])
 
 

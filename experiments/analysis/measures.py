@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import NamedTuple
 
 from knightboard.experiments.analysis.cells import (
@@ -44,12 +43,21 @@ class Score:
 
 def score(cells: Sequence[Cell]) -> Score:
     """The figures of some cells of one solver."""
-    words = [[status_of(row) for row in cell.rows] for cell in cells]
-    endings = Counter(chain(*words))
-    solved = mean([mean([word in SOLVED for word in own]) for own in words])
-    gaps = ([x for x in map(cell.instance.gap, cell.rows) if x is not None] for cell in cells)
-    mean_gaps = [mean(own) for own in gaps if own]
-    times = [(seconds_of(row), 1 / len(cell.rows)) for cell in cells for row in cell.rows]
+    endings: Counter[str] = Counter()
+    figures, gaps, times = [], [], []
+    for cell in cells:
+        rows, instance = cell.rows, cell.instance
+        words, seconds = [status_of(x) for x in rows], [seconds_of(x) for x in rows]
+        done = best = [word in SOLVED for word in words]
+        if instance.best is not None:
+            best = [instance.at_best(row) for row in rows]
+            known = [x for x in map(instance.gap, rows) if x is not None]
+            gaps += [mean(known)] if known else []
+        endings.update(words)
+        times += [(time, 1 / len(rows)) for time in seconds]
+        shares = map(mean, (done, best, [word in PROVED for word in words]))
+        figures.append((*shares, _par2(rows, seconds, done), _par2(rows, seconds, best)))
+    solved, at_best, proved, par2, par2_best = map(mean, zip(*figures, strict=True))
     return Score(
         solver=cells[0].solver,
         instances=len(cells),
@@ -57,13 +65,13 @@ def score(cells: Sequence[Cell]) -> Score:
         endings=endings,
         faults=sum(endings[outcome] for outcome in OUTCOMES if outcome != "ok"),
         solved=solved,
-        at_best=mean([mean([*map(cell.instance.at_best, cell.rows)]) for cell in cells]),
-        proved=mean([mean([word in PROVED for word in own]) for own in words]),
+        at_best=at_best,
+        proved=proved,
         interval=wilson(solved, _sample_size(cells)),
-        gap=mean(mean_gaps) if mean_gaps else None,
+        gap=mean(gaps) if gaps else None,
         median_seconds=weighted_median(times),
-        par2=_par2(cells, best=False),
-        par2_best=_par2(cells, best=True),
+        par2=par2 if par2 < math.inf else None,
+        par2_best=par2_best if par2_best < math.inf else None,
     )
 
 
@@ -107,13 +115,10 @@ def weighted_median(points: Iterable[tuple[float, float]]) -> float:
     raise ValueError("no values have no median")
 
 
-def _par2(cells: Sequence[Cell], *, best: bool) -> float | None:
+def _par2(rows: list[Row], seconds: list[float], passed: list[bool]) -> float:
     """The mean time, where a run that did not pass costs twice its limit."""
-    means = []
-    for cell in cells:
-        runs = zip(time_to(cell, best=best), (x.get("time_limit") for x in cell.rows), strict=True)
-        means.append(mean([t if t < math.inf else 2 * (limit or math.inf) for t, limit in runs]))
-    return mean(means) if max(means) < math.inf else None
+    charges = zip(rows, seconds, passed, strict=True)
+    return mean([t if ok else 2 * (row.get("time_limit") or math.inf) for row, t, ok in charges])
 
 
 class Cost(NamedTuple):

@@ -134,8 +134,10 @@ def result_table(group: Group, most: int | None = None) -> Table:
             row += [figures.number(mean(values)), percent(own.gap) + mark] if values else [NONE] * 2
         if group.job != "solve":
             row.append(_count(cell))
-        work = (f"{cost.mean:,.0f} {key}" for key, cost in search_cost(cell.rows).items())
-        row += [figures.time(own.median_seconds), *[next(work, NONE)] * (not many)]
+        row.append(figures.time(own.median_seconds))
+        if not many:
+            costs = search_cost(cell.rows).items()
+            row.append(next((f"{cost.mean:,.0f} {key}" for key, cost in costs), NONE))
         table.add(row, flagged=own.faults > 0)
     if repeated:
         table.notes.append(

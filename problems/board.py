@@ -8,7 +8,7 @@ from typing import Any, NoReturn, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from knightboard.problems.maps.map_format import parse_map
+from knightboard.problems.map_format import parse_map
 from knightboard.problems.squares import Shape, Square, SquareLike, as_pair, as_square
 from knightboard.problems.terrain import (
     BARRIER,

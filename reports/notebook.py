@@ -1,33 +1,17 @@
 """Boards, results and comparisons as Jupyter shows them."""
 
-import io
 from typing import Any
 
 from knightboard.experiments.runs import Runs
 from knightboard.problems.board import Board
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Result
-from knightboard.reports.markup import data_address, render
-from knightboard.reports.plots import Drawable, picture
+from knightboard.reports.markup import render
 from knightboard.reports.summary import result_facts
+from knightboard.reports.thumbnails import small_picture
 from knightboard.support.values import printable
 
 _MOST_ROWS = 60
-_LARGEST_SVG = 60_000
-
-
-def small_picture(item: Drawable) -> str:
-    """The address of a picture. A bitmap of few colours stays small, however long the route."""
-    solution = item.solution if isinstance(item, Result) else None
-    if solution is None or len(solution) <= 200:
-        drawing = picture(item, "svg")
-        if len(drawing) <= _LARGEST_SVG:
-            return data_address(drawing)
-    from PIL import Image
-
-    bitmap, data = Image.open(io.BytesIO(picture(item, "png"))).convert("RGB"), io.BytesIO()
-    bitmap.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(data, "png")
-    return data_address(data.getvalue())
 
 
 def _show(**parts: Any) -> str:

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from knightboard.graphs.circuits.circuit import DEPOT, Circuit
+from knightboard.graphs.circuits.matching import empty_matching, match
 from knightboard.graphs.circuits.move_lists import Arcs, Index, Weights
-from knightboard.graphs.matching import empty_matching, match
 from knightboard.kernels.integers import int64
 from knightboard.kernels.jit import kernel
 

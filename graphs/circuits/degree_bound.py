@@ -15,9 +15,9 @@ from itertools import product
 import numpy as np
 
 from knightboard.graphs.circuits.circuit import Circuit
+from knightboard.graphs.circuits.matching import CLOSED, Matching, empty_matching, match
 from knightboard.graphs.circuits.move_lists import Arcs, Index, Rows, Weights
 from knightboard.graphs.circuits.split_graph import END, START, SplitGraph, split_graph
-from knightboard.graphs.matching import CLOSED, Matching, empty_matching, match
 from knightboard.kernels.integers import int64
 from knightboard.kernels.jit import kernel
 

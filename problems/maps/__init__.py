@@ -1,1 +1,1 @@
-"""Maps: reading them, and generating them."""
+"""Generated maps: terrain of any size, and awkward small boards for cross-checks."""

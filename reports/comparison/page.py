@@ -15,9 +15,9 @@ from knightboard.reports.comparison.canvas import MOST_SOLVERS, Picture
 from knightboard.reports.comparison.charts import charts
 from knightboard.reports.comparison.findings import findings, overview
 from knightboard.reports.markup import render
-from knightboard.reports.notebook import small_picture
 from knightboard.reports.plots import own_style
 from knightboard.reports.tabular import ascii_text
+from knightboard.reports.thumbnails import small_picture
 from knightboard.support.files import FilePath, require_suffix, require_writable, write_text
 
 _MOST_ROWS, _MOST_TESTS, _MOST_BOARDS = 200, 60, 3

@@ -3,8 +3,8 @@ import pytest
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_flow
 
+from knightboard.graphs.circuits.matching import empty_matching, match
 from knightboard.graphs.circuits.move_lists import Arcs
-from knightboard.graphs.matching import empty_matching, match
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -37,6 +37,7 @@ class MoveGrid:
     offsets: NDArray[np.int64]
     directions: tuple[Square, ...]  # (rows, columns) of each offset, in sorted order
     teleports: tuple[int, int]  # both NO_SQUARE on a board without
+    left_out: tuple[tuple[int, int], ...]  # the moves between the teleports, as (square, k)
 
     def index(self, square: Square) -> int:
         return square[0] * self.shape[1] + square[1]
@@ -115,15 +116,17 @@ def _build(board: Board, barrier: str, piece: str, budget: Budget) -> MoveGrid:
                 sources |= legal.view(np.uint8) * np.uint8(1 << bit)
         if byte is not masks:
             masks |= np.left_shift(byte, lowest, dtype=np.uint64)
+    left_out = []
     for here, there in zip(board.teleports, reversed(board.teleports), strict=True):
-        if (step := (there[0] - here[0], there[1] - here[1])) in steps:
-            masks[here] &= ~masks.dtype.type(1 << steps.index(step))
+        step = (there[0] - here[0], there[1] - here[1])
+        if step in steps and int(masks[here]) >> steps.index(step) & 1:
+            masks[here] ^= masks.dtype.type(1 << steps.index(step))
+            left_out.append((here[0] * width + here[1], steps.index(step)))
     offsets = np.array([down * width + right for down, right in steps], np.int64)
     first, second = [row * width + column for row, column in board.teleports] or [NO_SQUARE] * 2
     masks.flags.writeable = offsets.flags.writeable = False
-    return MoveGrid(
-        board.shape, board.costs.ravel(), masks.ravel(), offsets, steps, (first, second)
-    )
+    cost, teleports = board.costs.ravel(), (first, second)
+    return MoveGrid(board.shape, cost, masks.ravel(), offsets, steps, teleports, tuple(left_out))
 
 
 def _window(array: NDArray[Any], step: Square, shift: Square) -> NDArray[Any]:

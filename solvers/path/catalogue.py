@@ -1,18 +1,43 @@
 """The solvers of `path`."""
 
 from knightboard.solvers.board_limits import too_large_for_cpsat, up_to_moves
-from knightboard.solvers.entry import Catalogue, Code, Solver
+from knightboard.solvers.entry import ENUMERATES, Catalogue, Code, Solver
+from knightboard.solvers.takes import LANGUAGE
 
 SOLVERS = Catalogue()
 
 
 @SOLVERS.add(
-    Solver("auto", "Dijkstra's search, compiled only where that pays", exact=True, searches=True)
+    Solver(
+        "auto",
+        "Dijkstra's search, compiled only where that pays; with constraints, labels or ordering",
+        exact=True,
+        jobs=ENUMERATES,
+        searches=True,
+        takes=LANGUAGE,
+        filters=True,
+    )
 )
 def _auto() -> Code:
-    from knightboard.search.routes import shortest
+    from knightboard.solvers.path import auto
 
-    return Code(shortest.auto)
+    return Code(auto.solve, auto.count, auto.solutions, ranked=auto.ranked)
+
+
+@SOLVERS.add(
+    Solver(
+        "labels",
+        "A* over the square and the amounts used, with dominance and Lagrangian bounds",
+        exact=True,
+        jobs=ENUMERATES,
+        takes=LANGUAGE,
+        filters=True,
+    )
+)
+def _labels() -> Code:
+    from knightboard.search.routes import constrained, listing
+
+    return Code(constrained.solve, listing.count, listing.solutions, ranked=listing.ranked)
 
 
 @SOLVERS.add(Solver("dijkstra", "Dijkstra's search, compiled, in linear time", exact=True))

@@ -1,0 +1,37 @@
+"""`auto` for routes. What a plain route does not need is imported only on demand."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from knightboard.problems.budget import Run
+from knightboard.problems.results import Answer, Tally
+from knightboard.problems.routes.problem import ShortestPath
+from knightboard.problems.terms.problem import is_varied
+from knightboard.search.routes import shortest
+from knightboard.support.clock import off_clock
+
+
+def solve(problem: ShortestPath, run: Run) -> Answer:
+    if not is_varied(problem):
+        return shortest.auto(problem, run)
+    with off_clock():
+        from knightboard.search.routes import constrained
+    return constrained.solve(problem, run)
+
+
+def count(problem: ShortestPath, run: Run, *, unique: bool) -> Tally:
+    with off_clock():
+        from knightboard.search.routes import listing
+    return listing.count(problem, run, unique=unique)
+
+
+def solutions(problem: ShortestPath, run: Run, *, unique: bool) -> Iterator[Any]:
+    with off_clock():
+        from knightboard.search.routes import listing
+    return listing.solutions(problem, run, unique=unique)
+
+
+def ranked(problem: ShortestPath, run: Run) -> Iterator[Any]:
+    with off_clock():
+        from knightboard.search.routes import listing
+    return listing.ranked(problem, run)

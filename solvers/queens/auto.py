@@ -7,11 +7,19 @@ from knightboard.kernels.jit import interpreted
 from knightboard.problems.budget import Run
 from knightboard.problems.queens.problem import Queens, is_plain, leaps
 from knightboard.problems.results import Answer, Tally
+from knightboard.problems.terms.problem import is_varied
 from knightboard.search.queens import backtracking
 from knightboard.search.queens.join import limits as join_limits
+from knightboard.solvers.queens import exact
 from knightboard.solvers.queens import local as queens_local
-from knightboard.solvers.queens.limits import MAX_BACKTRACKING, not_plain_queens, too_large_to_model
+from knightboard.solvers.queens.limits import (
+    MAX_BACKTRACKING,
+    not_plain_queens,
+    too_large_to_model,
+    too_large_to_search,
+)
 from knightboard.solvers.queens.proofs import obstacle
+from knightboard.solvers.queens.squares import on_squares
 from knightboard.support.clock import off_clock
 from knightboard.support.errors import InputError
 from knightboard.support.memory import LEAST_COMPILED_MIB, require_memory
@@ -26,9 +34,14 @@ _LONG_SEARCH = 40_000_000
 _SMALLEST_JOIN = 14
 
 
+@on_squares
 def solve(problem: Queens, run: Run) -> Answer:
     if reason := obstacle(problem):
         return Answer(status="infeasible", reason=reason)
+    if is_varied(problem):
+        with off_clock():
+            from knightboard.solvers.queens import weighted
+        return weighted.auto(problem, run)
     for stage in _stages(problem):
         answer = stage(problem, run)
         if answer.solution is not None or answer.status == "infeasible":
@@ -67,8 +80,9 @@ def _short_repair(problem: Queens, run: Run) -> Answer:
         return min_conflicts(problem, run, 0, min(steps(problem.n, _SHORT_REPAIR), PATIENCE))
 
 
+@on_squares
 def count(problem: Queens, run: Run, *, unique: bool = False) -> Tally:
-    why_not_join = join_limits.refuses(problem)
+    why_not_join = "takes no constraints" if is_varied(problem) else join_limits.refuses(problem)
     if run.executor and why_not_join:
         raise InputError(
             f"only join runs on a cluster, and it {why_not_join}; leave out the scheduler"
@@ -79,24 +93,29 @@ def count(problem: Queens, run: Run, *, unique: bool = False) -> Tally:
         return counter.count(problem, run, unique=unique)
     if reason := obstacle(problem):
         return Tally(0, reason=reason)
-    if problem.n > MAX_BACKTRACKING:
+    if too_large_to_search(problem):
         _require_model(problem)
         with off_clock():
             from knightboard.models import queens as model
         return model.count(problem, run, unique=unique)
+    if is_varied(problem):
+        return exact.count(problem, run)
     # A plain count searches one orientation in eight, which is worth one more row.
     is_small = _is_small(problem, bonus=is_plain(problem) and not unique)
     return backtracking.count(problem, run, unique=unique, compiled=not is_small)
 
 
+@on_squares
 def solutions(problem: Queens, run: Run, *, unique: bool = False) -> Iterator[list[int]]:
     if obstacle(problem):
         return
-    if problem.n > MAX_BACKTRACKING:
+    if too_large_to_search(problem):
         _require_model(problem)
         with off_clock():
             from knightboard.models import queens as model
         yield from model.solutions(problem, run, unique=unique)
+    elif is_varied(problem):
+        yield from exact.solutions(problem, run)
     else:
         yield from backtracking.solutions(
             problem, run, unique=unique, compiled=not _is_small(problem)
@@ -112,6 +131,6 @@ def _is_small(problem: Queens, bonus: int = 0) -> bool:
 def _require_model(problem: Queens) -> None:
     if why := too_large_to_model(problem):
         raise InputError(
-            f"too large to count or list: backtracking takes n up to {MAX_BACKTRACKING:,}, "
+            f"too large to count or list: backtracking {too_large_to_search(problem)}, "
             f"and cpsat {why}"
         )

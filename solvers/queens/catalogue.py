@@ -5,12 +5,15 @@ import re
 from knightboard.search.queens.join import limits as join_limits
 from knightboard.solvers.entry import ENUMERATES, Catalogue, Code, Option, Solver
 from knightboard.solvers.queens.limits import (
-    MAX_BACKTRACKING,
     MAX_CLASSIC,
     not_plain_queens,
     too_large_to_model,
+    too_large_to_search,
     up_to,
 )
+from knightboard.solvers.queens.squares import SQUARES, too_many_avoided
+from knightboard.solvers.ranking import at_optimum
+from knightboard.solvers.takes import LANGUAGE
 from knightboard.support.errors import InputError
 from knightboard.support.values import brief
 
@@ -34,7 +37,8 @@ def _classic(name: str, about: str, *options: Option) -> Solver:
         exact=False,
         seeded=True,
         options=(initial, *options),
-        refuses=up_to(MAX_CLASSIC),
+        refuses=lambda problem: up_to(MAX_CLASSIC)(problem) or too_many_avoided(problem),
+        takes=SQUARES,
     )
 
 
@@ -51,12 +55,14 @@ SOLVERS = Catalogue()
         jobs=ENUMERATES,
         seeded=True,
         distributes=True,
+        takes=LANGUAGE,
+        filters=True,
     )
 )
 def _auto() -> Code:
     from knightboard.solvers.queens import auto as queens_auto
 
-    return Code(queens_auto.solve, queens_auto.count, queens_auto.solutions)
+    return at_optimum(Code(queens_auto.solve, queens_auto.count, queens_auto.solutions))
 
 
 @SOLVERS.add(
@@ -65,14 +71,15 @@ def _auto() -> Code:
         "complete search on bitmasks, in lexicographic order when it lists",
         exact=True,
         jobs=ENUMERATES,
-        refuses=up_to(MAX_BACKTRACKING),
+        refuses=too_large_to_search,
+        takes=LANGUAGE,
+        filters=True,
     )
 )
 def _backtracking() -> Code:
-    from knightboard.search.queens import backtracking
     from knightboard.solvers.queens import exact
 
-    return Code(exact.backtracking, backtracking.count, backtracking.solutions)
+    return at_optimum(Code(exact.solve, exact.count, exact.solutions))
 
 
 @SOLVERS.add(
@@ -160,6 +167,8 @@ def _annealing() -> Code:
         exact=False,
         seeded=True,
         options=(Option("restarts", int, 100, "fresh starts after a repair that stalls"),),
+        refuses=too_many_avoided,
+        takes=SQUARES,
     )
 )
 def _min_conflicts() -> Code:

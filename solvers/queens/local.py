@@ -8,6 +8,7 @@ from knightboard.problems.budget import Run
 from knightboard.problems.queens.problem import Queens
 from knightboard.problems.results import Answer
 from knightboard.solvers.queens.proofs import obstacle
+from knightboard.solvers.queens.squares import on_squares
 from knightboard.support.clock import off_clock
 from knightboard.support.errors import InputError
 from knightboard.support.values import whole
@@ -15,6 +16,7 @@ from knightboard.support.values import whole
 Initial = str | tuple[int, ...]
 
 
+@on_squares
 def hill_climbing(problem: Queens, run: Run, initial: Initial) -> Answer:
     with off_clock():
         from knightboard.heuristics.queens import classic
@@ -25,6 +27,7 @@ def steepest(problem: Queens, run: Run, initial: Initial, sideways: int) -> Answ
     return random_restart(problem, run, initial, 0, sideways)
 
 
+@on_squares
 def random_restart(
     problem: Queens, run: Run, initial: Initial, restarts: int, sideways: int
 ) -> Answer:
@@ -33,6 +36,7 @@ def random_restart(
     return _search(classic.steepest, problem, run, _checked(problem, initial), sideways, restarts)
 
 
+@on_squares
 def annealing(
     problem: Queens,
     run: Run,
@@ -56,6 +60,7 @@ def annealing(
     return _search(classic.annealing, problem, run, _checked(problem, initial), *schedule)
 
 
+@on_squares
 def min_conflicts(problem: Queens, run: Run, restarts: int) -> Answer:
     with off_clock():
         from knightboard.heuristics.queens import min_conflicts as repair

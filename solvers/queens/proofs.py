@@ -4,6 +4,9 @@ from collections import Counter
 
 from knightboard.problems.queens.problem import Queens, leaps
 from knightboard.problems.squares import Square
+from knightboard.problems.terms.constraints import Symmetric
+from knightboard.problems.terms.problem import is_varied
+from knightboard.solvers.queens.squares import with_visits
 
 _LEAPS_UP = ((-1, -2), (-1, 2), (-2, -1), (-2, 1))
 
@@ -11,11 +14,23 @@ _LEAPS_UP = ((-1, -2), (-1, 2), (-2, -1), (-2, 1))
 def obstacle(problem: Queens) -> str | None:
     """A contradiction among the constraints, if there is one.
 
-    Without one, the placed pieces are at peace and every row and column has an open square.
+    Without one, the placed pieces are at peace and every row and column has a square that
+    is not blocked.
     """
+    if is_varied(problem):
+        return _asymmetry(problem) or obstacle(with_visits(problem))
     if not problem.placed and not problem.blocked:
         return None
     return _on_a_block(problem) or _attack(problem) or _closed_line(problem)
+
+
+def _asymmetry(problem: Queens) -> str | None:
+    for name in (x.name for x in problem.constraints if isinstance(x, Symmetric)):
+        if name == "quarter-turn" and problem.n % 4 > 1:
+            return f"a quarter-turn moves pieces in fours, and only one of {problem.n:,} can stay"
+        if not name.endswith("turn") and problem.n > 1:
+            return f"a piece attacks its {name} image, and only one can stand on the axis"
+    return None
 
 
 def _on_a_block(problem: Queens) -> str | None:

@@ -1,0 +1,1 @@
+"""Queens under weights, limits and symmetry."""

@@ -3,7 +3,10 @@
 from collections.abc import Callable
 
 from knightboard.problems.pieces import leaps
+from knightboard.problems.routes.problem import LongestPath
 from knightboard.problems.rules import OnBoard
+from knightboard.problems.terms.constraints import Visit
+from knightboard.problems.tours.problem import Tour
 
 
 def up_to_moves(squares: int) -> Callable[[OnBoard], str | None]:
@@ -21,3 +24,16 @@ too_many_moves = up_to_moves(2_250_000)
 too_large_for_cpsat = up_to_moves(20_000)
 # Beyond this, building the graph alone would outlast a short time limit.
 too_large_to_search = up_to_moves(1_000_000)
+_MOST_WEIGHTS = 5_000_000
+
+
+def too_large_to_exchange(problem: Tour | LongestPath) -> str | None:
+    """The local search weighs every square for each limit, clue and step of an order."""
+    orders = [x.squares for x in problem.constraints if isinstance(x, Visit) and x.ordered]
+    clues = problem.clues if isinstance(problem, Tour) else ()
+    most = _MOST_WEIGHTS // problem.board.costs.size
+    if why := up_to_moves(250_000)(problem):
+        return why
+    if len(problem.constraints) + len(clues) + sum(map(len, orders)) > most:
+        return f"takes up to {most:,} constraints, clues and ordered squares on this board"
+    return None

@@ -1,7 +1,12 @@
 """The solvers of `longest`."""
 
-from knightboard.solvers.board_limits import too_large_for_cpsat, too_many_moves
-from knightboard.solvers.entry import Catalogue, Code, Solver
+from knightboard.solvers.board_limits import (
+    too_large_for_cpsat,
+    too_large_to_exchange,
+    too_many_moves,
+)
+from knightboard.solvers.entry import Catalogue, Code, Option, Solver
+from knightboard.solvers.takes import LANGUAGE
 
 SOLVERS = Catalogue()
 
@@ -78,3 +83,20 @@ def _warnsdorff() -> Code:
     from knightboard.heuristics.longest import warnsdorff
 
     return Code(warnsdorff.solve)
+
+
+@SOLVERS.add(
+    Solver(
+        "local-search",
+        "anneals exchanges of moves, compiled; improves any term, with constraints as penalties",
+        exact=False,
+        seeded=True,
+        options=(Option("steps", int, None, "the work to do, in steps of an exchange", least=1),),
+        refuses=too_large_to_exchange,
+        takes=LANGUAGE,
+    )
+)
+def _local_search() -> Code:
+    from knightboard.heuristics import exchange
+
+    return Code(exchange.solve)

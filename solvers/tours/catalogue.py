@@ -4,10 +4,12 @@ from knightboard.graphs.tours.theorems import is_plain
 from knightboard.problems.tours.problem import Tour
 from knightboard.solvers.board_limits import (
     too_large_for_cpsat,
+    too_large_to_exchange,
     too_large_to_search,
     too_many_moves,
 )
 from knightboard.solvers.entry import ENUMERATES, Catalogue, Code, Option, Solver
+from knightboard.solvers.takes import LANGUAGE
 
 
 def _unless_plain(problem: Tour) -> str | None:
@@ -119,3 +121,20 @@ def _cpsat() -> Code:
     from knightboard.models import tours
 
     return Code(tours.solve, tours.count, tours.solutions, model=tours.TourModel)
+
+
+@SOLVERS.add(
+    Solver(
+        "local-search",
+        "anneals exchanges of moves, compiled; improves any term, with constraints as penalties",
+        exact=False,
+        seeded=True,
+        options=(Option("steps", int, None, "the work to do, in steps of an exchange", least=1),),
+        refuses=too_large_to_exchange,
+        takes=LANGUAGE,
+    )
+)
+def _local_search() -> Code:
+    from knightboard.heuristics import exchange
+
+    return Code(exchange.solve)

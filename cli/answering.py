@@ -4,68 +4,35 @@ import json
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
-from dataclasses import dataclass
 from typing import Any
 
 from knightboard.cli import exits
 from knightboard.cli.flags import ACTION_FLAGS, problem_settings
-from knightboard.cli.jobs import chosen_job
+from knightboard.cli.jobs import Job, chosen_job
+from knightboard.cli.listing import count_all, list_all, list_best
 from knightboard.cli.progress import progress_bar
-from knightboard.problems.base import Problem
-from knightboard.problems.budget import Budget, Run
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.problem_files import load_problem
-from knightboard.problems.results import Count, Result
+from knightboard.problems.results import Result
 from knightboard.problems.solution_files import HEADING, read_solution
 from knightboard.reports.plots import Offer, save_picture
-from knightboard.reports.summary import count_lines, fields, result_facts
+from knightboard.reports.summary import fields, result_facts
 from knightboard.reports.views.choice import view_of
 from knightboard.solvers.choice import is_own
-from knightboard.solvers.counting import run_counter, solutions
 from knightboard.solvers.solve import run_solver
 from knightboard.support.errors import SolverError
 from knightboard.support.files import (
     read_text,
-    replacing,
     source_name,
     write_text,
 )
-from knightboard.support.stored import FORMAT, plain
+from knightboard.support.stored import FORMAT
 
 MAX_PRINTED = 10_000  # items of a solution; a longer one belongs in a file
 
 
 def _same(solution: Any) -> Any:
     return solution
-
-
-@dataclass
-class Job:
-    problem: Problem
-    settings: dict[str, Any]
-    flags: dict[str, Any]
-    is_stored: bool  # the problem came whole from a JSON file, so nothing in it was assumed
-    outward: Callable[[Any], Any]  # from a solution to what is printed as text
-    inward: Callable[[Any], Any]  # from what was read as text to a solution
-    notations: Mapping[str, Callable[[Any], Any]]  # how other flags would read a solution
-    is_saved: bool = False
-
-    def run(self) -> Run:
-        flags = self.flags
-        budget = Budget(flags["time_limit"], flags["max_nodes"], flags["max_depth"])
-        record = flags["graph"] is not None
-        return Run(flags["seed"], flags["threads"], budget, record=record, exhaust=flags["exhaust"])
-
-    def describe(self) -> str:
-        return fields({"Problem": kind_of(self.problem).describe(self.problem)})
-
-    def written(self, solution: Any) -> str:
-        return kind_of(self.problem).write_solution(self.problem, self.outward(solution))
-
-    def show(self, solution: Any) -> None:
-        """With --json the boards go to standard error, so that the output stays JSON."""
-        for step in view_of(self.problem).steps(self.problem, solution):
-            print(step, end="\n\n", file=sys.stderr if self.flags["json"] else sys.stdout)
 
 
 def answer(
@@ -79,15 +46,16 @@ def answer(
 ) -> int:
     """Load a problem, do what the flags ask, print the outcome and return the exit code."""
     flags = {name: flag.default for name, flag in ACTION_FLAGS.items()} | dict(flags)
-    name = chosen_job(flags, instance)
     settings = problem_settings(flags)
+    name = chosen_job(flags, instance, settings)
     is_stored = instance.lower().endswith(".json")
     problem = load_problem(kind, instance, settings)
     job = Job(problem, settings, flags, is_stored, outward, inward, notations or {})
     if name != "check" and not job.is_stored:
         for note in kind_of(job.problem).notes(job.problem, settings):
-            print(note, file=sys.stderr if flags["json"] or name == "all" else sys.stdout)
-    return {"check": _check, "all": _list, "count": _count, "solve": _solve}[name](job)
+            print(note, file=sys.stderr if flags["json"] or name in ("all", "best") else sys.stdout)
+    jobs = {"check": _check, "best": list_best, "all": list_all, "count": count_all}
+    return jobs.get(name, _solve)(job)
 
 
 def _solve(job: Job) -> int:
@@ -140,59 +108,6 @@ def _report(job: Job, result: Result) -> str:
     board = None if job.flags["show"] else view_of(job.problem).text(job.problem, result.solution)
     parts += [board] if board else []
     return "\n\n".join([*parts, f"{HEADING}\n{job.written(result.solution)}"])
-
-
-def _count(job: Job) -> int:
-    flags, run = job.flags, job.run()
-    with progress_bar("Counting") as run.progress:
-        count = run_counter(job.problem, flags["solver"], run, flags["unique"], flags["scheduler"])
-    print(count.to_json() if flags["json"] else f"{job.describe()}\n{count_lines(count)}")
-    if flags["save"]:
-        write_text(flags["save"], count.to_json() + "\n")
-    if flags["save_case"]:
-        from knightboard.verification.cases import save_proved
-
-        save_proved(flags["save_case"], count)
-    return exits.ANSWER if count.complete else exits.GAVE_UP
-
-
-def _list(job: Job) -> int:
-    if job.flags["save"] is None:
-        return _list_to(job, sys.stdout)
-    with replacing(job.flags["save"]) as draft, draft.open("w", encoding="utf-8") as file:
-        return _list_to(job, file)
-
-
-def _list_to(job: Job, output: Any) -> int:
-    flags, problem, view, budget = job.flags, job.problem, view_of(job.problem), Budget()
-    settings = {name: flags[name] for name in ("unique", "seed", "time_limit")}
-    total, reason = 0, None
-    try:
-        for solution in solutions(problem, flags["solver"], **settings):
-            total += 1
-            text = json.dumps(plain(solution)) if flags["json"] else None
-            print(text or view.line(problem, job.outward(solution)), file=output)
-            if flags["show"] and (board := view.text(problem, solution)):
-                print(board, end="\n\n", file=sys.stderr if flags["json"] else output)
-    except TimeoutError as error:
-        reason = str(error)
-    count = Count(
-        problem=problem,
-        solver=flags["solver"],
-        seed=flags["seed"],
-        count=total,
-        complete=reason is None,
-        unique=flags["unique"],
-        reason=reason,
-        seconds=budget.elapsed(),
-        stats={},
-    )
-    output.flush()
-    if flags["json"]:
-        print(count.to_json(), file=output)
-    else:
-        print(count_lines(count), file=sys.stderr)
-    return exits.ANSWER if count.complete else exits.GAVE_UP
 
 
 def _check(job: Job) -> int:

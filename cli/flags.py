@@ -6,6 +6,7 @@ from typing import Annotated, Any, NamedTuple
 
 import typer
 
+from knightboard.cli.stating import stated_settings
 from knightboard.support.errors import InputError
 
 Command = Callable[..., int]
@@ -27,8 +28,8 @@ def _switch(spelling: str, help: str, default: bool | None = False) -> Flag:
     return Flag(bool | None, default, (spelling,), None, help)
 
 
-# What a problem is, keyed by the setting that its kind takes. Unless given, each is None.
-PROBLEM_FLAGS = {
+# What a puzzle is, keyed by the setting that its kind takes. Unless given, each is None.
+_PUZZLE_FLAGS = {
     "start": _value("--start", "R,C", "The first square, also as x=3,y=5 or b3."),
     "end": _value("--end", "R,C", "The last square."),
     "barrier": _value(
@@ -47,8 +48,6 @@ PROBLEM_FLAGS = {
     "costs": _value(
         "--cost", "L=4", "Change a letter's cost, or add a letter. Repeatable.", list[str]
     ),
-    "minimize": _value("--minimize", "WHAT", "cost (default) or moves."),
-    "maximize": _value("--maximize", "WHAT", "moves (default) or cost."),
     "closed": _switch("--closed", "The tour must end one step from its start.", None),
     "clues": _value("--clues", "FILE", "A grid of move numbers, with 0 or . where unknown."),
     "placed": _value("--place", "R,C", "A piece placed beforehand. Repeatable.", list[str]),
@@ -56,6 +55,35 @@ PROBLEM_FLAGS = {
     "draw": _value("--draw", "1|3", "Cards turned at a time (default 3).", int),
 }
 RULES = ("start", "end", "barrier", "teleport", "piece", "costs")
+
+# What is asked beyond the puzzle. These become the settings `where`, `minimize` and `maximize`.
+STATING = {
+    "visit": _value("--visit", "R,C", "A square that must be taken. Repeatable.", list[str]),
+    "in_order": _switch("--in-order", "Take the squares of --visit in the order given.", None),
+    "avoid": _value(
+        "--avoid",
+        "REGION",
+        "Keep off squares, terrain letters, or the 1s in a file's grid. Repeatable.",
+        list[str],
+    ),
+    "symmetric": _value(
+        "--symmetric",
+        "NAME",
+        "half-turn, quarter-turn, left-right, top-bottom or diagonal. Repeatable.",
+        list[str],
+    ),
+    "no_revisit": _switch("--no-revisit", "Take no square twice.", None),
+    "where": _value(
+        "--where", "TEXT", """A constraint, as "on('W') <= 2". Repeatable.""", list[str]
+    ),
+    "minimize": _value(
+        "--minimize",
+        "TERM",
+        "A sum of cost, moves, turns, intersections, position((R, C)) and on(REGION).",
+    ),
+    "maximize": _value("--maximize", "TERM", """Likewise, as "on('weights.csv') - cost"."""),
+}
+PROBLEM_FLAGS = _PUZZLE_FLAGS | STATING
 
 # What to do with it.
 ACTION_FLAGS = {
@@ -83,8 +111,9 @@ ACTION_FLAGS = {
     "check": _value(
         "--check", "FILE", "Judge the solution in FILE (- is standard input) and solve nothing."
     ),
-    "count": _switch("--count", "Count the solutions."),
-    "all": _switch("--all", "Print every solution."),
+    "count": _switch("--count", "Count the solutions; with an objective, the optimal ones."),
+    "all": _switch("--all", "Print every solution; with an objective, every optimal one."),
+    "best": _value("--best", "K", "Print the K best solutions, best first.", int),
     "unique": _switch("--unique", "Count or list up to the symmetries of the board."),
     "scheduler": _value("--scheduler", "ADDRESS", "Run on the Dask cluster at this address."),
     "max_nodes": _value("--max-nodes", "N", "Give up after expanding N states.", int),
@@ -104,7 +133,7 @@ SOLVING = (
     "save_case",
     "check",
 )
-COUNTING = ("count", "all")
+COUNTING = ("count", "all", "best")
 SEARCHING = ("max_nodes", "max_depth", "graph", "exhaust")
 
 
@@ -146,10 +175,10 @@ def with_flags(*names: str) -> Callable[[Command], Command]:
 
 def problem_settings(flags: Mapping[str, Any]) -> dict[str, Any]:
     """The problem flags that were given, as the settings of a kind."""
-    given = {name: flags[name] for name in PROBLEM_FLAGS if flags.get(name) not in (None, [])}
+    given = {name: flags[name] for name in _PUZZLE_FLAGS if flags.get(name) not in (None, [])}
     if "costs" in given:
         given["costs"] = dict(map(_letter_cost, given["costs"]))
-    return given
+    return given | stated_settings(flags)
 
 
 def _letter_cost(text: str) -> tuple[str, int]:

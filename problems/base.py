@@ -45,7 +45,7 @@ class Problem:
             require_format(data, "the problem")
         name = choice(data["kind"], "kind of problem", _CLASSES)
         target = _CLASSES[name]
-        if name != data["kind"] or not issubclass(target, cls):
+        if not issubclass(target, cls):
             raise InputError(f"a problem of kind {brief(data['kind'])} is not a {cls.__name__}")
         parameters = inspect.signature(target).parameters
         required = [name for name, p in parameters.items() if p.default is p.empty]

@@ -67,7 +67,10 @@ def problem_from_dict(data: Any) -> Problem:
         raise InputError(f"a problem needs the key 'kind'; found {brief(data)}")
     if "format" in data:
         require_format(data, "the problem")
-    problem: Problem = kind_named(data["kind"]).problem.from_dict(data)
+    target = kind_named(data["kind"]).problem
+    if (name := data["kind"].strip().lower()) != target.kind:
+        raise InputError(f"a problem of {name} is stored with the kind {target.kind!r}; write that")
+    problem: Problem = target.from_dict(data)
     return problem
 
 

@@ -3,7 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from knightboard.problems.base import Problem
 from knightboard.problems.results import Count, Result
+from knightboard.problems.terms.blame import shortened
+from knightboard.problems.terms.problem import Modelled, objective_of
 from knightboard.support.values import printable
 
 
@@ -38,11 +41,22 @@ def result_facts(result: Result) -> dict[str, object]:
     }
 
 
-def count_lines(count: Count) -> str:
+def counted_solutions(problem: Problem) -> str | None:
+    """Which solutions a count or a list takes; None if all."""
+    objective = objective_of(problem) if isinstance(problem, Modelled) else None
+    if objective is None:
+        return None
+    verb = "minimize" if objective.sense == "min" else "maximize"
+    return f"only the optimal solutions, which {verb} {shortened(objective.term)}"
+
+
+def count_lines(count: Count, objective: float | None = None) -> str:
     return fields(
         {
             "Solver": count.solver,
             "Count": f"{count.count}{' up to symmetry' if count.unique else ''}",
+            "Counted": counted_solutions(count.problem),
+            "Objective": objective,
             "Complete": "true" if count.complete else "false",
             "Reason": count.reason,
             "Time": duration(count.seconds),

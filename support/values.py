@@ -80,7 +80,7 @@ def table(
         raise InputError(f"{name} must be a table of keys and values, not {brief(value)}")
     for key in value:
         if key not in required and key not in optional:
-            known = ", ".join([*required, *optional])
+            known = ", ".join(dict.fromkeys([*required, *optional]))
             raise InputError(f"{name} has the unknown key {brief(key)}; its keys are {known}")
     for key in required:
         if key not in value:

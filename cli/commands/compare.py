@@ -69,7 +69,7 @@ def compare(
         "count": flags["count"] or None,
         "unique": flags["unique"] or None,
     }
-    suite = _suite(words or ["default"], solvers or None, given, problem_settings(flags))
+    suite = _suite(words or ["default"], solvers or None, given, flags)
     with progress_bar("comparing") as update:
         watcher = _watcher(out, update)
         try:
@@ -100,14 +100,17 @@ def compare(
 
 
 def _suite(
-    words: list[str], solvers: list[str] | None, given: Mapping[str, Any], settings: dict[str, Any]
+    words: list[str], solvers: list[str] | None, given: Mapping[str, Any], flags: Mapping[str, Any]
 ) -> Any:
     from knightboard._compare import assemble
     from knightboard.experiments.suites.instances import listed, spelled
 
+    settings = problem_settings(flags)
     if len(words) == 1 and words[0].lower() not in KINDS:
         if settings:
-            flag = PROBLEM_FLAGS[next(iter(settings))].spellings[0]
+            flag = next(
+                x.spellings[0] for key, x in PROBLEM_FLAGS.items() if flags[key] not in (None, [])
+            )
             raise InputError(f"{flag} goes with KIND INSTANCE...; a suite has its own settings")
         return assemble(words[0], solvers, given)
     kind = choice(words[0], "kind of problem", KINDS)

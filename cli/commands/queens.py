@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from knightboard.cli.flags import COUNTING, SOLVING, with_flags
+from knightboard.cli.flags import COUNTING, SOLVING, STATING, with_flags
 
 Instance = Annotated[
     str,
@@ -20,7 +20,7 @@ Piece = Annotated[
     str | None, typer.Option("--piece", metavar="PIECE", help="queen (default) or amaze.")
 ]
 
-_FLAGS = ("placed", "blocked", *SOLVING, *COUNTING, "unique", "scheduler")
+_FLAGS = ("placed", "blocked", *STATING, *SOLVING, *COUNTING, "unique", "scheduler")
 
 
 @with_flags(*_FLAGS)
@@ -34,6 +34,7 @@ def queens(
       knightboard queens 8 --place 3,3 --block a1 --plot queens.png
       knightboard queens 8 --solver steepest,sideways=100 --seed 7
       knightboard queens 12 --count --unique
+      knightboard queens 8 --maximize "on('weights.csv')" --best 3
     """
     return _answer("queens", instance, one_based, flags | {"piece": piece})
 
@@ -46,6 +47,7 @@ def amazes(instance: Instance, one_based: OneBased = False, **flags: Any) -> int
     Examples:
       knightboard amazes 20
       knightboard amazes 12 --all --one-based
+      knightboard amazes 12 --symmetric half-turn --count
     """
     return _answer("amazes", instance, one_based, flags)
 
@@ -59,6 +61,8 @@ def _answer(kind: str, instance: str, one_based: bool, flags: dict[str, Any]) ->
         return answer(kind, instance, flags, notations={"with --one-based": down})
     if flags["placed"] or flags["blocked"]:
         print("--place and --block count from 0, also with --one-based.", file=sys.stderr)
+    if flags["visit"] or flags["avoid"] or flags["where"]:
+        print("Squares in constraints count from 0, also with --one-based.", file=sys.stderr)
     if flags["json"] and flags["check"] is None:
         print("JSON always counts columns from 0, also with --one-based.", file=sys.stderr)
     notations = {"without --one-based": up}

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from knightboard.cli.flags import COUNTING, RULES, SOLVING, with_flags
+from knightboard.cli.flags import COUNTING, RULES, SOLVING, STATING, with_flags
 from knightboard.support.errors import InputError
 
 Where = Annotated[
@@ -14,7 +14,7 @@ Where = Annotated[
 ]
 
 
-@with_flags(*RULES, "closed", "clues", *SOLVING, *COUNTING)
+@with_flags(*RULES, "closed", "clues", *STATING, *SOLVING, *COUNTING)
 def tour(instance: Where, **flags: Any) -> int:
     """Find, count or check tours, which visit every open square once.
 
@@ -26,6 +26,7 @@ def tour(instance: Where, **flags: Any) -> int:
       knightboard tour 8 --start b1 --closed --plot tour.png
       knightboard tour 10 --piece pawn --show
       knightboard tour 5x6 --closed --count
+      knightboard tour 6 --closed --symmetric quarter-turn --minimize intersections
     """
     from knightboard.cli.answering import answer
 

@@ -5,24 +5,22 @@ import difflib
 import inspect
 import json
 import operator
-import re
-from collections.abc import Callable
-from itertools import accumulate
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from knightboard.problems.terms.blame import Misstated, misstated
 from knightboard.problems.terms.constraints import Avoid, NoRevisit, Stated, Symmetric, Visit
 from knightboard.problems.terms.linear import Comparison, Term, as_term, term_of
 from knightboard.problems.terms.measures import MEASURES, Measure, On
 from knightboard.problems.terms.region_files import is_file_name, read_region
 from knightboard.problems.terms.regions import as_region
+from knightboard.problems.terms.source import ARRAY, TOO_DEEP, Source
 from knightboard.support.errors import InputError
 from knightboard.support.values import brief
-
-MAX_TEXT = 200_000  # characters, not counting those inside array(...)
-MAX_NESTING = 20
 
 _NAMES: dict[str, Callable[..., Any]] = {
     **MEASURES,
@@ -36,73 +34,58 @@ _ARITHMETIC = {
     ast.FloorDiv: operator.truediv,
 }
 _RELATIONS = {ast.LtE: "<=", ast.Lt: "<", ast.Eq: "==", ast.NotEq: "!=", ast.GtE: ">=", ast.Gt: ">"}
-_ARRAY = re.compile(r"\b(?:np\.|numpy\.)?array\(\s*(\[[^()]*+)\)")
-# What a word processor or a slide makes of the signs.
-_TYPESET = str.maketrans(
-    {"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "“": "'", "”": "'", "‘": "'", "’": "'"}
-)
+_WHAT_IS_UNDERSTOOD = "only terms, whole numbers, +, -, * and one comparison are understood"
 
 
 def parse_constraint(text: str, folder: Path | None = None) -> Stated:
     """`folder` is where the files that regions name are found. Without it, none is read."""
     value = _Reader(text, folder).whole()
     if not isinstance(value, Stated):
-        raise InputError(f"{brief(text)} is no constraint; compare a term, as moves <= 40")
+        raise misstated(text, "this is no constraint; compare a term, as moves <= 40")
     return value
 
 
 def parse_term(text: str, folder: Path | None = None) -> Term:
     value = _Reader(text, folder).whole()
     if not isinstance(value, Term) and type(value) is not int:
-        raise InputError(f"{brief(text)} is no term; write a sum such as cost + 2 * turns")
+        raise misstated(text, "this is no term; write a sum such as cost + 2 * turns")
     return as_term(value)
 
 
-class _Placed(InputError):
-    """An error that already says where it is."""
+def files_named(text: str) -> list[str]:
+    """The files that parsing the text would read."""
+    return [x for x in Source(text).strings if is_file_name(x)]
 
 
 class _Reader:
     def __init__(self, text: str, folder: Path | None) -> None:
-        self.folder = folder
-        self.arrays: list[str] = []  # set aside, since `ast` is slow on a million numbers
-        self.text = " ".join(_ARRAY.sub(self._set_aside, text).translate(_TYPESET).split())
-
-    def _set_aside(self, match: re.Match[str]) -> str:
-        self.arrays.append(match[1])
-        return f"array({len(self.arrays) - 1})"
+        self.source, self.folder = Source(text), folder
 
     def whole(self) -> Any:
-        if len(self.text) > MAX_TEXT:
-            raise self.error(f"it is longer than {MAX_TEXT:,} characters; use an array")
-        steps = (1 if x in "([{" else -1 for x in re.findall(r"[][(){}]", self.text))
-        too_deep = f"it nests more than {MAX_NESTING} deep, or has too many parts; simplify it"
-        if max(accumulate(steps), default=0) > MAX_NESTING:
-            raise self.error(too_deep)
         try:
-            return self.value(ast.parse(self.text, mode="eval").body)
+            return self.value(self.source.tree())
         except (RecursionError, MemoryError):
-            raise self.error(too_deep) from None
-        except SyntaxError as error:
-            is_assignment = re.search(r"(?<![<>=!])=(?!\s*(True|False)|=)", self.text)
-            advice = "compare with ==, <= or >=" if is_assignment else "write it as on('W') <= 2"
-            raise self.error(f"{error.msg.split('. ')[0]}; {advice}", error.offset) from None
+            raise self.source.error(TOO_DEEP) from None
 
-    def error(self, message: str, column: int | None = None) -> InputError:
-        return _Placed(f"{brief(self.text)}{f', column {column}' if column else ''}: {message}")
-
-    def value(self, node: ast.expr) -> Any:
+    @contextmanager
+    def _at(self, node: ast.expr) -> Iterator[None]:
         try:
-            return self._value(node)
-        except _Placed:
+            yield
+        except Misstated:
             raise
         except InputError as error:
-            raise self.error(str(error), node.col_offset + 1) from None
+            raise self.source.error(str(error), node.col_offset) from None
+
+    def value(self, node: ast.expr) -> Any:
+        with self._at(node):
+            return self._value(node)
 
     def _value(self, node: ast.expr) -> Any:
         match node:
-            case ast.Constant(constant):
-                return constant
+            case ast.Constant(str(at)):
+                return self.source.strings[int(at)]
+            case ast.Constant(int() | float() as number):
+                return number
             case ast.Tuple(items):
                 return tuple(map(self.value, items))
             case ast.List(items):
@@ -117,20 +100,19 @@ class _Reader:
                 return Comparison(self._term(left), _RELATIONS[type(relation)], self._term(right))
             case ast.Compare(ops=[_, _, *_]) | ast.BoolOp(ast.And()):
                 raise InputError("give each comparison on its own: 1 <= moves, then moves <= 3")
-            case ast.Call(ast.Name("array"), [ast.Constant(int(at))]) if at < len(self.arrays):
-                return _array(self.arrays[at])
+            case ast.BoolOp():
+                raise InputError("all constraints hold together, and there is no `or`; solve twice")
+            case ast.Call(ast.Name(name), [ast.Constant(int(at))]) if name == ARRAY:
+                return _array(self.source.arrays[at])
             case ast.Call(function, arguments, keywords):
                 return self._call(_name(function), arguments, keywords)
             case ast.Name() | ast.Attribute():
                 return self._call(_name(node), [], [])
-        raise InputError("only terms, whole numbers, +, -, * and one comparison are understood")
+        raise InputError(_WHAT_IS_UNDERSTOOD)
 
     def _term(self, node: ast.expr) -> Term:
-        value = self.value(node)
-        try:
-            return as_term(value)
-        except InputError as error:
-            raise self.error(str(error), node.col_offset + 1) from None
+        with self._at(node):
+            return as_term(self._value(node))
 
     def _arithmetic(self, node: ast.expr) -> Term:
         """A long sum leans to the left, so it is walked in a loop."""

@@ -7,10 +7,13 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeVar
 
 from knightboard.problems.base import Problem
 from knightboard.problems.board import Board
+from knightboard.problems.terms.blame import blaming
+from knightboard.problems.terms.blame import shortened as shortened
 from knightboard.problems.terms.constraints import Avoid, Constraint, Stated, Visit
 from knightboard.problems.terms.linear import Comparison, Term, term_of
 from knightboard.problems.terms.measures import MEASURES, Form, Measure, On
-from knightboard.problems.terms.parsing import MAX_TEXT, parse_constraint, parse_term
+from knightboard.problems.terms.parsing import parse_constraint, parse_term
+from knightboard.problems.terms.source import MAX_TEXT
 from knightboard.problems.terms.trail import Trail
 from knightboard.support.errors import InputError
 from knightboard.support.stored import plain
@@ -161,7 +164,7 @@ def listed(constraints: Any) -> list[Any]:
 
 def suited(problem: Modelled, item: S) -> S:
     """A term or a constraint, once it is known to suit the problem."""
-    try:
+    with blaming(item):
         for measure in [On(item.region)] if isinstance(item, Avoid) else measures_in(item):
             problem._require_measure(measure)
         if isinstance(item, Visit) and item.ordered and problem._form == "placement":
@@ -169,15 +172,7 @@ def suited(problem: Modelled, item: S) -> S:
         item = item._on_board(problem._ground)
         if len(str(item)) > MAX_TEXT:
             raise InputError(f"it is longer than {MAX_TEXT:,} characters; use an array")
-    except InputError as error:
-        raise InputError(f"{shortened(item)}: {error}") from None
     return item
-
-
-def shortened(item: object) -> str:
-    """A term or a constraint as a message quotes it."""
-    text = str(item)
-    return text if len(text) <= 100 else text[:97] + "..."
 
 
 def measures_in(item: Constraint | Term) -> list[Measure]:
@@ -227,11 +222,18 @@ def with_settings(problem: M, settings: dict[str, Any], folder: Path) -> M:
     """The problem with a command's or a suite's `where`, `minimize` and `maximize`."""
     if not settings:
         return problem
-    texts = listed(settings.get("where", ()))
-    added = [parse_constraint(x, folder) if isinstance(x, str) else x for x in texts]
-    goals = {key: settings.get(key) for key in ("minimize", "maximize")}
+    added = []
+    for given in listed(settings.get("where", ())):
+        with blaming(given):
+            is_text = isinstance(given, str)
+            added.append(problem._constraint(parse_constraint(given, folder) if is_text else given))
+    problem = problem.where(*added)
+    goals = {key: settings[key] for key in _STATED[1:] if settings.get(key) is not None}
+    if len(goals) > 1:
+        raise InputError("a problem has one objective; give minimize or maximize, not both")
     for key, goal in goals.items():
-        if isinstance(goal, str) and goal.strip().lower() not in MEASURES:
-            goals[key] = parse_term(goal, folder)
-    changes: dict[str, Any] = goals if settings.keys() & goals.keys() else {}
-    return replace(problem, constraints=(*problem.constraints, *added), **changes)  # type: ignore[call-arg]
+        with blaming(goal):
+            if isinstance(goal, str) and goal.strip().lower() not in MEASURES:
+                goal = parse_term(goal, folder)
+            problem = problem.minimizing(goal) if key == "minimize" else problem.maximizing(goal)
+    return problem

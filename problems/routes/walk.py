@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from knightboard.problems.board import has_letter, letter_at, letter_codes
 from knightboard.problems.packed import Packed
-from knightboard.problems.pieces import leaps
+from knightboard.problems.pieces import directions, leaps
 from knightboard.problems.rules import OnBoard
 from knightboard.problems.squares import Square, as_pair
 from knightboard.problems.terms.trail import Trail
@@ -94,6 +94,28 @@ def trail_of(rules: OnBoard, solution: Any, closed: bool = False) -> Trail:
     steps = np.stack([stops[:-1], stops[1:]], axis=1)
     moves = np.delete(steps, [at - 1 for at in crossings], axis=0)
     return Trail(rules.board, squares, moves, closed)
+
+
+def has_one_way_move(rules: OnBoard) -> bool:
+    """Whether some move cannot be taken back. A step between the teleports is no move."""
+    board = rules.board
+    if rules.barrier != "long-first" or not has_letter(board, BARRIER):
+        return False
+    squares = np.argwhere(board.costs > 0).astype(np.int32)
+    for leap in directions(rules.piece):
+        pairs = np.stack([squares, squares + leap], axis=1)
+        pairs = pairs[((pairs[:, 1] >= 0) & (pairs[:, 1] < board.shape)).all(axis=1)]
+        cells = tuple(pairs.T)
+        is_crossing = (letter_codes(board)[cells] == ord(TELEPORT)).all(axis=0)
+        pairs = pairs[(board.costs[cells][1] > 0) & ~is_crossing]
+        steps = np.arange(0, 2 * len(pairs), 2)
+        there, back = (
+            _passes(rules, x[..., 0].ravel(), x[..., 1].ravel(), steps)
+            for x in (pairs, pairs[:, ::-1])
+        )
+        if (there != back).any():
+            return True
+    return False
 
 
 def square_at(squares: Squares, at: int) -> Square:

@@ -1,6 +1,7 @@
 """The kind `tour`."""
 
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from knightboard.problems.board import open_count
 from knightboard.problems.packed import as_sequence
 from knightboard.problems.routes.kind import load_board
+from knightboard.problems.routes.walk import has_one_way_move
 from knightboard.problems.terms.kind import SETTINGS, ModelledKind
 from knightboard.problems.tours.checker import check_tour, tour_squares
 from knightboard.problems.tours.formats import read_tour
@@ -39,6 +41,14 @@ class TourKind(ModelledKind[Tour]):
 
     def tidy(self, problem: Tour, solution: Any) -> Any:
         return as_sequence(tour_squares(problem.board, solution)[0])
+
+    def spellings(self, problem: Tour, solution: Any) -> Iterator[Any]:
+        """A cycle may begin anywhere, and go either way round unless some move is one-way."""
+        yield solution
+        if problem.closed:
+            ways = [list(solution)] + [list(solution)[::-1]] * (not has_one_way_move(problem))
+            every = (way[at:] + way[:at] for way in ways for at in range(len(way)))
+            yield from islice(every, 1, None)
 
     def describe_puzzle(self, problem: Tour) -> str:
         words = ["closed tour" if problem.closed else "tour"]

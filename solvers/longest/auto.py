@@ -21,7 +21,8 @@ _INTERPRETED_EFFORT = 20_000  # a fraction of the time that numba takes to load
 _BACKTRACKING_EFFORT = 20_000_000  # about as long as CP-SAT takes to load
 
 
-def solve(problem: LongestPath, run: Run) -> Answer:
+def solve(problem: LongestPath, run: Run, *, to_the_end: bool = True) -> Answer:
+    """Unless `to_the_end`, CP-SAT is left out."""
     squares = int((problem.board.costs > 0).sum())
     with BranchAndBound(problem, run) as tree:
         if squares <= _INTERPRETED:
@@ -36,7 +37,7 @@ def solve(problem: LongestPath, run: Run) -> Answer:
         if squares <= _BACKTRACKING:
             exhaust(tree, _BACKTRACKING_EFFORT)
     answer = tree.answer()
-    if tree.closed or squares > _CPSAT or run.budget.expired():
+    if tree.closed or squares > _CPSAT or run.budget.expired() or not to_the_end:
         return answer
     try:
         return close_gap(problem, run, answer)

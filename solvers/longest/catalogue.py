@@ -5,7 +5,9 @@ from knightboard.solvers.board_limits import (
     too_large_to_exchange,
     too_many_moves,
 )
-from knightboard.solvers.entry import Catalogue, Code, Option, Solver
+from knightboard.solvers.entry import ENUMERATES, Catalogue, Code, Option, Solver
+from knightboard.solvers.simple_paths import dispatch
+from knightboard.solvers.simple_paths.limits import too_large_to_prune
 from knightboard.solvers.takes import LANGUAGE
 
 SOLVERS = Catalogue()
@@ -16,14 +18,17 @@ SOLVERS = Catalogue()
         "auto",
         "patching against upper bounds, then exact search on any gap (up to 2,500 open squares)",
         exact=True,
+        jobs=ENUMERATES,
         seeded=True,
         refuses=too_many_moves,
+        takes=LANGUAGE,
+        filters=True,
     )
 )
 def _auto() -> Code:
     from knightboard.solvers.longest import auto as longest_auto
 
-    return Code(longest_auto.solve)
+    return dispatch.auto(Code(longest_auto.solve), SOLVERS["cpsat"])
 
 
 @SOLVERS.add(
@@ -47,13 +52,17 @@ def _cpsat() -> Code:
         "backtracking",
         "depth-first branch and bound; keeps its best route so far",
         exact=True,
-        refuses=too_many_moves,
+        jobs=ENUMERATES,
+        seeded=True,
+        refuses=lambda problem: too_large_to_prune(problem) or too_many_moves(problem),
+        takes=LANGUAGE,
+        filters=True,
     )
 )
 def _backtracking() -> Code:
     from knightboard.search.longest import backtracking as longest
 
-    return Code(longest.solve)
+    return dispatch.backtracking(Code(longest.solve))
 
 
 @SOLVERS.add(

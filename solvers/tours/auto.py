@@ -14,7 +14,7 @@ from knightboard.graphs.tours.theorems import by_theorem, is_plain
 from knightboard.heuristics.tours import divide
 from knightboard.problems.budget import OutOfTime, Run
 from knightboard.problems.results import Answer, Tally
-from knightboard.problems.tours.problem import Tour, refuse_unique
+from knightboard.problems.tours.problem import Tour
 from knightboard.search.tours import backtracking
 from knightboard.solvers.board_limits import (
     too_large_for_cpsat,
@@ -29,11 +29,14 @@ _NODES, _NODES_WITH_FEW_CLUES = 2_000_000, 30_000_000  # where CP-SAT is at its 
 _WARNSDORFF_RESTARTS = 3
 
 
-def solve(problem: Tour, run: Run) -> Answer:
-    """The first stage's answer that is a tour or a proof. `stats["method"]` names that stage."""
+def solve(problem: Tour, run: Run, *, to_the_end: bool = True) -> Answer:
+    """The first stage's answer that is a tour or a proof. `stats["method"]` names that stage.
+
+    Unless `to_the_end`, the costly complete methods are left out.
+    """
     work: Counter[str] = Counter()
     try:
-        for method, answer in _stages(problem, run):
+        for method, answer in _stages(problem, run, to_the_end):
             work.update(answer.stats or {})
             del work["visited"]  # how far one failed walk got is not work to add up
             if answer.solution is not None or answer.status == "infeasible":
@@ -45,7 +48,7 @@ def solve(problem: Tour, run: Run) -> Answer:
     return Answer(reason=reason, stats=work)
 
 
-def _stages(problem: Tour, run: Run) -> Iterator[tuple[str, Answer]]:
+def _stages(problem: Tour, run: Run, to_the_end: bool) -> Iterator[tuple[str, Answer]]:
     yield "proof", _proved(by_theorem(problem))
     if is_plain(problem) and not problem.clues:
         yield "divide", divide.solve(problem, run)
@@ -66,6 +69,8 @@ def _stages(problem: Tour, run: Run) -> Iterator[tuple[str, Answer]]:
         with off_clock():
             from knightboard.heuristics.tours import patching
         yield "patching", patching.decide(problem, run)
+    if not to_the_end:
+        return
     if graph and not too_large_for_cpsat(problem):
         has_few_clues = 0 < len(problem.clues) < graph.size / 5
         nodes = _NODES_WITH_FEW_CLUES if has_few_clues else _NODES
@@ -81,9 +86,8 @@ def _proved(reason: str | None) -> Answer:
     return Answer(status="infeasible", reason=reason) if reason else Answer()
 
 
-def _why_none(problem: Tour, run: Run, unique: bool) -> str | None:
+def why_none(problem: Tour, run: Run) -> str | None:
     """A cheap proof that there is nothing to count. Refuses what cannot be counted."""
-    refuse_unique(unique)
     if reason := by_theorem(problem):
         return reason
     if why := too_large_to_search(problem):
@@ -92,11 +96,11 @@ def _why_none(problem: Tour, run: Run, unique: bool) -> str | None:
 
 
 def count(problem: Tour, run: Run, *, unique: bool) -> Tally:
-    if reason := _why_none(problem, run, unique):
+    if reason := why_none(problem, run):
         return Tally(0, reason=reason)
     return backtracking.count(problem, run, unique=unique)
 
 
 def solutions(problem: Tour, run: Run, *, unique: bool) -> Iterator[Any]:
-    if not _why_none(problem, run, unique):
+    if not why_none(problem, run):
         yield from backtracking.solutions(problem, run, unique=unique)

@@ -9,6 +9,8 @@ from knightboard.solvers.board_limits import (
     too_many_moves,
 )
 from knightboard.solvers.entry import ENUMERATES, Catalogue, Code, Option, Solver
+from knightboard.solvers.simple_paths import dispatch
+from knightboard.solvers.simple_paths.limits import too_large_to_prune
 from knightboard.solvers.takes import LANGUAGE
 
 
@@ -32,12 +34,15 @@ SOLVERS = Catalogue()
         exact=True,
         jobs=ENUMERATES,
         seeded=True,
+        takes=LANGUAGE,
+        filters=True,
     )
 )
 def _auto() -> Code:
     from knightboard.solvers.tours import auto as tours_auto
 
-    return Code(tours_auto.solve, tours_auto.count, tours_auto.solutions)
+    plain = Code(tours_auto.solve, tours_auto.count, tours_auto.solutions)
+    return dispatch.auto(plain, SOLVERS["cpsat"], tours_auto.why_none)
 
 
 @SOLVERS.add(
@@ -98,13 +103,15 @@ def _patching() -> Code:
         exact=True,
         jobs=ENUMERATES,
         seeded=True,
-        refuses=too_large_to_search,
+        refuses=lambda problem: too_large_to_prune(problem) or too_large_to_search(problem),
+        takes=LANGUAGE,
+        filters=True,
     )
 )
 def _backtracking() -> Code:
     from knightboard.search.tours import backtracking as tours
 
-    return Code(tours.solve, tours.count, tours.solutions)
+    return dispatch.backtracking(Code(tours.solve, tours.count, tours.solutions))
 
 
 @SOLVERS.add(

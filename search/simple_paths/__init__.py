@@ -1,0 +1,1 @@
+"""Branch and bound over routes that repeat no square, for tours and longest routes alike."""

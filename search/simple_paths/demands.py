@@ -1,0 +1,125 @@
+"""What a tour or a longest route asks, by node and by edge."""
+
+from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
+
+import numpy as np
+
+from knightboard.graphs.tours.graph import tour_graph
+from knightboard.problems.budget import Budget
+from knightboard.problems.routes.problem import LongestPath
+from knightboard.problems.terms.tables import UNBOUNDED, Tables, tabulate
+from knightboard.problems.tours.problem import Tour
+from knightboard.search.simple_paths.net import Edges
+from knightboard.search.simple_paths.rows import floors, limited_floor, rows_of
+
+SimplePath = Tour | LongestPath
+
+
+class Demands:
+    """Unless `is_ranked`, the objective is left out. Steps count from 0."""
+
+    def __init__(self, problem: SimplePath, budget: Budget, *, is_ranked: bool) -> None:
+        self.is_tour, board = isinstance(problem, Tour), problem.board
+        rules = {key: getattr(problem, key) for key in ("barrier", "teleport", "piece")}
+        tour = problem if isinstance(problem, Tour) else Tour(board, **rules)
+        self.graph = graph = tour_graph(tour, budget)
+        self.edges = edges = Edges(graph, board.shape, board.teleports)
+        self.tables = tables = tabulate(problem)
+        if not is_ranked:
+            self.tables = tables = replace(tables, objective=None)
+        size = graph.size
+        budget.check()
+
+        self.pins = set(graph.pins if self.is_tour else ()) | self._fixed_positions(tables)
+        self.order = {x for squares in tables.sequences for x in pairwise(edges.nodes(squares))}
+        is_open = ~tables.avoided[tuple(graph.squares.T)]
+        self.may_start, self.may_end = is_open.copy(), is_open & (not graph.closed)
+        for mask, square in ((self.may_start, problem.start), (self.may_end, problem.end)):
+            if isinstance(square, tuple):
+                mask &= np.arange(size) == edges.nodes(square)
+        self.required = np.append(np.full(size, self.is_tour), False)
+        self.required[edges.nodes(tables.waypoints)] = True
+        self.required[[x for pair in self.order for x in pair] + [x for _, x in self.pins]] = True
+        self.may_start[[later for _, later in self.order]] = False
+        self.may_end[[earlier for earlier, _ in self.order]] = False
+
+        self.rows = rows = rows_of(tables, edges, self.required)
+        images = edges.images(tables.symmetries)
+        self.net = edges.net(images, bool(rows.meetings.any()), budget)
+        self.is_barred = (images < 0).any(axis=1) | ~np.append(is_open, True)[edges.ends].all(
+            axis=1
+        )
+        self.most_hits = min(int(np.diff(self.net.first_shift).max()), size)
+        least = floors(rows, np.flatnonzero(self.may_start & (not graph.closed)), self.most_hits)
+        self.floor = max(least[0], limited_floor(rows))  # under the objective
+        spans = list(zip(least, rows.cap.tolist(), rows.meetings.tolist(), strict=True))
+        self.most_meetings = min([UNBOUNDED, *((cap - x) // k for x, cap, k in spans if k > 0)])
+        self.clashes = (
+            any(x > cap for x, cap, _ in spans)
+            or bool((self.required[:size] & ~is_open).any())
+            or (graph.closed and size < 3)
+            or self._is_order_impossible()
+        )
+
+    def _fixed_positions(self, tables: Tables) -> set[tuple[int, int]]:
+        """The pins that limits such as `position(square) == 9` amount to."""
+        pins = set()
+        for total, low, high, _ in tables.limits:
+            has_more = total.turns or total.intersections or len(total.positions) != 1
+            if low == high and not (has_more or total.standing.any() or total.landing.any()):
+                ((square, factor),) = total.positions.items()
+                if factor and low // factor > 0:
+                    pins.add((low // factor - 1, int(self.edges.nodes(square)[0])))
+        return pins
+
+    def _is_order_impossible(self) -> bool:
+        sorter: TopologicalSorter[int] = TopologicalSorter()
+        for earlier, later in [*self.order, *pairwise(x for _, x in sorted(self.pins))]:
+            sorter.add(later, earlier)
+        try:
+            sorter.prepare()
+        except CycleError:
+            return True
+        steps = {step for step, _ in self.pins}
+        return len(steps) < len(self.pins) or max(steps, default=0) >= self.graph.size
+
+    def is_reversible(self) -> bool:
+        """Whether every route, written backwards, is as valid and worth the same.
+
+        A closed tour keeps its first square.
+        """
+        graph, landing = self.graph, self.rows.landing[:-1]
+        if graph.one_way or self.order or len(self.rows.placed):
+            return False
+        if graph.closed:
+            landing = landing[self.edges.is_teleport[:-1]]
+            has_direction = any(2 * step % graph.size for step, _ in self.pins)
+        else:
+            has_direction = bool(self.pins) or (self.may_start != self.may_end).any()
+        return not has_direction and bool((landing == landing[:1]).all())
+
+    def symmetries(self) -> list[np.ndarray]:
+        """Where each node goes, under each turn or reflection that changes nothing that is asked.
+
+        Turns and intersections are the same in any mirror, and so is symmetry under a turn.
+        """
+        edges, graph, rows, size = self.edges, self.graph, self.rows, self.graph.size
+        every = np.arange(size + 1)
+        if graph.closed or not set(self.tables.symmetries) <= {"half-turn", "quarter-turn"}:
+            return [every]
+        named = [*rows.placed, *(x for _, x in self.pins), *(x for y in self.order for x in y)]
+        flags = [self.may_start, self.may_end, self.required[:size], edges.is_teleport[:size]]
+        traits = np.column_stack([rows.standing[:size], rows.landing[:size], *flags])
+        is_legal = edges.allowed & ~self.is_barred[self.net.edge]
+        tails, heads = edges.tails[is_legal], edges.heads[is_legal]
+        grid = edges.nodes(np.indices(edges.shape).reshape(2, -1).T).reshape(edges.shape)
+        found = [every]
+        for image in [np.rot90(x, turns) for x in (grid, grid.T) for turns in range(4)][1:]:
+            if np.array_equal(image < 0, grid < 0):
+                to = np.append(image[grid >= 0], size)
+                if (to[named] == named).all() and (traits[to[:size]] == traits).all():
+                    arcs = np.sort(to[tails] * (size + 1) + to[heads])
+                    found += [to] if (arcs == tails * (size + 1) + heads).all() else []
+        return found

@@ -1,0 +1,153 @@
+"""The graph that the search decides, edge by edge, with the edges that mirror or meet each one."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from knightboard.graphs.tours.graph import Integers, TourGraph
+from knightboard.problems.budget import Budget
+from knightboard.problems.squares import Shape
+
+
+class Net(NamedTuple):
+    """Nodes are the open squares and then the *sink*, to which an open route's last square leads.
+
+    An edge has no direction. An arc is an edge as seen from one end: node v's arcs are those from
+    `first[v]` up to `first[v + 1]`. Indices are unsigned, which spares numba a test at each use.
+    """
+
+    first: Any
+    near: Any  # by arc: the node that it leads to
+    edge: Any  # by arc
+    allowed: Any  # by arc: whether the step is legal in this direction
+    heading: Any  # by arc: a number for the move's vector; 0 for a crossing, and to the sink
+    opposite: Any  # by arc: the edge that continues it in a straight line, or -1
+    twin: Any  # by node: the other teleport if crossing is forced, else -1
+    ends: Any  # by edge: its two nodes
+    images: Any  # by edge and symmetry: the edge that has to go with it
+    # Edge e meets `drawn[slot[e] + shift]`, unless that is -1, for each of its line's shifts.
+    line: Any  # by edge: its shifts are from `first_shift[line]` up to `first_shift[line + 1]`
+    first_shift: Any
+    shifts: Any
+    slot: Any
+    drawn: Any
+
+
+def mirrored(name: str, squares: Integers, shape: Shape) -> Integers:
+    """Where a symmetry takes each square."""
+    flipped = np.array(shape) - 1 - squares
+    row, column = {
+        "half-turn": (flipped[:, 0], flipped[:, 1]),
+        "quarter-turn": (flipped[:, 1], squares[:, 0]),
+        "left-right": (squares[:, 0], flipped[:, 1]),
+        "top-bottom": (flipped[:, 0], squares[:, 1]),
+        "diagonal": (squares[:, 1], squares[:, 0]),
+    }[name]
+    return np.stack([row, column], axis=1)
+
+
+class Edges:
+    """A graph's edges, numbered in the order of their ends, and each node's edge to the sink."""
+
+    def __init__(self, graph: TourGraph, shape: Shape, teleports: Any) -> None:
+        self.graph, self.shape, size = graph, shape, graph.size
+        self._nodes = np.full(shape, -1, np.int64)
+        self._nodes[tuple(graph.squares.T)] = np.arange(size)
+        self.is_teleport = np.zeros(size + 1, bool)
+        self.is_teleport[self.nodes(teleports)] = True
+        every, sinks = np.arange(size), np.full(size, size)
+        tails = np.concatenate([graph.tails, every, sinks])
+        heads = np.concatenate([graph.near, sinks, every])
+        order = np.argsort(tails * (size + 1) + heads, kind="stable")
+        self.tails, self.heads = tails[order], heads[order]
+        self.allowed = np.concatenate([graph.allowed > 0, np.ones(2 * size, bool)])[order]
+        self.ends = np.stack([self.tails, self.heads], axis=1)[self.tails < self.heads]
+        self._keys = self.ends @ (size + 1, 1)
+        self.is_move = (self.ends[:, 1] < size) & ~self.is_teleport[self.ends].all(axis=1)
+        self.to_sink = np.flatnonzero(self.ends[:, 1] == size)
+
+    def nodes(self, squares: Any) -> Integers:
+        """The node on each square; -1 if that is closed or off the board."""
+        squares = np.asarray(squares, np.int64).reshape(-1, 2)
+        is_inside = ((squares >= 0) & (squares < self.shape)).all(axis=1)
+        return np.where(is_inside, self._nodes[tuple((squares * is_inside[:, None]).T)], -1)
+
+    def between(self, one: Any, other: Any) -> Integers:
+        """The edge that joins each pair of nodes, or -1."""
+        keys = np.minimum(one, other) * (self.graph.size + 1) + np.maximum(one, other)
+        places = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
+        return np.where(self._keys[places] == keys, places, -1)
+
+    def images(self, symmetries: list[str]) -> Integers:
+        """By edge and symmetry: a move's image, or -1 if that is no move. Others are their own."""
+        images = np.repeat(np.arange(len(self.ends))[:, None], len(symmetries), axis=1)
+        for column, name in enumerate(symmetries):
+            goes_to = self.nodes(mirrored(name, self.graph.squares, self.shape))
+            image = self.between(*goes_to[self.ends[self.is_move]].T)
+            images[self.is_move, column] = np.where(self.is_move[image], image, -1)
+        return images
+
+    def net(self, images: Integers, has_lines: bool, budget: Budget) -> Net:
+        """Only if it `has_lines` does the net know which edges meet."""
+        graph, tails, heads = self.graph, self.tails, self.heads
+        squares, edge = np.vstack([graph.squares, [0, 0]]), self.between(tails, heads)
+        vectors = (squares[heads] - squares[tails]) * self.is_move[edge, None]
+        budget.check()
+        opposite = self.between(tails, self.nodes(squares[tails] - vectors))
+        budget.check()
+        drawn = np.flatnonzero(self.is_move & has_lines)
+        return Net(
+            np.searchsorted(tails, np.arange(graph.size + 2)).astype(np.uint32),
+            heads.astype(np.uint32),
+            edge.astype(np.uint32),
+            self.allowed,
+            vectors @ (2 * self.shape[1], 1),
+            # Any two moves may lie either side of a crossing, so a teleport never has to turn.
+            np.where(self.is_teleport[tails], edge, opposite),
+            np.append(graph.twin, -1),
+            self.ends.astype(np.uint32, order="C"),
+            np.where(images < 0, np.arange(len(images))[:, None], images).astype(np.uint32),
+            *_meetings(squares[self.ends[drawn]], drawn, len(self.ends), self.shape, budget),
+        )
+
+
+def _meetings(
+    moves: Integers, numbers: Integers, edges: int, shape: Shape, budget: Budget
+) -> tuple[Any, ...]:
+    """The last five fields of a `Net`. Whether two moves meet depends only on their vectors and
+    their offset, so one list serves all parallel moves, on a grid with a margin."""
+    vectors = moves[:, 1] - moves[:, 0]
+    _, examples, lines = np.unique(vectors @ (2 * shape[1], 1), True, True)
+    vectors = vectors[examples]
+    down, across = np.abs(vectors).max(axis=0, initial=0) * (1, 2)
+    height, width, count = shape[0] + 2 * down, shape[1] + 2 * across, len(vectors)
+    offsets = np.indices((2 * down + 1, 2 * across + 1)).reshape(2, -1).T - (down, across)
+    shifts, first_shift = [np.zeros(0, np.int64)], [0]
+    for own in vectors:
+        for line, other in enumerate(vectors):
+            budget.check()
+            shifts.append(offsets[_meets(own, other, offsets)] @ (width * count, count) + line)
+        first_shift.append(sum(map(len, shifts)))
+    line_of, slot = np.full(edges, count, np.uint32), np.zeros(edges, np.int64)
+    line_of[numbers] = lines
+    slot[numbers] = (moves[:, 0] + (down, across)) @ (width * count, count)
+    drawn = np.full(height * width * count, -1, np.int32)
+    drawn[slot[numbers] + lines] = numbers
+    first = np.array([*first_shift, first_shift[-1]], np.uint32)
+    return line_of, first, np.concatenate(shifts), slot, drawn
+
+
+def _meets(own: Integers, other: Integers, offsets: Integers) -> Any:
+    """Whether the move `own` from the origin meets the move `other` from each offset.
+
+    Both point forwards in reading order. They meet at `along / area` of the one and `aside / area`
+    of the other, and that is no intersection if it is an end of both.
+    """
+    area = own[0] * other[1] - own[1] * other[0]
+    along, aside = (offsets @ (x[1], -x[0]) * (-1 if area < 0 else 1) for x in (other, own))
+    if area := abs(area):
+        is_on_both = (np.minimum(along, aside) >= 0) & (np.maximum(along, aside) <= area)
+        return is_on_both & ((along % area > 0) | (aside % area > 0))
+    begins = offsets @ own
+    overlaps = (aside == 0) & (begins < own @ own) & (begins + other @ own > 0)
+    return overlaps & (offsets.any(axis=1) | (own != other).any())

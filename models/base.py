@@ -1,7 +1,8 @@
 """A CP-SAT model that is open to side constraints, hints and export."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -9,15 +10,22 @@ from ortools.sat.python import cp_model
 
 from knightboard.models import cpsat
 from knightboard.models.cpsat import Value as Value
-from knightboard.problems.base import Problem
+from knightboard.models.terms import constraints
+from knightboard.models.terms.expressions import expression
+from knightboard.models.terms.vocabulary import Vocabulary
 from knightboard.problems.budget import Budget, Run
 from knightboard.problems.judge import check, conclude
 from knightboard.problems.kinds import kind_of
-from knightboard.problems.results import Edited, Result
+from knightboard.problems.results import Answer, Edited, Result
+from knightboard.problems.terms.constraints import Stated, is_posted
+from knightboard.problems.terms.linear import Term
+from knightboard.problems.terms.parsing import parse_term
+from knightboard.problems.terms.problem import Modelled, objective_of, own_constraints, suited
 from knightboard.support.errors import InputError
 from knightboard.support.files import FilePath, replacing, require_suffix, write_text
+from knightboard.support.values import brief
 
-P = TypeVar("P", bound=Problem)
+P = TypeVar("P", bound=Modelled)
 
 # For models whose linear relaxation is the proof. By default CP-SAT adds the relaxation piecemeal,
 # and starts to branch long before it is solved.
@@ -29,24 +37,39 @@ RELAXATION_FIRST: Mapping[str, Any] = {
 }
 
 
-class Model(ABC, Generic[P]):
+class Model(Vocabulary, ABC, Generic[P]):
     """The model of one problem. `cp` is the `CpModel`; the variables are attributes.
 
     A subclass builds itself in `_build`, and calls `budget.check()` as it goes, since CP-SAT's
     own time limit leaves out the building.
     """
 
+    problem: P
     _parameters: ClassVar[Mapping[str, Any]] = {}  # CP-SAT's, where the user gives no others
+    _proof_parameters: ClassVar[Mapping[str, Any]] = {}  # more, to prove a known solution best
+    _as_built: Any = None
+    _hinted: Any = None
 
-    def __init__(self, problem: P, budget: Budget | None = None) -> None:
-        self.problem = problem
-        self.cp = cp_model.CpModel()
-        self._build(budget or Budget())
+    def __init__(
+        self, problem: P, budget: Budget | None = None, cp: cp_model.CpModel | None = None
+    ) -> None:
+        super().__init__(problem, budget or Budget(), cp or cp_model.CpModel())
+        self._build(self._budget)
+        self._state()
         self._as_built = _meaning(self.cp)
 
     @abstractmethod
     def _build(self, budget: Budget) -> None:
-        """Add the variables, the constraints and the objective."""
+        """Add the variables, and the rules of the puzzle itself."""
+
+    def _state(self) -> None:
+        """Add the problem's constraints and its objective."""
+        for constraint in self.problem.constraints:
+            if is_posted(constraint):
+                constraint.post(self)
+        if objective := objective_of(self.problem):
+            optimize = self.cp.minimize if objective.sense == "min" else self.cp.maximize
+            optimize(expression(self, objective.term))
 
     @abstractmethod
     def _read(self, value: Value) -> Any:
@@ -54,18 +77,83 @@ class Model(ABC, Generic[P]):
 
     @abstractmethod
     def _assignment(self, solution: Any) -> Iterable[tuple[cp_model.IntVar, int]]:
-        """The value of each variable in a valid solution."""
+        """The value of each variable in a valid solution, but for `_helpers`."""
+
+    @abstractmethod
+    def _exclude(self, value: Value) -> None:
+        """Rule out all that these values stand for, and nothing else."""
+
+    def _readings(self, value: Value, budget: Budget) -> Iterator[Any]:
+        """Every solution that these values stand for. They have one value for each term."""
+        yield self._read(value)
+
+    def _passing(self, value: Value, budget: Budget) -> Iterator[Any]:
+        """The readings that meet the user's own constraints, which may be posted in part."""
+        is_filtered = bool(own_constraints(self.problem))
+        for solution in self._readings(value, budget):
+            if not is_filtered or check(self.problem, solution):
+                yield solution
+
+    def _identity(self, solution: Any) -> Any:
+        """What a count counts."""
+        return solution
+
+    def _may_repeat(self) -> bool:
+        """Whether a listing can meet a solution twice. The user's `post` may leave a choice."""
+        return bool(own_constraints(self.problem))
+
+    def _answer(self, run: Run, parameters: Mapping[str, Any]) -> Answer:
+        return cpsat.answer(self, run, parameters)
+
+    def _answer_to_own_objective(
+        self, run: Run, parameters: Mapping[str, Any]
+    ) -> tuple[Answer, Edited]:
+        return cpsat.answer_to_own_objective(self, run, parameters)
 
     def _why_infeasible(self) -> str:
         return "CP-SAT proved that the model has no solution"
+
+    def _post(self, constraint: Stated) -> None:
+        constraints.post(self, suited(self.problem, constraint))
+
+    def term(self, term: Term | str) -> cp_model.LinearExpr:
+        """A term as a CP-SAT expression. Asking for one does not make the model `edited`."""
+        if not isinstance(term := parse_term(term) if isinstance(term, str) else term, Term):
+            raise InputError(f"expected a term such as turns, not {brief(term)}")
+        with self._defining():
+            return expression(self, suited(self.problem, term))  # type: ignore[no-any-return]
+
+    @contextmanager
+    def _defining(self) -> Iterator[None]:
+        """What is added meanwhile only names things, so it joins the model as built."""
+        proto, built = self.cp.proto, self._as_built
+        variables, rules = len(proto.variables), len(proto.constraints)
+        yield
+        if built is not None:
+            built.variables.extend(
+                [proto.variables[i] for i in range(variables, len(proto.variables))]
+            )
+            built.constraints.extend(
+                [proto.constraints[i] for i in range(rules, len(proto.constraints))]
+            )
+        if self._hinted is not None and proto.has_solution_hint():
+            self._hint_from(variables)
+
+    def _hint_from(self, first: int) -> None:
+        values = {variable.index: int(x) for variable, x in self._assignment(self._hinted)}
+        for variable, rule in self._helpers:
+            values[variable.index] = int(rule(values))
+        hinted = [index for index in values if index >= first]
+        self.cp.proto.solution_hint.vars.extend(hinted)
+        self.cp.proto.solution_hint.values.extend([values[index] for index in hinted])
 
     def hint(self, solution: Any) -> None:
         """Start the search from a valid solution. It replaces any earlier hint."""
         if not (verdict := check(self.problem, solution)):
             raise InputError(f"the hint is not a valid solution: {verdict.reason}")
         self.cp.clear_hints()  # type: ignore[no-untyped-call]
-        for variable, value in self._assignment(kind_of(self.problem).tidy(self.problem, solution)):
-            self.cp.add_hint(variable, value)
+        self._hinted = kind_of(self.problem).tidy(self.problem, solution)
+        self._hint_from(0)
 
     def export(self, path: FilePath) -> None:
         """Write the model as a protocol buffer: as text if it ends in `txt` or `textproto`."""
@@ -93,17 +181,25 @@ class Model(ABC, Generic[P]):
         changed it. With an objective of your own, a solution is `feasible`, without a bound, and
         the mark has that objective's value and proof.
         """
-        now, built = _meaning(self.cp), self._as_built
-        replaced = _objective(now) != _objective(built)
-        edited = replaced or _differ(now, built)
+        edited, replaced = self._edits()
         run = Run(seed, threads, Budget(time_limit), [] if trace else None)
-        if replaced:
-            answer, mark = cpsat.answer_to_own_objective(self, run, parameters or {})
-        else:
-            answer, mark = cpsat.answer(self, run, parameters or {}), Edited()
+        try:
+            if replaced:
+                answer, mark = self._answer_to_own_objective(run, parameters or {})
+            else:
+                answer, mark = self._answer(run, parameters or {}), Edited()
+        finally:
+            if not edited:  # solving may have excluded what the user's constraints rule out
+                self._as_built = _meaning(self.cp)
         return replace(
             conclude(self.problem, answer, "cpsat", run), edited=mark if edited else None
         )
+
+    def _edits(self) -> tuple[bool, bool]:
+        """Whether the user has changed the model at all, and whether its objective."""
+        now, built = _meaning(self.cp), self._as_built
+        replaced = _objective(now) != _objective(built)
+        return replaced or _differ(now, built), replaced
 
 
 def _meaning(cp: cp_model.CpModel) -> Any:

@@ -7,22 +7,24 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, ClassVar, Protocol
 
 from ortools.sat.python import cp_model
 
 from knightboard.models.parameters import apply_parameters, require_safe
-from knightboard.problems.base import Problem
-from knightboard.problems.budget import Run
+from knightboard.problems.budget import Budget, OutOfTime, Run
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Answer, Edited
+from knightboard.problems.terms.constraints import is_posted
+from knightboard.problems.terms.problem import Modelled, own_constraints, shortened
 from knightboard.support.errors import InputError
 
 _POLL_SECONDS = 0.02
 _GRACE_SECONDS = 0.5  # some of CP-SAT's presolve steps do not look at the clock for longer
 
 
-Value = Callable[[cp_model.IntVar], int]  # a variable's value in one solution
+Value = Callable[[Any], int]  # a variable's value in one solution
 
 
 class Solvable(Protocol):
@@ -32,8 +34,9 @@ class Solvable(Protocol):
     _parameters: ClassVar[Mapping[str, Any]]
 
     @property
-    def problem(self) -> Problem: ...
-    def _read(self, value: Value) -> Any: ...
+    def problem(self) -> Modelled: ...
+    def _passing(self, value: Value, budget: Budget) -> Iterator[Any]: ...
+    def _exclude(self, value: Value) -> None: ...
     def _why_infeasible(self) -> str: ...
 
 
@@ -176,25 +179,59 @@ def _proves(solver: cp_model.CpSolver) -> bool:
 
 
 def _answer(model: Solvable, run: Run, solver: cp_model.CpSolver, sense: str | None) -> Answer:
-    """Without a `sense`, the answer has no bound and the trace no points."""
+    """Solve until a solution meets the user's own constraints, excluding each that does not.
 
+    Without a `sense`, the answer has no bound and the trace no points.
+    """
+    bounds: list[int] = []  # each holds for all that is left
+    excluded, solution = 0, None
+    while True:
+        search = _search(model, run, solver, sense)
+        status = search.outcome()
+        if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):  # its values and bound are junk
+            break
+        # OPTIMAL is also the status after a gap limit, so the bound decides.
+        if sense and (bound := _rounded(solver.best_objective_bound, sense)) is not None:
+            bounds.append(bound)
+        try:
+            solution = next(model._passing(solver.value, run.budget), None)
+        except OutOfTime:
+            break
+        if solution is not None or run.budget.expired():
+            break
+        model._exclude(solver.value)
+        excluded += 1
+    found = Answer(solution, bound=(min if sense == "max" else max)(bounds, default=None))
+    if status == cp_model.INFEASIBLE and _proves(solver):
+        found = Answer(status="infeasible", reason=model._why_infeasible())
+    elif solution is None:
+        found = replace(found, reason="CP-SAT stopped before it found a solution")
+    if note := filter_note(model.problem, excluded):
+        reason = ", ".join(filter(None, [found.reason, note]))
+        return replace(found, reason=reason, stats=search.stats() | {"filtered": excluded})
+    return replace(found, stats=search.stats())
+
+
+def filter_note(problem: Modelled, rejected: int) -> str | None:
+    """What a result says if some constraint was not posted, or not in full."""
+    tested = [x for x in own_constraints(problem) if rejected or not is_posted(x)]
+    names = " and ".join(map(shortened, tested))
+    return f"by filtering: solutions were tested against {names}" if tested else None
+
+
+def _search(model: Solvable, run: Run, solver: cp_model.CpSolver, sense: str | None) -> _Search:
     def note(found: Any) -> None:
         run.note(round(found.objective_value), _rounded(found.best_objective_bound, sense))
 
     tracing = run.trace is not None and sense is not None
     if tracing:
         solver.best_bound_callback = lambda bound: run.note(bound=_rounded(bound, sense))
-    search = _Search(model, solver, note if tracing else None)
+    search = _Search(
+        model, solver, note if tracing and not own_constraints(model.problem) else None
+    )
     with _running(search):
         search.wait(run)
-    status, stats = search.outcome(), search.stats()
-    if status == cp_model.INFEASIBLE and _proves(solver):
-        return Answer(status="infeasible", reason=model._why_infeasible(), stats=stats)
-    if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):  # its values and bound are junk now
-        return Answer(reason="CP-SAT stopped before it found a solution", stats=stats)
-    # OPTIMAL is also the status after a gap limit, so the bound decides.
-    bound = _rounded(solver.best_objective_bound, sense) if sense else None
-    return Answer(model._read(solver.value), bound=bound, stats=stats)
+    return search
 
 
 def _rounded(bound: float, sense: str | None) -> int | None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ortools.sat.python import cp_model
 
-from knightboard.models import cpsat, listing
+from knightboard.models import listing
 from knightboard.models.base import Model, Value
 from knightboard.models.variables import ByRow
 from knightboard.problems.budget import Budget, Run
@@ -78,6 +78,12 @@ class QueensModel(Model[Queens]):
             empty = [~self._holds[square] for square in reached if square in self._holds]
             self.cp.add_bool_and(empty).only_enforce_if(holds)
 
+    def _stands(self) -> dict[Square, cp_model.IntVar]:
+        return self._holds
+
+    def _exclude(self, value: Value) -> None:
+        self.cp.add_bool_or([~self._holds[square] for square in enumerate(self._read(value))])
+
     def _read(self, value: Value) -> list[int]:
         return [value(column) for column in self.columns]
 
@@ -88,7 +94,7 @@ class QueensModel(Model[Queens]):
 
 
 def solve(problem: Queens, run: Run, **parameters: Any) -> Answer:
-    return cpsat.answer(QueensModel(problem, run.budget), run, parameters)
+    return QueensModel(problem, run.budget)._answer(run, parameters)
 
 
 def count(problem: Queens, run: Run, *, unique: bool = False, **parameters: Any) -> Tally:

@@ -1,15 +1,15 @@
 """CP-SAT models of the cheapest and the longest route."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, ClassVar
 
 from ortools.sat.python import cp_model
 
+from knightboard.models import listing
 from knightboard.models.base import RELAXATION_FIRST
 from knightboard.models.circuit import CircuitModel
-from knightboard.models.cpsat import answer
 from knightboard.problems.budget import Budget, Run
-from knightboard.problems.results import Answer
+from knightboard.problems.results import Answer, Tally
 from knightboard.problems.routes.problem import LongestPath, ShortestPath
 from knightboard.problems.squares import Square
 
@@ -24,7 +24,10 @@ class PathModel(CircuitModel[ShortestPath]):
         self._add_circuit([self.problem.start], [self.problem.end], budget)
         self._conserve_flow(budget)
         self._count_landings_as_visits()
-        self.cp.minimize(self._total_weight())
+
+    def _state(self) -> None:
+        weights = [weight for _, _, weight in self.graph.edges(data="weight")]
+        self.cp.minimize(cp_model.LinearExpr.weighted_sum(list(self.arcs.values()), weights))
 
     def _why_infeasible(self) -> str:
         return "CP-SAT proved that every route either breaks a constraint or repeats a node"
@@ -65,6 +68,8 @@ class PathModel(CircuitModel[ShortestPath]):
 class LongestModel(CircuitModel[LongestPath]):
     """The longest route, as the plain circuit model."""
 
+    _proof_parameters: ClassVar = {**RELAXATION_FIRST, "linearization_level": 2}
+
     def _build(self, budget: Budget) -> None:
         problem = self.problem
         self._add_arcs(problem, budget)
@@ -74,22 +79,25 @@ class LongestModel(CircuitModel[LongestPath]):
         self._add_circuit(starts, ends, budget)
         if problem.teleport == "forced":
             self._force_crossings(problem.board.teleports)
-        self.cp.maximize(self._total_weight())
 
 
-def prove_longest(problem: LongestPath, run: Run, route: Any, bound: int) -> Answer:
-    """Close the gap between a known route and a known bound."""
-    model = LongestModel(problem, run.budget)
-    model.hint(route)
-    # As a constraint, the bound would be one dense row that slows every simplex step. CP-SAT
-    # minimises the negated objective, and a range for it leaves the model's meaning as it was.
-    model.cp.proto.objective.domain.extend([-bound, 0])
-    return answer(model, run, {**RELAXATION_FIRST, "linearization_level": 2})
+def path_model(problem: ShortestPath, budget: Budget | None = None) -> PathModel:
+    return PathModel(problem, budget)
 
 
 def solve_path(problem: ShortestPath, run: Run, **parameters: Any) -> Answer:
-    return answer(PathModel(problem, run.budget), run, parameters)
+    return path_model(problem, run.budget)._answer(run, parameters)
 
 
 def solve_longest(problem: LongestPath, run: Run, **parameters: Any) -> Answer:
-    return answer(LongestModel(problem, run.budget), run, parameters)
+    return LongestModel(problem, run.budget)._answer(run, parameters)
+
+
+def count_longest(problem: LongestPath, run: Run, *, unique: bool, **parameters: Any) -> Tally:
+    return listing.count(LongestModel(problem, run.budget), run, parameters)
+
+
+def list_longest(
+    problem: LongestPath, run: Run, *, unique: bool, **parameters: Any
+) -> Iterator[Any]:
+    return listing.solutions(LongestModel(problem, run.budget), run, parameters)

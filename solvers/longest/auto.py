@@ -1,12 +1,9 @@
 """`auto` for the longest route: patching against the bounds, then exact search on what is left."""
 
-from dataclasses import replace
-
 from knightboard.graphs.circuits.branch_and_bound import BranchAndBound
 from knightboard.graphs.circuits.warnsdorff import walk_cases
 from knightboard.kernels.jit import interpreted
 from knightboard.problems.budget import OutOfTime, Run
-from knightboard.problems.judge import check
 from knightboard.problems.results import Answer
 from knightboard.problems.routes.problem import LongestPath
 from knightboard.search.longest.backtracking import exhaust
@@ -47,21 +44,6 @@ def solve(problem: LongestPath, run: Run, *, to_the_end: bool = True) -> Answer:
 
 def close_gap(problem: LongestPath, run: Run, known: Answer) -> Answer:
     """Hand CP-SAT a route and a bound. The answer is never worse than the known one in either."""
-    value, bound = check(problem, known.solution).objective, known.bound
-    assert value is not None and bound is not None
-    inner = replace(run, trace=None if run.trace is None else [])
     with off_clock():
-        from knightboard.models.routes import prove_longest
-    found = prove_longest(problem, inner, known.solution, int(bound))
-    if run.trace is not None:
-        for point in inner.trace or ():
-            best = point._replace(
-                objective=max(value, point.objective or 0),
-                bound=bound if point.bound is None else min(bound, point.bound),
-            )
-            if best[1:] != run.trace[-1][1:]:
-                run.trace.append(best)
-    stats = {**(known.stats or {}), **(found.stats or {})}
-    if found.solution is None or found.bound is None:
-        return replace(known, stats=stats)
-    return Answer(found.solution, bound=min(bound, found.bound), stats=stats)
+        from knightboard.models.improve import improve
+    return improve(problem, run, known)

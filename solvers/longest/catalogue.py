@@ -8,7 +8,7 @@ from knightboard.solvers.board_limits import (
 from knightboard.solvers.entry import ENUMERATES, Catalogue, Code, Option, Solver
 from knightboard.solvers.simple_paths import dispatch
 from knightboard.solvers.simple_paths.limits import too_large_to_prune
-from knightboard.solvers.takes import LANGUAGE
+from knightboard.solvers.takes import EVERYTHING, LANGUAGE
 
 SOLVERS = Catalogue()
 
@@ -36,15 +36,18 @@ def _auto() -> Code:
         "cpsat",
         "baseline: the plain CP-SAT circuit model",
         exact=True,
-        jobs=("solve", "model"),
+        jobs=(*ENUMERATES, "model"),
         seeded=True,
+        takes=EVERYTHING,
         refuses=too_large_for_cpsat,
     )
 )
 def _cpsat() -> Code:
     from knightboard.models import routes
 
-    return Code(routes.solve_longest, model=routes.LongestModel)
+    return Code(
+        routes.solve_longest, routes.count_longest, routes.list_longest, model=routes.LongestModel
+    )
 
 
 @SOLVERS.add(

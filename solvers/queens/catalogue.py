@@ -13,7 +13,7 @@ from knightboard.solvers.queens.limits import (
 )
 from knightboard.solvers.queens.squares import SQUARES, too_many_avoided
 from knightboard.solvers.ranking import at_optimum
-from knightboard.solvers.takes import LANGUAGE
+from knightboard.solvers.takes import EVERYTHING, LANGUAGE
 from knightboard.support.errors import InputError
 from knightboard.support.values import brief
 
@@ -106,6 +106,7 @@ def _join() -> Code:
         exact=True,
         jobs=(*ENUMERATES, "model"),
         seeded=True,
+        takes=EVERYTHING,
         refuses=too_large_to_model,
     )
 )

@@ -11,7 +11,7 @@ from knightboard.solvers.board_limits import (
 from knightboard.solvers.entry import ENUMERATES, Catalogue, Code, Option, Solver
 from knightboard.solvers.simple_paths import dispatch
 from knightboard.solvers.simple_paths.limits import too_large_to_prune
-from knightboard.solvers.takes import LANGUAGE
+from knightboard.solvers.takes import EVERYTHING, LANGUAGE
 
 
 def _unless_plain(problem: Tour) -> str | None:
@@ -121,6 +121,7 @@ def _backtracking() -> Code:
         exact=True,
         jobs=(*ENUMERATES, "model"),
         seeded=True,
+        takes=EVERYTHING,
         refuses=too_large_for_cpsat,
     )
 )

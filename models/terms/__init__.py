@@ -1,0 +1,1 @@
+"""Terms and constraints as CP-SAT expressions, defined apart from the checker's."""

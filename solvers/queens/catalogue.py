@@ -2,6 +2,7 @@
 
 import re
 
+from knightboard.problems.queens.problem import MAX_VARIED_N
 from knightboard.search.queens.join import limits as join_limits
 from knightboard.solvers.entry import ENUMERATES, Catalogue, Code, Option, Solver
 from knightboard.solvers.queens.limits import (
@@ -9,6 +10,7 @@ from knightboard.solvers.queens.limits import (
     not_plain_queens,
     too_large_to_model,
     too_large_to_search,
+    too_many_weights,
     up_to,
 )
 from knightboard.solvers.queens.squares import SQUARES, too_many_avoided
@@ -176,6 +178,23 @@ def _min_conflicts() -> Code:
     from knightboard.solvers.queens import local as queens_local
 
     return Code(queens_local.min_conflicts)
+
+
+@SOLVERS.add(
+    Solver(
+        "local-search",
+        "an ejection chain over the cheap squares; takes weights, limits and symmetry",
+        exact=False,
+        seeded=True,
+        options=(Option("patience", int, None, "steps in a row that may find nothing", least=1),),
+        refuses=lambda problem: up_to(MAX_VARIED_N)(problem) or too_many_weights(problem),
+        takes=LANGUAGE,
+    )
+)
+def _local_search() -> Code:
+    from knightboard.solvers.queens import local as queens_local
+
+    return Code(queens_local.local_search)
 
 
 @SOLVERS.add(

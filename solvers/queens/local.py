@@ -67,6 +67,14 @@ def min_conflicts(problem: Queens, run: Run, restarts: int) -> Answer:
     return _search(repair.min_conflicts, problem, run, restarts)
 
 
+def local_search(problem: Queens, run: Run, patience: int | None) -> Answer:
+    if reason := obstacle(problem):
+        return Answer(reason=reason, stats={"steps": 0})
+    with off_clock():
+        from knightboard.solvers.queens import weighted
+    return weighted.local_search(problem, run, patience)
+
+
 def construct(problem: Queens, run: Run) -> Answer:
     columns = staircases(problem.n)
     return Answer(columns, reason="the formula leaves out 2 and 3" if columns is None else None)

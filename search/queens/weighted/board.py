@@ -40,6 +40,10 @@ class Scale(NamedTuple):
         """The objective at this sum, or at the next that a placement can have."""
         return self.offset + self.factor * -(-math.ceil(total) // self.images)
 
+    def total(self, objective: int) -> int:
+        """The least sum whose objective is this one, or worse."""
+        return self.images * -((self.offset - objective) // self.factor)
+
 
 class _Sum(NamedTuple):
     weights: np.ndarray
@@ -67,12 +71,17 @@ def weigh(problem: Queens) -> tuple[Board, Scale | None]:
         one_sided = (_as_ceiling(x, is_open) for x in sums if (x.low == 0) != (x.high == x.most))
         lead = next(one_sided, _Sum(np.zeros((n, n), np.int64), 0, 0, -1, 0))
     sums = _merged(lead, sums, is_open)
-    weights = np.array([x.weights for x in sums])
-    for turns in (2, 1)[: images // 2]:
-        weights = np.ascontiguousarray(weights + np.rot90(weights, turns, (1, 2)))
+    weights = symmetrised(np.array([x.weights for x in sums]), images)
     low, high, excluded, most = (images * np.array([x[at] for x in sums]) for at in range(1, 5))
     spread = np.maximum(weights.sum(axis=(1, 2), dtype=float) / max(is_open.sum(), 1), images)
     return Board(is_open, weights, low, high, excluded, most, spread, images, leaps(problem)), scale
+
+
+def symmetrised(values: np.ndarray, images: int) -> np.ndarray:
+    """For each square, the sum of its value and its images'."""
+    for turns in (2, 1)[: images // 2]:
+        values = values + np.rot90(values, turns, (-2, -1))
+    return np.ascontiguousarray(values)
 
 
 def attacks(down: Any, across: Any, leaping: bool) -> Any:

@@ -31,9 +31,10 @@ class Incumbent:
             self.prove(math.inf)
 
     def prices(self, rounds: int) -> np.ndarray:
-        """Lagrangian prices, which are worked out once."""
+        """Lagrangian prices, which are worked out once, in at most a third of the time."""
         if self._prices is None:
-            self._prices, bound = root_prices(self.board, rounds, self.is_over)
+            share = self.run.budget.part(self.run.budget.remaining() / 3)
+            self._prices, bound = root_prices(self.board, rounds, share.expired)
             self.prove(bound)
         return self._prices
 
@@ -42,13 +43,22 @@ class Incumbent:
         self.columns = columns
         self._total = int(self.board.weights[0, range(len(columns)), columns].sum())
         self.board.high[0] = self._total - self.board.images if self._scale else -1
-        if self._scale:
-            self.run.note(self._scale.objective(self._total))
+        self.run.note(self.value)
 
     def prove(self, bound: float) -> None:
         """Take a bound on the leading sum of every placement that is within the limits."""
         self._bound = max(self._bound, bound)
         self.run.note(bound=self.bound)
+
+    def prove_objective(self, bound: float) -> None:
+        """The same, from a bound on the problem's objective."""
+        if self._scale and math.isfinite(bound):
+            self.prove(self._scale.total(round(bound)))
+
+    @property
+    def value(self) -> int | None:
+        """The placement's objective."""
+        return self._scale.objective(self._total) if self._scale and self.columns else None
 
     @property
     def bound(self) -> int | None:
@@ -63,9 +73,9 @@ class Incumbent:
     def is_over(self) -> bool:
         return self.is_settled or self.run.budget.expired()
 
-    def answer(self, failure: str = "stopped by the time limit") -> Answer:
+    def answer(self) -> Answer:
         if self.is_settled and self.columns is None:
             reason = "a complete search found no placement"
             return Answer(status="infeasible", reason=reason, stats=self.stats)
-        why = None if self.is_settled else failure
+        why = None if self.is_settled else "stopped by the time limit"
         return Answer(self.columns, bound=self.bound, reason=why, stats=self.stats)

@@ -118,6 +118,7 @@ def conduct(
     fail_slower: bool,
 ) -> Runs:
     """Run a suite, judge it against its baseline, and fill its folder."""
+    suite.require_all_take_part()
     earlier = _baseline(baseline, out, fail_slower)
     if out is not None:
         require_storable(suite)

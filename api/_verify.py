@@ -14,6 +14,8 @@ from knightboard.problems.base import Problem
 from knightboard.problems.budget import MAX_SEED
 from knightboard.problems.kind import Kind
 from knightboard.problems.kinds import KINDS, kind_named, require_settings
+from knightboard.problems.terms.constraints import Constraint, Stated
+from knightboard.problems.terms.problem import listed
 from knightboard.reports.crosscheck import failure_text, passed_text
 from knightboard.reports.verification import (
     verification_csv,
@@ -129,12 +131,13 @@ def crosscheck(
     """Hold a solver against the exact baseline on generated instances, and shrink a failure.
 
     What fails is as in `verify`. The instances keep to the default rules unless `settings`, such
-    as `barrier="both"`, ask for others. Their sizes rise to `max_size`.
+    as `barrier="both"`, ask for others. `where="random"` adds random constraints, and
+    `minimize` or `maximize` a random objective. Their sizes rise to `max_size`.
     With `out`, a failure is saved in that folder as a case.
     """
     name, family, settings, size = _family(kind, settings, max_size)
     number = whole(instances, "instances", 1, generating.MAX_INSTANCES)
-    folder = None if out is None else require_folder(out)
+    folder = _folder(out, settings)
     terms: dict[str, Any] = {"exact": flag(exact, "exact"), "time_limit": seconds(time_limit)}
     with Workers(jobs) as workers:
         checker = CrossChecker(family, solver, settings, workers, seed=_seed(seed), **terms)
@@ -165,17 +168,30 @@ def generate(
     """Seeded instances with their proved answers, as `crosscheck` makes them.
 
     Each case has `problem`, `expected` and `source`. With `out`, each is written to that folder,
-    with its input file beside it. There are fewer than `instances` only if no more exist.
+    with its input file beside it unless it has constraints, which no such file holds. There are
+    fewer than `instances` only if no more exist.
     """
     name, family, settings, size = _family(kind, settings, max_size)
     number, seed = whole(instances, "instances", 1, generating.MAX_INSTANCES), _seed(seed)
-    folder, time_limit = None if out is None else require_folder(out), seconds(time_limit)
+    folder, time_limit = _folder(out, settings), seconds(time_limit)
     with Workers(jobs) as workers:
         made = generating.instances(family, settings, seed=seed, number=number, max_size=size)
         cases = generating.proved_cases(name, [*made], seed, workers, time_limit, progress.get())
     if folder is not None:
         generating.write_cases(cases, folder)
     return cases
+
+
+def _folder(out: FilePath | None, settings: Mapping[str, Any]) -> Path | None:
+    """Where cases go, once it is known that they can be stored."""
+    if out is None:
+        return None
+    for given in listed(settings.get("where", ())):
+        if isinstance(given, Constraint) and not isinstance(given, Stated):
+            raise InputError(
+                f"{given!r} is a constraint of your own, which a case cannot hold; leave out `out`"
+            )
+    return require_folder(out)
 
 
 def _seed(seed: object) -> int:

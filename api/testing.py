@@ -40,6 +40,7 @@ def assert_agrees(
     """Run `crosscheck`, and raise `AssertionError` with the shrunk instance if it fails."""
     __tracebackhide__ = True
     from knightboard._verify import crosscheck
+    from knightboard.verification.generating import spelled_out
 
     outcome = crosscheck(
         kind,
@@ -54,8 +55,7 @@ def assert_agrees(
         **settings,
     )
     if outcome.problem is not None:
-        again = f"kb.Problem.from_dict({outcome.problem.to_dict()!r})"
-        raise AssertionError(f"{outcome}\n\nIn Python: {again}")
+        raise AssertionError(f"{outcome}\n\nIn Python: {spelled_out(outcome.problem)}")
 
 
 def boards(*, max_size: int = 8, costs: Mapping[str, int] | None = None) -> SearchStrategy[Board]:
@@ -102,13 +102,13 @@ def problems(kind: str, *, max_size: int | None = None, **settings: Any) -> Sear
     """The instances that `crosscheck` uses, under the default rules unless `settings` differ."""
     st, family, given = _strategies(), kind_named(kind), require_settings(kind, settings)
     largest = whole(family.largest if max_size is None else max_size, "max_size", 1)
-    from knightboard.verification.generating import instances
+    from knightboard.verification.generating import instance, instances
 
     next(instances(family, given, seed=0, number=1, max_size=largest))  # refuses bad settings now
 
     def problem(size: int, random: Random) -> Any:
         try:
-            return family.generate(random, size, **given)
+            return instance(family, given, random, size)
         except InputError:  # a square that the settings name is off this board
             return None
 

@@ -38,6 +38,7 @@ def run_suite(
 ) -> Runs:
     done: dict[RunKey, Row | None] = {(x.key, seed): None for x in pairings for seed in x.seeds}
     about: dict[str, Any] = {"title": suite.title} if suite.title else {}
+    about |= {"refused": suite.refusals()} if suite.refused else {}
     for machine in runner.machines:
         about = merged_about(about, {"versions": versions(), "hardware": machine})
     record: dict[str, Any] = {"about": about}
@@ -76,8 +77,8 @@ def _missing(pairings: list[Pairing], done: dict[RunKey, Row | None]) -> Iterato
 
 def require_storable(suite: Suite) -> None:
     for instance in suite.instances.values():
-        if not kind_of(instance.problem).storable:
-            raise InputError(f"{instance.name} is code, which cannot be stored; leave out `out`")
+        if why := kind_of(instance.problem).why_unstorable(instance.problem):
+            raise InputError(f"{instance.name} {why}, which cannot be stored; leave out `out`")
 
 
 def _stored(suite: Suite) -> list[dict[str, Any]]:

@@ -58,7 +58,7 @@ def plan(suite: Suite, runner: Runner) -> list[Pairing]:
     pairings = []
     for instance in suite.instances.values():
         problem, given = instance.problem, instance.conditions
-        stored = problem.to_json() if kind_of(problem).storable else ""
+        stored = "" if kind_of(problem).why_unstorable(problem) else problem.to_json()
         facts: list[Any] = [instance.name, _hash(stored), solver_code_hash()]
         facts += [given.time_limit, given.memory_limit, given.threads, given.count, given.unique]
         for label, solver in instance.solvers.items():

@@ -20,7 +20,6 @@ class Kind(ABC, Generic[P]):
     largest: int = 8  # the `size` up to which the baseline is quick on generated instances
     has_classes: bool = False  # whether solutions are counted up to symmetry
     takes_map: bool = False  # whether `load` reads a map of terrain
-    storable: bool = True  # False where a problem holds code
 
     @abstractmethod
     def check(self, problem: P, solution: Any) -> Verdict:
@@ -77,12 +76,23 @@ class Kind(ABC, Generic[P]):
         """Whether a stored problem is one of this kind."""
         return isinstance(problem, self.problem)
 
-    def variant(self, problem: P) -> str:
-        """What makes this another puzzle of its kind, such as its piece. No mean mixes two."""
-        return ""
+    def baseline_for(self, problem: P) -> str:
+        """The `baseline`, or the one that stands in where it does not take the problem."""
+        return self.baseline
+
+    def why_unstorable(self, problem: P) -> str | None:
+        """Why JSON cannot hold the problem, as "is code"; None if it can."""
+        return None
+
+    def variant(self, problem: P) -> tuple[str, ...]:
+        """What makes this another puzzle of its kind, such as its piece. No mean mixes two.
+
+        Each place in the tuple describes one aspect, and may be empty.
+        """
+        return ()
 
     def write_instance(self, problem: P) -> tuple[str, str] | None:
-        """The suffix and text of the input file that `load` reads, if the kind has one."""
+        """The suffix and text of the input file that `load` reads, if one can state the problem."""
         return None
 
     def placeholders(self, problem: P) -> dict[str, str]:

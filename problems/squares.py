@@ -1,7 +1,7 @@
 """Squares: `(row, column)` from the top left, and the ways to write one."""
 
 import re
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from typing import Any
 
 from knightboard.support.errors import InputError
@@ -9,6 +9,7 @@ from knightboard.support.values import as_integer, brief
 
 Square = tuple[int, int]
 Shape = tuple[int, int]
+Relocate = Callable[[Square], Square | None]  # to a changed board; None if the square is gone
 SquareLike = Iterable[Any]  # a pair of whole numbers, or text that `parse_square` reads
 
 _NUMBER = r"([+-]?[0-9]{1,18})"

@@ -20,6 +20,8 @@ def passed_text(checker: CrossChecker, kind: str, asked: int) -> str:
     lines = [f"{printable(checker.label)} passed {plural(passed, f'{kind} instance')}."]
     if passed < asked:
         lines.append("The generator found no more that differ; a larger --max-size gives more.")
+    if refused := list(checker.refused.values()):
+        lines.append(f"It refused {len(refused):,} others. The last: {printable(refused[-1])}.")
     if checker.gave_up and not checker.exact:
         lines.append(f"It gave up on {checker.gave_up:,} of them, which only --exact fails.")
     if checker.undecided:

@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from knightboard.experiments.suites.suite_file import at_place, beside
 from knightboard.problems.base import Problem
@@ -14,6 +14,8 @@ from knightboard.problems.budget import MAX_SEED
 from knightboard.problems.kinds import kind_named, kind_of, problem_from_dict
 from knightboard.problems.problem_files import load_problem
 from knightboard.problems.squares import parse_size
+from knightboard.problems.terms.kind import split_settings
+from knightboard.problems.terms.problem import Modelled, with_settings
 from knightboard.solvers.catalogue import catalogue
 from knightboard.support.errors import InputError
 from knightboard.support.files import FilePath, read_text, source_name
@@ -36,6 +38,7 @@ _TITLE = re.compile(
 class Found:
     item: Case | Claim
     shipped_kind: str | None = None  # for one of the package's own cases, the kind of its set
+    is_named: bool = True  # False if it is here only because no path was given
 
 
 def shipped_sets() -> dict[str, Path]:
@@ -66,7 +69,7 @@ def find_cases(paths: Iterable[FilePath]) -> list[Found]:
         for label in cases:
             item = _item(tables[label], label, files[label].parent)
             kind = name.partition("-")[0] if is_shipped else None
-            found[os.path.realpath(files[label])] = Found(item, kind)
+            found[os.path.realpath(files[label])] = Found(item, kind, bool(names))
     if not found:
         raise InputError("no case was found in this installation; name a file or a folder")
     return list(found.values())
@@ -151,8 +154,15 @@ def _problem(data: Any, folder: Path) -> Problem:
         return problem_from_dict(data)
     kind = kind_named(data["kind"])
     name, settings = data["kind"].strip().lower(), {k: v for k, v in data.items() if k != "kind"}
+    own, stated = split_settings(settings)
+    if not stated or not issubclass(kind.problem, Modelled):
+        return _puzzle(name, settings, folder)
+    return with_settings(cast(Modelled, _puzzle(name, own, folder)), stated, folder)
+
+
+def _puzzle(name: str, settings: dict[str, Any], folder: Path) -> Problem:
     if "instance" not in settings:
-        if kind.problem.kind != name:
+        if kind_named(name).problem.kind != name:
             raise InputError(f"a problem of kind {name} needs the key 'instance', as instance = 10")
         return problem_from_dict(settings | {"kind": name})
     instance = settings.pop("instance")
@@ -168,7 +178,8 @@ def _problem(data: Any, folder: Path) -> Problem:
 
 def _expected(data: Any, problem: Problem) -> Expected:
     data = table(data, "expect", (), _EXPECT_KEYS)
-    numbers = {key: whole(data[key], key) for key in _EXPECT_KEYS[1:4] if data.get(key) is not None}
+    given = [key for key in _EXPECT_KEYS[1:4] if data.get(key) is not None]
+    numbers = {key: whole(data[key], key, None if key == "objective" else 0) for key in given}
     sense, solution = kind_of(problem).sense(problem), data.get("solution")
     counts = [numbers[key] for key in ("count", "unique_count") if key in numbers]
     if counts and not any("count" in solver.jobs for solver in catalogue(problem.kind).values()):
@@ -181,6 +192,8 @@ def _expected(data: Any, problem: Problem) -> Expected:
     implied |= {"optimal"} if "objective" in numbers else set()
     if data.get("status") is not None:
         implied.add(choice(data["status"], "status", ("optimal", "feasible", "infeasible")))
+    if "optimal" in implied and any(counts) and data.get("status") in (None, "optimal"):
+        implied.discard("feasible")  # the count is of the optimal solutions
     if not implied:
         raise InputError("expect needs a status, an objective or a count")
     if len(implied) > 1:

@@ -1,4 +1,4 @@
-"""A case's table of values as text that people can read: a board's rows stand one to a line."""
+"""A case's table of values as text that people can read: rows and constraints get a line each."""
 
 import json
 import re
@@ -32,7 +32,7 @@ def as_json(value: Any, indent: str = "", key: str = "") -> str:
         lines, ends = [f"{entry}," for entry in entries], "{}"
     elif not isinstance(value, list) or len(value) < 2:
         return text
-    elif key == "rows":
+    elif key in ("rows", "where"):
         lines = [f"{json.dumps(row)}," for row in value]
     elif len(text) > _WIDTH - 20:
         items = " ".join(json.dumps(item, separators=(",", ":")) + "," for item in value)

@@ -7,7 +7,11 @@ from itertools import chain, islice, takewhile
 from typing import Any
 
 from knightboard.problems.base import Problem
+from knightboard.problems.judge import check
 from knightboard.problems.kind import Kind
+from knightboard.problems.terms.kind import split_settings
+from knightboard.problems.terms.problem import Modelled, bare
+from knightboard.problems.terms.varying.requests import keeping
 from knightboard.solvers.choice import built_in, is_own
 from knightboard.solvers.external.choice import own_solver
 from knightboard.support.errors import InputError
@@ -21,7 +25,7 @@ from knightboard.verification.expectation import (
     proved_by,
     shown_by,
 )
-from knightboard.verification.generating import instances, references
+from knightboard.verification.generating import instances, references, spelled_out
 from knightboard.verification.placeholders import stated_problem
 from knightboard.workers.pool import Task, Workers
 from knightboard.workers.task import Row
@@ -46,6 +50,15 @@ class Trial:
     baseline: Row
     truth: Expected | None  # None if the baseline left the instance undecided
     fault: Fault | None
+
+    def signature(self) -> str:
+        """Equal for the same fault. All broken constraints are one, as shrinking rewrites them."""
+        assert self.fault is not None
+        problem, solution = self.problem, self.row["solution"]
+        keeps_rules = isinstance(problem, Modelled) and check(bare(problem), solution)
+        if self.fault.name == "invalid" and keeps_rules and not check(problem, solution):
+            return "breaks a constraint"
+        return self.fault.signature()
 
     def case(self, name: str) -> Case | None:
         """The case that replays this failure; None if nothing is known to be true."""
@@ -79,7 +92,7 @@ class CrossChecker:
         self.solver: Any = solver if self.built_in else own_solver(solver)
         self.label: str = (self.built_in or self.solver).label
         self.passed = self.gave_up = self.undecided = 0
-        self._refusal: str | None = None
+        self.refused: dict[Problem, str] = {}  # the instances that it did not take, and why
         self._runs, self._seconds = 0, 0.0
 
     def search(
@@ -95,7 +108,7 @@ class CrossChecker:
             self.undecided += trial.truth is None
             progress(self.passed, number)
         if not self.passed:
-            why = self._refusal or "its arguments cannot state them"
+            why = next(reversed(self.refused.values()), "its arguments cannot state them")
             raise InputError(f"{self.label} takes none of the generated instances: {why}")
         return None
 
@@ -103,7 +116,7 @@ class CrossChecker:
         """Shrink a failure, and further ones with the same fault, since one may get stuck."""
         assert failure.fault is not None
         self._runs, self._seconds = 0, 0.0
-        signature, tried = failure.fault.signature(), {failure.problem}
+        signature, tried = failure.signature(), {failure.problem}
         best = self._shrunk(failure, signature, tried)
         if failure.fault.name in _LIMITS:  # each further one would cost the whole limit
             return best
@@ -138,9 +151,10 @@ class CrossChecker:
         return failure
 
     def _variants(self, problem: Problem) -> Iterator[Problem]:
-        """Simpler problems that keep what the settings asked for."""
-        kept = [key for key in self.settings if hasattr(problem, key)]
-        for variant in map(self._adapted, self.kind.shrink(problem)):
+        """Simpler problems that keep what the settings asked for, unless they left it to chance."""
+        own, stated = split_settings(self.settings)
+        kept, still_asks = [key for key in own if hasattr(problem, key)], keeping(problem, stated)
+        for variant in map(self._adapted, filter(still_asks, self.kind.shrink(problem))):
             if variant and all(getattr(variant, x) == getattr(problem, x) for x in kept):
                 yield variant
 
@@ -156,7 +170,7 @@ class CrossChecker:
                     yield problem
 
         # One at a time, so that the outcome does not depend on the number of jobs.
-        alike = (x for x in self._trials(new(), 1) if x.fault and x.fault.signature() == signature)
+        alike = (x for x in self._trials(new(), 1) if x.fault and x.signature() == signature)
         return next(alike, None)
 
     def _instances(self, seed: int | str, number: int, max_size: int) -> Iterator[Problem]:
@@ -164,7 +178,7 @@ class CrossChecker:
 
     def _adapted(self, problem: Problem) -> Problem | None:
         if refusal := (self.built_in or self.solver).refusal(problem):
-            self._refusal = refusal
+            self.refused[problem] = refusal
             return None
         return stated_problem(self.kind, problem, self.solver, self.settings)
 
@@ -198,7 +212,7 @@ class CrossChecker:
 
     def _trial(self, problem: Problem, row: Row, baseline: Row) -> Trial:
         if baseline["outcome"] not in ("ok", *_LIMITS):
-            raise RuntimeError(f"{baseline['message']}, on {problem.to_json()}")
+            raise RuntimeError(f"{baseline['message']}, on {spelled_out(problem)}")
         self._runs += 1
         truth = proved_by(baseline, sense := self.kind.sense(problem))
         fault = fault_of(row, truth or shown_by(baseline), sense, self.exact)

@@ -6,6 +6,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from knightboard.experiments.suites.settings import made
 from knightboard.problems.base import Problem
 from knightboard.problems.kind import Kind
 from knightboard.problems.kinds import kind_of
@@ -21,6 +22,10 @@ MAX_INSTANCES = 10**7
 _PATIENCE = 200  # draws in a row without a new instance, after which none is taken to be left
 
 Adapt = Callable[[Problem], Problem | None]
+
+
+def instance(kind: Kind[Any], settings: Mapping[str, Any], random: Random, size: int) -> Problem:
+    return made(lambda own: kind.generate(random, size, **own), settings, random)
 
 
 def instances(
@@ -44,11 +49,11 @@ def instances(
             wanted = size + draw // 3
             wanted = wanted if wanted <= max_size else random.randint(1, max_size)
             try:
-                problem = kind.generate(random, wanted, **settings)
+                drawn = instance(kind, settings, random, wanted)
             except InputError as refusal:  # a square that the settings name is off this board
                 error = refusal
                 continue
-            problem = adapt(problem) if adapt else problem
+            problem = adapt(drawn) if adapt else drawn
             if problem is not None and problem not in seen:
                 seen.add(problem)
                 yield problem
@@ -64,10 +69,17 @@ def references(problem: Problem, besides: str | None = None) -> list[str]:
 
     `auto` is made of other solvers, so it is the least independent of the exact ones.
     """
-    baseline = kind_of(problem).baseline
+    baseline = kind_of(problem).baseline_for(problem)
     others = [solver for solver in able(problem) if solver.name != besides]
     others.sort(key=lambda x: (x.name != baseline, not x.exact, x.exact and x.name == "auto"))
     return [solver.name for solver in others]
+
+
+def spelled_out(problem: Problem) -> str:
+    """The Python that makes a problem. Of one that holds the user's code, it is the `repr`."""
+    if kind_of(problem).why_unstorable(problem):
+        return repr(problem)
+    return f"kb.Problem.from_dict({problem.to_dict()!r})"
 
 
 def proved_cases(
@@ -95,7 +107,7 @@ def proved_cases(
         assert truth is not None
         for row in runs:
             if row["outcome"] != "timeout" and (fault := fault_of(row, truth, sense, False)):
-                raise RuntimeError(f"{fault.reason}, on {problem.to_json()}")
+                raise RuntimeError(f"{fault.reason}, on {spelled_out(problem)}")
         source = f"Proved by {' and by '.join(row['solver'] for row in proofs)}."
         label = f"{name}-{seed}-{number:0{max(len(str(len(problems))), 3)}}"
         cases.append(Case(label, problem, truth, source, about))
@@ -103,12 +115,12 @@ def proved_cases(
 
 
 def write_cases(cases: list[Case], folder: Path) -> None:
-    """Write each case as JSON, with its input file beside it. No other case is written over."""
+    """Write each case as JSON, with any input file beside it. No other case is written over."""
     files = {}
     for case in cases:
         files[folder / f"{case.name}.json"] = case.text(".json")
-        if instance := kind_of(case.problem).write_instance(case.problem):
-            files[folder / f"{case.name}{instance[0]}"] = instance[1]
+        if written := kind_of(case.problem).write_instance(case.problem):
+            files[folder / f"{case.name}{written[0]}"] = written[1]
     for path, text in files.items():
         if path.exists() and read_text(path) != text:
             raise InputError(f"{path}: exists and differs; choose another folder or another seed")

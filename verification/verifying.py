@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from knightboard.experiments.suites.suite import Entrant
 from knightboard.problems.kinds import kind_named, kind_of
+from knightboard.problems.terms.problem import is_varied
 from knightboard.solvers.catalogue import catalogue
 from knightboard.solvers.choice import built_in
 from knightboard.support.errors import InputError
@@ -60,11 +61,11 @@ def run_cases(
         checks, cases = [], []
         for entry in found:
             if isinstance(entry.item, Case):
-                cases.append((entry.item, entry.shipped_kind))
+                cases.append((entry.item, entry))
                 continue
             check, case = _recheck(entry.item, workers, time_limit)
             checks.append(check)
-            cases += [(case, None)] if case and solvers else []
+            cases += [(case, entry)] if case and solvers else []
         plan = [] if solvers else list(_every_built_in(cases, time_limit))
         labels: set[str] = set()
         for solver in solvers if cases else ():
@@ -84,7 +85,7 @@ def _recheck(claim: Claim, workers: Workers, time_limit: float | None) -> tuple[
 
 
 def _every_built_in(
-    cases: list[tuple[Case, str | None]], time_limit: float | None
+    cases: list[tuple[Case, Found]], time_limit: float | None
 ) -> Iterator[_Planned]:
     for case, _ in cases:
         plan = [
@@ -102,17 +103,19 @@ def _every_built_in(
 
 
 def _one_solver(
-    solver: Any, cases: list[tuple[Case, str | None]], time_limit: float | None, labels: set[str]
+    solver: Any, cases: list[tuple[Case, Found]], time_limit: float | None, labels: set[str]
 ) -> list[_Planned]:
     plan: list[_Planned] = []
-    for case, shipped_kind in cases:
+    for case, found in cases:
         if isinstance(solver, str):
             with suppress(InputError):  # a solver of another kind of problem
                 plan += _built_in(solver, case, time_limit)
             continue
         refusal = solver.refusal(case.problem)
+        if not refusal and not found.is_named and is_varied(case.problem):
+            refusal = "it has constraints or an objective; name its set to run it"
         # A user's own case may rely on rules that the program has built in; ours may not.
-        kind = kind_named(shipped_kind) if shipped_kind and not refusal else None
+        kind = kind_named(found.shipped_kind) if found.shipped_kind and not refusal else None
         if kind and stated_problem(kind, case.problem, solver, {}) != case.problem:
             refusal = "the program's arguments cannot state this problem"
         task = Task(case.problem, solver, case.seed, time_limit)

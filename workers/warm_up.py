@@ -18,15 +18,16 @@ _warm: set[tuple[Any, ...]] = set()
 
 
 def is_cold(task: Task) -> bool:
-    """True for this process's first task of a built-in solver on a problem of about this size.
+    """True for this process's first task of a built-in solver on such a problem of about this size.
 
-    Size matters because a solver may turn to other code as its problems grow.
+    A solver may turn to other code as its problems grow, or gain constraints.
     """
     if is_own(task.solver):
         return False
-    magnitude = kind_of(task.problem).size(task.problem).bit_length()
+    kind = kind_of(task.problem)
+    sort = task.problem.kind, kind.variant(task.problem), kind.size(task.problem).bit_length()
     known = len(_warm)
-    _warm.add((task.problem.kind, magnitude, task.solver, task.count, task.unique))
+    _warm.add((sort, task.solver, task.count, task.unique))
     return len(_warm) > known
 
 

@@ -15,7 +15,7 @@ from knightboard.cli.flags import (
     problem_settings,
     with_flags,
 )
-from knightboard.problems.kinds import KINDS
+from knightboard.problems.kinds import KINDS, kind_of
 from knightboard.support.errors import InputError
 from knightboard.support.values import printable
 
@@ -66,7 +66,10 @@ def generate(
             out=out,
             **generator_settings(flags, only_open),
         )
-    print(f"Wrote {plural(len(cases), 'case')} with input files to {printable(out)}")
+    has_files = all(kind_of(x.problem).write_instance(x.problem) for x in cases)
+    print(
+        f"Wrote {plural(len(cases), 'case')}{' with input files' * has_files} to {printable(out)}"
+    )
     if len(cases) < instances:
         print("The generator found no more that differ; a larger --max-size gives more.")
     return exits.ANSWER

@@ -1,6 +1,5 @@
 """Runs sorted for judging: a cell is one solver on one instance, a group is one kind of job."""
 
-import math
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -114,22 +113,25 @@ class Instance:
 
     @property
     def basis(self) -> Basis | None:
-        """What gaps are measured from. A bound of 0 gives no relative gap, so it is passed over."""
+        """What gaps are measured from. A bound at 0, or across it, gives no useful share."""
         if self.best is None:
             return None
         if self.bound is not None and not self.beats(self.bound, self.best):
             return "optimum"
-        return "bound" if self.bound else "best found"
+        return "bound" if self.bound and self.bound * self.best >= 0 else "best found"
 
     def gap(self, row: Row) -> float | None:
-        """The distance of a run's objective from the basis, as a share of the basis."""
+        """The distance of a run's objective from the basis, as a share of the basis.
+
+        A basis of 0 counts as 1, as in CP-SAT, so that one such instance leaves a mean finite.
+        """
         value = row.get("objective")
         reference = self.bound if self.basis == "bound" else self.best
         if value is None or reference is None or row["outcome"] != "ok":
             return None
         if not self.beats(reference, value):
             return 0.0
-        return float(abs(value - reference) / abs(reference)) if reference else math.inf
+        return float(abs(value - reference) / (abs(reference) or 1))
 
     def at_best(self, row: Row) -> bool:
         """Whether a run is solved, and no run has a better objective."""
@@ -182,13 +184,15 @@ class Group:
 
 
 def sorts_of(runs: Runs) -> dict[str, list[Instance]]:
-    """The instances by kind, variant and job. A variant is named only if its kind has several."""
+    """The instances by kind, variant and job. A name has only what differs within its kind."""
     puzzles = {name: (x.kind, kind_of(x).variant(x)) for name, x in runs.instances.items()}
-    variants = Counter(kind for kind, _ in set(puzzles.values()))
+    aspects = {(kind, *x) for kind, variant in puzzles.values() for x in enumerate(variant)}
+    values = Counter((kind, at) for kind, at, _ in aspects)
     sorts: dict[str, list[Instance]] = {}
     for x in instances_of(runs):
         kind, variant = puzzles[x.name]
-        name = kind + f" ({variant})" * (variants[kind] > 1) + f", {x.job}" * (x.job != "solve")
+        told = ", ".join(word for at, word in enumerate(variant) if word and values[kind, at] > 1)
+        name = kind + (told and f" ({told})") + f", {x.job}" * (x.job != "solve")
         sorts.setdefault(name, []).append(x)
     return sorts
 

@@ -92,6 +92,7 @@ class Journal:
             _write_rows(self.folder / EARLIER, aside.values())
         _write_rows(self.folder / RUNS, kept.values())
         if before and (kept or recalled):
+            before["about"].pop("refused", None)  # of another suite, perhaps
             manifest["about"] = merged_about(manifest["about"], before["about"])
         write_text(self.folder / MANIFEST, _encode(manifest) + "\n")
         for name in (CSV, REPORT) if before else ():  # they show the comparison before this one

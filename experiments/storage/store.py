@@ -159,4 +159,11 @@ def merged_about(first: dict[str, Any], second: dict[str, Any]) -> dict[str, Any
                 about[part][key] = " / ".join(values)
     if "missing" in first and "missing" in second:
         about["missing"] = first["missing"] + second["missing"]
+    if refused := [x for record in (first, second) for x in refusals(record)]:
+        about["refused"] = list(dict.fromkeys(refused))
     return about
+
+
+def refusals(about: dict[str, Any]) -> list[str]:
+    """A sentence for each solver that was asked for and did not take some instances."""
+    return list(map(str, about["refused"])) if isinstance(about.get("refused"), list) else []

@@ -7,17 +7,21 @@ import re
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from itertools import product
 from pathlib import Path
 from random import Random
 from typing import Any
 
+from knightboard.experiments.suites.settings import made
 from knightboard.experiments.suites.suite import seed_list
 from knightboard.problems.base import Problem
 from knightboard.problems.kinds import kind_named, require_settings
 from knightboard.problems.maps.terrain_maps import terrain_map
 from knightboard.problems.problem_files import load_problem
-from knightboard.problems.squares import parse_size
+from knightboard.problems.squares import Shape, parse_size
+from knightboard.problems.terms.blame import shortened
+from knightboard.problems.terms.kind import SETTINGS
 from knightboard.support.errors import InputError
 from knightboard.support.values import brief, choice, table, whole
 
@@ -33,13 +37,14 @@ def listed(
     kind: str, words: Iterable[Any], settings: Mapping[str, Any], folder: str = ""
 ) -> Iterator[Named]:
     """The instances that sizes, numbers, ranges such as 4..12, files and globs name."""
+    settings = require_settings(kind, settings)
     found = list(dict.fromkeys(x for word in words for x in _expanded(word, folder)))
     short = Counter(os.path.basename(instance) for instance in found)
     for instance in found:
         name = os.path.basename(instance)
         if short[name] > 1 and not parse_size(instance):
             name = Path(os.path.relpath(instance, folder or ".")).as_posix()
-        yield name, load_problem(kind, instance, settings)
+        yield name, made(partial(load_problem, kind, instance), settings, Random(name), folder)
 
 
 def _expanded(word: Any, folder: str) -> list[str]:
@@ -70,7 +75,7 @@ def _natural(path: str) -> list[Any]:
     return [int(part) if at % 2 else part for at, part in enumerate(re.split("([0-9]+)", path))]
 
 
-def generated(kind: str, recipe: Any, settings: Mapping[str, Any]) -> Iterator[Named]:
+def generated(kind: str, recipe: Any, settings: Mapping[str, Any], folder: str) -> Iterator[Named]:
     """An instance for each seed and each combination of a generator's listed values."""
     recipe = table(recipe, "`generate`", ["generator", "size"], _RECIPE_KEYS)
     generator = choice(recipe["generator"], "generator", GENERATORS)
@@ -82,19 +87,30 @@ def generated(kind: str, recipe: Any, settings: Mapping[str, Any]) -> Iterator[N
         words = [generator.removesuffix("_map"), str(values["size"])]
         words += spelled({key: values[key] for key in keys if key in values})
         for seed in seeds:
-            yield " ".join([*words, f"#{seed}"]), make(kind, settings, seed, **values)
+            name, puzzle = " ".join([*words, f"#{seed}"]), partial(make, kind, seed=seed, **values)
+            yield name, made(puzzle, settings, Random(name), folder)
 
 
 def _terrain(kind: str, settings: Mapping[str, Any], seed: int, size: Any, **style: Any) -> Problem:
     if not kind_named(kind).takes_map:
         raise InputError(f"{kind} is not played on a map; use the generator corner_cases")
-    if not (shape := parse_size(str(size))):
-        raise InputError(f'a size is written as 32 or "20x30", not {brief(size)}')
-    board = terrain_map(*shape, seed=seed, **style)
+    board = terrain_map(*_shape(size), seed=seed, **style)
     # Through a file, so that the settings mean just what they mean for any other map.
     with tempfile.TemporaryDirectory(prefix="knightboard-") as folder:
         (file := Path(folder, "map.txt")).write_text(str(board), encoding="ascii")
         return load_problem(kind, str(file), settings)
+
+
+def _empty(kind: str, settings: Mapping[str, Any], seed: int, size: Any) -> Problem:
+    """The seeds differ only in what the settings leave to chance."""
+    _shape(size)
+    return load_problem(kind, str(size), settings)
+
+
+def _shape(size: Any) -> Shape:
+    if not (shape := parse_size(str(size))):
+        raise InputError(f'a size is written as 32 or "20x30", not {brief(size)}')
+    return shape
 
 
 def _corner_cases(kind: str, settings: Mapping[str, Any], seed: int, size: Any) -> Problem:
@@ -108,6 +124,7 @@ def _corner_cases(kind: str, settings: Mapping[str, Any], seed: int, size: Any) 
 GENERATORS: dict[str, tuple[Callable[..., Problem], tuple[str, ...]]] = {
     "terrain_map": (_terrain, ("style", "density", "teleports")),
     "corner_cases": (_corner_cases, ()),
+    "empty": (_empty, ()),
 }
 _RECIPE_KEYS = ["seeds", *(key for _, keys in GENERATORS.values() for key in keys)]
 
@@ -126,10 +143,14 @@ def combinations(axes: Mapping[str, Any], most: int) -> Iterator[dict[str, Any]]
 def spelled(settings: Mapping[str, Any]) -> list[str]:
     """Settings as the words of an instance's name."""
     return [
-        key if value is True else f"{key}={_short(value)}"
+        key if value is True else f"{key}={_stated(value) if key in SETTINGS else _short(value)}"
         for key, value in settings.items()
         if value is not None and value is not False
     ]
+
+
+def _stated(value: Any) -> str:
+    return shortened("; ".join(map(str, value)) if isinstance(value, list) else value)
 
 
 def _short(value: Any) -> str:

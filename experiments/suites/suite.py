@@ -9,6 +9,7 @@ from typing import Any
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import MAX_SEED, MAX_THREADS, available_cores
 from knightboard.problems.kinds import kind_of
+from knightboard.problems.terms.problem import Modelled, bare
 from knightboard.solvers.catalogue import able
 from knightboard.solvers.choice import built_in, is_own
 from knightboard.solvers.external.base import OwnSolver
@@ -67,20 +68,25 @@ class Instance:
 class Suite:
     title: str | None = None
     instances: dict[str, Instance] = field(default_factory=dict)  # by name
+    refused: dict[str, dict[str, str]] = field(default_factory=dict)  # why, by label and instance
 
     def add(
         self, name: str, problem: Problem, conditions: Conditions, solvers: Sequence[Entrant]
     ) -> None:
-        """Add an instance. Without `solvers`, it meets every built-in one that takes it."""
+        """Add an instance. Without `solvers`, it meets every built-in one that takes it.
+
+        A solver that refuses only the constraints or the objective is left out, and noted.
+        """
         kind_of(problem)
         if conditions.count:
             name += " unique count" if conditions.unique else " count"
         instance = Instance(numbered(name, self.instances), problem, conditions, {})
         for solver in solvers or [entry.name for entry in able(problem, conditions.job)]:
-            if why := _enter(instance, solver):
+            if (why := _enter(instance, solver)) and not self._excused(instance, solver, why):
                 raise InputError(f"{instance.name}: {why}")
         if not instance.solvers:
-            raise InputError(f"{instance.name}: no built-in solver can {conditions.job} this")
+            why = why if solvers else f"no built-in solver can {conditions.job} this"
+            raise InputError(f"{instance.name}: {why}")
         self.instances[instance.name] = instance
 
     def invite(self, solver: Entrant) -> None:
@@ -88,6 +94,33 @@ class Suite:
         refusals = [_enter(instance, solver) for instance in self.instances.values()]
         if all(refusals):
             raise InputError(str(refusals[0]))
+        for instance, why in zip(self.instances.values(), refusals, strict=True):
+            if why:
+                self._excused(instance, solver, why)
+
+    def _excused(self, instance: Instance, solver: Entrant, why: str) -> bool:
+        """Note a refusal, if the solver would have taken the bare puzzle."""
+        if not isinstance(instance.problem, Modelled):
+            return False
+        puzzle = replace(instance, problem=bare(instance.problem), solvers={})
+        _enter(puzzle, solver)
+        for label in puzzle.solvers:
+            self.refused.setdefault(label, {})[instance.name] = why
+        return bool(puzzle.solvers)
+
+    def require_all_take_part(self) -> None:
+        entered = {label for instance in self.instances.values() for label in instance.solvers}
+        for label in (x for x in self.refused if x not in entered):
+            raise InputError("{}: {}".format(*next(iter(self.refused[label].items()))))
+
+    def refusals(self) -> list[str]:
+        """A sentence for each solver that was left out of some instances."""
+        sentences = []
+        for label, reasons in self.refused.items():
+            name, why = next(iter(reasons.items()))
+            others = f" and {len(reasons) - 1:,} more" * (len(reasons) > 1)
+            sentences.append(f"{label} refused {name}{others}: {why}.")
+        return sentences
 
 
 def _enter(instance: Instance, solver: Entrant) -> str | None:

@@ -159,7 +159,8 @@ def _add_group(
         raise InputError('it names no instances; add, say, instances = [8, "maps/*.txt"]')
     prefix = _text(group.get("name"), "name")
     for name, problem in chain(
-        listed(kind, words, settings, folder), *(generated(kind, x, settings) for x in recipes)
+        listed(kind, words, settings, folder),
+        *(generated(kind, x, settings, folder) for x in recipes),
     ):
         parts = [kind, name, *spelled(settings)] if prefix is None else [prefix, name]
         suite.add(" ".join(parts).strip(), problem, conditions, solvers)

@@ -1,17 +1,16 @@
 """Small boards for cross-checks: making awkward ones, and making them simpler."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import combinations, product
 from math import dist
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from knightboard.problems.board import Board
-from knightboard.problems.squares import Square
+from knightboard.problems.squares import Relocate, Square
 from knightboard.problems.terrain import BARRIER, PLAIN, ROCK, TELEPORT, letter_costs
 
-# Where a square of the old board lies on the new one; None if it is gone.
-Relocate = Callable[[Square], Square | None]
+T = TypeVar("T")
 
 _MIXES = ("", "WL", "WLLL", "R", "B", "RB", "WLRB", "WLRB")
 _MILDER = {BARRIER: ROCK, "L": "W"}
@@ -66,16 +65,16 @@ def simpler_boards(board: Board) -> Iterator[tuple[Board, Relocate]]:
     groups = [[s for s in marked if letters[s] == x] for x in sorted({letters[s] for s in marked})]
     for group in [list(board.teleports), *groups, *([square] for square in marked)]:
         if group:
-            yield _relettered(stored, dict.fromkeys(group, PLAIN)), _stay
+            yield _relettered(stored, dict.fromkeys(group, PLAIN)), stay
     for square in marked:
         if letters[square] in _MILDER and not isinstance(stored["costs"], list):
-            yield _relettered(stored, {square: _MILDER[letters[square]]}), _stay
+            yield _relettered(stored, {square: _MILDER[letters[square]]}), stay
     for teleport in board.teleports:
         for square in (s for s in letters if s < teleport and letters[s] == PLAIN):
-            yield _relettered(stored, {teleport: PLAIN, square: TELEPORT}), _stay
+            yield _relettered(stored, {teleport: PLAIN, square: TELEPORT}), stay
 
 
-def repacked(board: Board, ends: list[Square]) -> Iterator[tuple[Board, list[Square]]]:
+def repacked(board: Board, ends: list[Square]) -> Iterator[tuple[Board, list[Square], Relocate]]:
     """Boards without one outer line, on which the ends and teleports find new places.
 
     Cropping alone gets stuck where these span the board. Those on the line step inwards, and
@@ -97,10 +96,27 @@ def repacked(board: Board, ends: list[Square]) -> Iterator[tuple[Board, list[Squ
         for places in (home | change for change in changes):
             if len(set(places.values()) & set(squares)) == len(marks):
                 twins = {places[x]: TELEPORT for x in board.teleports}
-                yield _relettered(stored, twins), [places[x] for x in ends]
+                yield (
+                    _relettered(stored, twins),
+                    [places[x] for x in ends],
+                    _placed(places, relocate),
+                )
 
 
-def _stay(square: Square) -> Square:
+def _placed(places: Mapping[Square, Square], relocate: Relocate) -> Relocate:
+    return lambda square: places.get(square) or relocate(square)
+
+
+def fewer(items: tuple[T, ...]) -> Iterator[tuple[T, ...]]:
+    """The items without a run of them: all, then halves, and so on down to single ones."""
+    run = len(items)
+    while run:
+        for start in range(0, len(items), run):
+            yield items[:start] + items[start + run :]
+        run //= 2
+
+
+def stay(square: Square) -> Square:
     return square
 
 

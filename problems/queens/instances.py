@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from random import Random
 
+from knightboard.problems.maps.small_boards import fewer, stay
 from knightboard.problems.queens.problem import Queens, leaps
-from knightboard.problems.squares import Square
+from knightboard.problems.squares import Relocate, Square
 
 _LEAPS = [(1, 2), (1, -2), (2, 1), (2, -1)]
 _PLANTING_STEPS = 20_000
@@ -82,38 +84,31 @@ def _hidden(random: Random, empty: Queens, flawed: bool) -> list[Square] | None:
     return None
 
 
-def simpler_instances(problem: Queens) -> Iterator[Queens]:
-    """Variants with a smaller board or fewer constraints, the boldest first."""
+def simpler_instances(problem: Queens) -> Iterator[tuple[Queens, Relocate]]:
+    """Variants with a smaller board or fewer given squares, the boldest first."""
     n = problem.n
     for smaller in sorted({*range(1, min(n, 13)), n // 2, n - 1} - {0}):
-        yield Queens(smaller, piece=problem.piece)
-    if not problem.placed and not problem.blocked:
-        return
-    yield Queens(n, piece=problem.piece)
-    if n > 1:
-        corners = [(row, column) for row in (n - 1, 0) for column in (n - 1, 0)]
-        for square in dict.fromkeys([*corners, *problem.placed]):
-            yield _without_lines(problem, square)
-    for rest in _fewer(problem.blocked):
-        yield replace(problem, blocked=rest)
-    for rest in _fewer(problem.placed):
-        yield replace(problem, placed=rest)
+        yield Queens(smaller, piece=problem.piece), partial(_within, smaller)
+    if problem.placed or problem.blocked:
+        yield Queens(n, piece=problem.piece), stay
+    corners = [(row, column) for row in (n - 1, 0) for column in (n - 1, 0)]
+    for square in dict.fromkeys([*corners, *problem.placed]) if n > 1 else ():
+        relocate = partial(_without_lines, square)
+        placed, blocked = (
+            filter(None, map(relocate, x)) for x in (problem.placed, problem.blocked)
+        )
+        yield Queens(n - 1, piece=problem.piece, placed=placed, blocked=blocked), relocate
+    for rest in fewer(problem.blocked):
+        yield replace(problem, blocked=rest), stay
+    for rest in fewer(problem.placed):
+        yield replace(problem, placed=rest), stay
 
 
-def _without_lines(problem: Queens, through: Square) -> Queens:
-    """The board with one row and one column cut out."""
-    row, column = through
-    placed, blocked = (
-        [(r - (r > row), c - (c > column)) for r, c in squares if r != row and c != column]
-        for squares in (problem.placed, problem.blocked)
-    )
-    return Queens(problem.n - 1, piece=problem.piece, placed=placed, blocked=blocked)
+def _within(n: int, square: Square) -> Square | None:
+    return square if max(square) < n else None
 
 
-def _fewer(squares: tuple[Square, ...]) -> Iterator[tuple[Square, ...]]:
-    """The squares without a run of them: all, then halves, and so on down to single ones."""
-    run = len(squares)
-    while run:
-        for start in range(0, len(squares), run):
-            yield squares[:start] + squares[start + run :]
-        run //= 2
+def _without_lines(through: Square, square: Square) -> Square | None:
+    """Where a square lies once a row and a column are cut out."""
+    (row, column), (r, c) = through, square
+    return None if r == row or c == column else (r - (r > row), c - (c > column))

@@ -17,7 +17,7 @@ from knightboard.problems.queens.param import is_param, read_param, write_param
 from knightboard.problems.queens.pictures import body_lines, read_picture
 from knightboard.problems.queens.placements import read_placement, write_placement
 from knightboard.problems.queens.problem import Queens, pieces
-from knightboard.problems.squares import as_square, parse_size
+from knightboard.problems.squares import Relocate, as_square, parse_size
 from knightboard.problems.terms.kind import SETTINGS, ModelledKind
 from knightboard.problems.verdict import Verdict
 from knightboard.support.errors import InputError
@@ -58,9 +58,6 @@ class QueensKind(ModelledKind[Queens]):
         """`queens` takes either piece, as its --piece does."""
         return isinstance(problem, Queens) and self._piece in ("queen", problem.piece)
 
-    def variant(self, problem: Queens) -> str:
-        return problem.piece
-
     def size(self, problem: Queens) -> int:
         return problem.n
 
@@ -80,7 +77,7 @@ class QueensKind(ModelledKind[Queens]):
     def write_solution(self, problem: Queens, solution: Any) -> str:
         return write_placement(solution)
 
-    def write_instance(self, problem: Queens) -> tuple[str, str]:
+    def write_puzzle(self, problem: Queens) -> tuple[str, str]:
         return ".param", write_param(problem)
 
     def placeholders(self, problem: Queens) -> dict[str, str]:
@@ -93,7 +90,7 @@ class QueensKind(ModelledKind[Queens]):
         n = max([size, *(_least_board(square) for named in given.values() for square in named)])
         return replace(awkward_instance(random, n, piece), **given)
 
-    def shrink_puzzle(self, problem: Queens) -> Iterator[Queens]:
+    def shrink_puzzle(self, problem: Queens) -> Iterator[tuple[Queens, Relocate]]:
         return simpler_instances(problem)
 
 

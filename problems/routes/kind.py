@@ -11,6 +11,7 @@ from knightboard.problems.maps.small_boards import (
     open_squares,
     repacked,
     simpler_boards,
+    stay,
 )
 from knightboard.problems.packed import as_sequence
 from knightboard.problems.pieces import as_piece
@@ -19,7 +20,7 @@ from knightboard.problems.routes.formats import read_route, write_route
 from knightboard.problems.routes.problem import LongestPath, ShortestPath
 from knightboard.problems.routes.races import close_race, hidden_short_cut
 from knightboard.problems.routes.walk import as_squares, square_at
-from knightboard.problems.squares import Square, parse_size
+from knightboard.problems.squares import Relocate, Square, parse_size
 from knightboard.problems.terms.kind import SETTINGS, ModelledKind
 from knightboard.problems.terrain import letter_costs
 from knightboard.problems.verdict import Verdict
@@ -70,9 +71,6 @@ class RouteKind(ModelledKind[R]):
         ]
         return ", ".join([f"{goal} from {start} to {end} on {rows}x{columns}", *rules])
 
-    def variant(self, problem: R) -> str:
-        return str(problem.piece)
-
     def size(self, problem: R) -> int:
         return problem.board.shape[0] * problem.board.shape[1]
 
@@ -85,7 +83,7 @@ class RouteKind(ModelledKind[R]):
     def write_solution(self, problem: R, solution: Any) -> str:
         return write_route(solution)
 
-    def write_instance(self, problem: R) -> tuple[str, str] | None:
+    def write_puzzle(self, problem: R) -> tuple[str, str] | None:
         """None for a board with a cost for each square, unless its letters tell those costs."""
         board = problem.board
         stored = board.to_dict()
@@ -135,21 +133,21 @@ class RouteKind(ModelledKind[R]):
             settings.setdefault(name, square)
         return self.problem(board, **settings)
 
-    def shrink_puzzle(self, problem: R) -> Iterator[R]:
+    def shrink_puzzle(self, problem: R) -> Iterator[tuple[R, Relocate]]:
         ends = {name: getattr(problem, name) for name in _ENDS if getattr(problem, name) != "any"}
         for board, relocate in simpler_boards(problem.board):
             moved: dict[str, Any] = {name: relocate(square) for name, square in ends.items()}
             if board.costs.any() and all(x and board.is_open(x) for x in moved.values()):
-                yield replace(problem, board=board, **moved)
+                yield replace(problem, board=board, **moved), relocate
         for name, end in ends.items():
             for square in open_squares(problem.board):
                 if square < end:
                     moved = {name: square}
-                    yield replace(problem, **moved)
+                    yield replace(problem, **moved), stay
         if self.size(problem) in _REPACKED_SIZES:
-            for board, squares in repacked(problem.board, list(ends.values())):
+            for board, squares, relocate in repacked(problem.board, list(ends.values())):
                 moved = dict(zip(ends, squares, strict=True))
-                yield replace(problem, board=board, **moved)
+                yield replace(problem, board=board, **moved), relocate
 
 
 def _awkward_end(random: Random, board: Board, squares: list[Square]) -> Square:

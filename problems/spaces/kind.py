@@ -33,7 +33,6 @@ class SpaceKind(Kind[StateSpace]):
     problem = StateSpace
     baseline = "astar"
     largest = 30
-    storable = False
 
     def check(self, problem: StateSpace, solution: Any) -> Verdict:
         return check_moves(problem, solution)
@@ -43,6 +42,9 @@ class SpaceKind(Kind[StateSpace]):
 
     def describe(self, problem: StateSpace) -> str:
         return f"{problem.name} from {shorten(repr(problem.start), 60, placeholder=' ...')}"
+
+    def why_unstorable(self, problem: StateSpace) -> str:
+        return "is code"
 
     def size(self, problem: StateSpace) -> int:
         """Only a generated space has a size that is known without a search."""

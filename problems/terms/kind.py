@@ -1,24 +1,27 @@
 """A kind whose problems take constraints and an objective, and the checker of those."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from random import Random
 from typing import Any, ClassVar
 
 from knightboard.problems.kind import Kind
-from knightboard.problems.terms.constraints import Constraint, Stated
-from knightboard.problems.terms.linear import Term
+from knightboard.problems.squares import Relocate
+from knightboard.problems.terms.constraints import Avoid, Constraint, Stated, Visit
+from knightboard.problems.terms.linear import Comparison, Term
+from knightboard.problems.terms.measures import Measure, On
 from knightboard.problems.terms.problem import (
     M,
     Sense,
     bare,
     is_varied,
     objective_of,
+    own_constraints,
     shortened,
-    with_constraints,
     with_settings,
 )
+from knightboard.problems.terms.regions import Grid, Letters
 from knightboard.problems.verdict import Verdict, invalid
 from knightboard.support.errors import InputError
 
@@ -44,7 +47,11 @@ class ModelledKind(Kind[M]):
     def generate_puzzle(self, random: Random, size: int, **settings: Any) -> M: ...
 
     @abstractmethod
-    def shrink_puzzle(self, problem: M) -> Iterator[M]: ...
+    def write_puzzle(self, problem: M) -> tuple[str, str] | None: ...
+
+    @abstractmethod
+    def shrink_puzzle(self, problem: M) -> Iterator[tuple[M, Relocate]]:
+        """Simpler puzzles, each with where the squares of this one lie on it."""
 
     def sense(self, problem: M) -> Sense | None:
         objective = objective_of(problem)
@@ -75,23 +82,63 @@ class ModelledKind(Kind[M]):
             words.append("where " + " and ".join(shown + [f"{more:,} more"] * bool(more)))
         return ", ".join(words)
 
+    def baseline_for(self, problem: M) -> str:
+        return "cpsat" if is_varied(problem) else self.baseline
+
+    def why_unstorable(self, problem: M) -> str | None:
+        own = own_constraints(problem)
+        return f"has {shortened(own[0])}, a constraint of your own" if own else None
+
+    def variant(self, problem: M) -> tuple[str, ...]:
+        """The piece, the objective and the sorts of constraint. Squares and limits may differ."""
+        goal = ""
+        if objective := objective_of(problem):
+            words = sorted(f"{k} * " * (k != 1) + _outline(x) for x, k in objective.term.parts)
+            words += [str(objective.term.constant)] * bool(objective.term.constant or not words)
+            goal = f"{objective.sense}imizing {' + '.join(words)}"
+        sorts = " and ".join(sorted(set(map(_sort_of, problem.constraints))))
+        return str(problem.piece), goal, sorts and f"with {sorts}"  # type: ignore[attr-defined]
+
+    def write_instance(self, problem: M) -> tuple[str, str] | None:
+        return None if is_varied(problem) else self.write_puzzle(problem)
+
     def load(self, instance: str, **settings: Any) -> M:
-        stated = {key: settings.pop(key) for key in SETTINGS if key in settings}
-        return with_settings(self.load_puzzle(instance, **settings), stated, Path())
+        own, stated = split_settings(settings)
+        return with_settings(self.load_puzzle(instance, **own), stated, Path())
 
     def generate(self, random: Random, size: int, **settings: Any) -> M:
-        stated = {key: settings.pop(key) for key in SETTINGS if key in settings}
-        return with_settings(self.generate_puzzle(random, size, **settings), stated, Path())
+        own, stated = split_settings(settings)
+        return with_settings(self.generate_puzzle(random, size, **own), stated, Path())
 
     def shrink(self, problem: M) -> Iterator[M]:
-        if not is_varied(problem):
-            yield from self.shrink_puzzle(problem)
-            return
-        yield bare(problem)
-        for at in range(len(problem.constraints)):
-            yield with_constraints(
-                problem, problem.constraints[:at] + problem.constraints[at + 1 :]
-            )
+        from knightboard.problems.terms.varying.shrinking import simpler_problems
+
+        return simpler_problems(problem, self.shrink_puzzle(bare(problem)))
+
+
+def split_settings(settings: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The puzzle's own settings, and those that state constraints or an objective."""
+    own = {key: x for key, x in settings.items() if key not in SETTINGS}
+    return own, {key: x for key, x in settings.items() if key in SETTINGS and x is not None}
+
+
+def _outline(measure: Measure) -> str:
+    """A measure without the squares and weights, which differ from one instance to the next."""
+    if isinstance(measure, On) and not isinstance(measure.region, Letters):
+        is_weighted = isinstance(measure.region, Grid) and not measure.region.is_mask
+        return "on(weights)" if is_weighted else "on(squares)"
+    return measure._text(False) if isinstance(measure, On) else measure.name
+
+
+def _sort_of(constraint: Constraint) -> str:
+    match constraint:
+        case Visit(ordered=ordered):
+            return "ordered " * ordered + "waypoints"
+        case Avoid():
+            return "squares to avoid"
+        case Comparison():
+            return "limits"
+    return str(constraint) if isinstance(constraint, Stated) else type(constraint).__name__
 
 
 def _holds(constraint: Constraint, problem: M, solution: Any) -> bool:

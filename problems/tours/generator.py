@@ -6,9 +6,9 @@ from random import Random
 from typing import Any
 
 from knightboard.problems.board import Board, open_count
-from knightboard.problems.maps.small_boards import awkward_board, open_squares, simpler_boards
+from knightboard.problems.maps.small_boards import awkward_board, open_squares, simpler_boards, stay
 from knightboard.problems.pieces import as_piece, leaps
-from knightboard.problems.squares import Shape, Square, as_pair, parse_square
+from knightboard.problems.squares import Relocate, Shape, Square, as_pair, parse_square
 from knightboard.problems.terrain import BARRIER, PLAIN, ROCK, TELEPORT
 from knightboard.problems.tours.problem import Tour
 
@@ -108,7 +108,7 @@ def _cut_out(random: Random, shape: Shape, kept: list[Square], teleports: list[S
     )
 
 
-def simpler_tours(problem: Tour) -> Iterator[Tour]:
+def simpler_tours(problem: Tour) -> Iterator[tuple[Tour, Relocate]]:
     """Variants with fewer constraints, then on simpler boards, then with an end moved earlier."""
     ends = {name: getattr(problem, name) for name in _ENDS if getattr(problem, name)}
     changes: list[dict[str, Any]] = [{"clues": ()}] if problem.clues else []
@@ -116,15 +116,15 @@ def simpler_tours(problem: Tour) -> Iterator[Tour]:
     changes += [{"closed": False}] if problem.closed else []
     if len(problem.clues) > 1:
         changes += [{"clues": [x for x in problem.clues if x != gone]} for gone in problem.clues]
-    yield from (replace(problem, **change) for change in changes)
+    yield from ((replace(problem, **change), stay) for change in changes)
     for board, relocate in simpler_boards(problem.board):
         moved: dict[str, Any] = {name: relocate(square) for name, square in ends.items()}
         if open_count(board) and all(x and board.is_open(x) for x in moved.values()):
             clues = [(relocate(square), number) for square, number in problem.clues]
             kept = [(x, n) for x, n in clues if x and board.is_open(x) and n <= open_count(board)]
-            yield replace(problem, board=board, clues=tuple(kept), **moved)
+            yield replace(problem, board=board, clues=tuple(kept), **moved), relocate
     for name, end in ends.items():
         for square in open_squares(problem.board):
             if square < end:
                 moved = {name: square}
-                yield replace(problem, **moved)
+                yield replace(problem, **moved), stay

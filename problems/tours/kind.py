@@ -10,6 +10,7 @@ from knightboard.problems.board import open_count
 from knightboard.problems.packed import as_sequence
 from knightboard.problems.routes.kind import load_board
 from knightboard.problems.routes.walk import has_one_way_move
+from knightboard.problems.squares import Relocate
 from knightboard.problems.terms.kind import SETTINGS, ModelledKind
 from knightboard.problems.tours.checker import check_tour, tour_squares
 from knightboard.problems.tours.formats import read_tour
@@ -61,9 +62,6 @@ class TourKind(ModelledKind[Tour]):
         changed = [key for key, value in defaults.items() if getattr(problem, key) != value]
         return ", ".join([" ".join(words), *(f"{key} {getattr(problem, key)}" for key in changed)])
 
-    def variant(self, problem: Tour) -> str:
-        return str(problem.piece)
-
     def size(self, problem: Tour) -> int:
         return open_count(problem.board)
 
@@ -76,7 +74,7 @@ class TourKind(ModelledKind[Tour]):
     def write_solution(self, problem: Tour, solution: Any) -> str:
         return write_grid(problem.board, numbered(problem.board, solution))
 
-    def write_instance(self, problem: Tour) -> tuple[str, str]:
+    def write_puzzle(self, problem: Tour) -> tuple[str, str]:
         return ".txt", f"{problem.board}\n"
 
     def placeholders(self, problem: Tour) -> dict[str, str]:
@@ -88,7 +86,7 @@ class TourKind(ModelledKind[Tour]):
     def generate_puzzle(self, random: Random, size: int, **settings: Any) -> Tour:
         return awkward_tour(random, size, _with_clues(settings))
 
-    def shrink_puzzle(self, problem: Tour) -> Iterator[Tour]:
+    def shrink_puzzle(self, problem: Tour) -> Iterator[tuple[Tour, Relocate]]:
         return simpler_tours(problem)
 
 

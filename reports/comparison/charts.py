@@ -1,6 +1,5 @@
 """The charts of one group of a comparison."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -115,7 +114,7 @@ def _gaps(group: Group, styles: Styles) -> Picture:
     for at, (solver, style) in enumerate(styles.items()):
         cells = group.solvers[solver]
         every = [cell.instance.gap(row) for cell in cells for row in cell.rows]
-        gaps = np.sort([gap for gap in every if gap is not None and gap < math.inf])
+        gaps = np.sort([gap for gap in every if gap is not None])
         names.append(f"{shortened(label(solver), 24)} ({len(gaps):,}/{len(every):,})")
         if len(gaps):
             shown, widest = np.unique(gaps[_thinned(len(gaps))]), max(widest, gaps[-1])
@@ -173,7 +172,7 @@ def _progress(instance: Instance, rows: dict[str, Row], styles: Styles) -> Pictu
     else:
         margin = 0.12 * (high - low) or 1
         axes.yaxis.set_major_locator(MaxNLocator(6, integer=low == int(low) and high == int(high)))
-        axes.set_ylim(max(low - margin, min(low, 0)), high + margin)
+        axes.set_ylim(low - margin if low < 0 else max(low - margin, 0), high + margin)
         axes.yaxis.set_major_formatter(FuncFormatter(lambda y, _: f"{y:,.10g}"))
     caption = f"On {instance.name}, for each solver's first seed. Dashed lines are proved bounds."
     return Picture("Objective and bound over time", caption, svg(axes))

@@ -21,8 +21,6 @@ def average(value: float) -> str:
 def percent(share: float | None) -> str:
     if share is None:
         return NONE
-    if share == math.inf:
-        return "infinite"
     if share in (0, 1) or share >= 10:
         return f"{share:,.0%}"
     if 0.9995 <= share < 1:

@@ -14,9 +14,11 @@ from knightboard.experiments.analysis.measures import (
 )
 from knightboard.experiments.analysis.paired import LEVEL, Duel, duels
 from knightboard.experiments.runs import Runs
+from knightboard.experiments.storage.store import refusals
 from knightboard.reports.comparison import rounding as figures
 from knightboard.reports.comparison.rounding import NONE, percent, plural
 from knightboard.reports.tabular import Table, as_latex, as_markdown, as_text
+from knightboard.support.values import printable
 from knightboard.workers.task import OUTCOMES, Row
 
 MANY_SEEDS = 10  # from here on, shares and search costs say more than single runs
@@ -41,10 +43,10 @@ def terminal_table(runs: Runs) -> str:
 
 def caveats(runs: Runs) -> list[str]:
     """What a reader of any of the tables must know."""
-    missing = runs.about.get("missing")
-    if not isinstance(missing, int):
-        return []
-    return [f"The comparison is unfinished: it lacks {plural(missing, 'planned run')}."]
+    missing, notes = runs.about.get("missing"), list(map(printable, refusals(runs.about)))
+    if isinstance(missing, int):
+        notes.append(f"The comparison is unfinished: it lacks {plural(missing, 'planned run')}.")
+    return notes
 
 
 def markdown_tables(runs: Runs) -> str:

@@ -17,6 +17,7 @@ from knightboard.problems.budget import OutOfTime, Run
 from knightboard.problems.kinds import KINDS, kind_of
 from knightboard.problems.results import Answer
 from knightboard.problems.solution_files import read_solution
+from knightboard.problems.terms.problem import is_varied
 from knightboard.solvers.external.base import OwnSolver, SolverCrash, leeway
 from knightboard.solvers.external.process import end_group, end_tree, ending, kill_group_on_close
 from knightboard.solvers.external.source import files_hash, named_code
@@ -62,6 +63,13 @@ class Program(OwnSolver):
         if problem.kind not in KINDS:
             return f"{self.label} is a program, and this problem exists only in Python"
         kind = kind_of(problem)
+        if why := kind.why_unstorable(problem):
+            return f"{self.label} is a program, and this problem {why}, which exists only in Python"
+        if is_varied(problem) and (told := sorted(self.wanted & {"map", "n"})):
+            return (
+                f"{self.label} takes {{{told[0]}}}, which states no constraint and no objective; "
+                "leave it out, and read the JSON on standard input"
+            )
         known = [*kind.placeholders(problem), "seed"]
         if self.wanted <= set(known):
             return None

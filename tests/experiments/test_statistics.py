@@ -149,7 +149,7 @@ def test_instances_proved_infeasible_are_a_group_of_their_own():
         (PATH, run("a", "unknown", bound=25), 25, "optimum", 0),
         (PATH, run("a", objective=22, bound=10), 25, "bound", 1.5),
         (PATH, run("a", objective=20, bound=0), 25, "best found", 0.25),
-        (PATH, run("a", "optimal", objective=0), 25, "optimum", math.inf),
+        (PATH, run("a", "optimal", objective=0), 25, "optimum", 25),
         (PATH, run("a", "optimal", objective=30, outcome="contradicted"), 25, "best found", 0),
         (LONGEST, run("a", "optimal", objective=50), 40, "optimum", 0.2),
         (LONGEST, run("a", objective=45, bound=80), 40, "bound", 0.5),

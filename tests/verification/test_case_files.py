@@ -99,7 +99,7 @@ def test_files_as_people_save_them(read, saved):
         ("count = 4", "count = 0\nsolution = [1, 3, 5, 0, 2, 4]", "cannot be infeasible"),
         ("format = 1", 'skip = ["cspat"]', "unknown solver"),
         ('"queens"', '"amazes"', "needs the key 'instance'"),
-        ('"queens"\nn = 6', '"path"\ninstance = 6', "not counted"),
+        ('"queens"\nn = 6', '"klondike"\ninstance = 6', "not counted"),
         ("n = 6", "n = 1000000000000", "at most"),
         ("n = 6", "n = " + "[" * 100_000, "nested too deep"),
     ],

@@ -1,0 +1,1 @@
+"""Constraints and objectives for generated instances: drawing them, and shrinking them."""

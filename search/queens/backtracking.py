@@ -3,17 +3,18 @@
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import partial
-from typing import Protocol
+from functools import cache, partial
+from typing import Any, Protocol
 
 from knightboard.problems.budget import Run
 from knightboard.problems.queens.problem import Queens, is_plain, leaps
 from knightboard.problems.queens.symmetry import representatives
 from knightboard.problems.results import Answer, Tally
 from knightboard.search.queens import masks, orientations
+from knightboard.search.queens.forward import Forward
 from knightboard.search.queens.parts import Counter, Part, add_up
+from knightboard.search.queens.sweep import Sweep
 from knightboard.search.queens.wide import WideForward
-from knightboard.support.clock import off_clock
 
 WIDEST_COMPILED = 64
 
@@ -72,11 +73,14 @@ def _board(problem: Queens) -> list[int]:
 
 
 def _engine(problem: Queens, compiled: bool) -> Callable[..., Enumerator]:
-    if not compiled or problem.n > WIDEST_COMPILED:
-        return WideForward
-    with off_clock():
-        from knightboard.search.queens.forward import Forward
-    return Forward
+    return _compiled(Forward) if compiled and problem.n <= WIDEST_COMPILED else WideForward
+
+
+@cache
+def _compiled(engine: Any) -> Any:
+    """An engine whose kernel is compiled now, on this thread and so off its clock."""
+    engine([1], False).advance()
+    return engine
 
 
 def _split(problem: Queens, allowed: list[int], again: bool = False) -> list[list[int]]:
@@ -88,13 +92,7 @@ def _split(problem: Queens, allowed: list[int], again: bool = False) -> list[lis
 def _all(problem: Queens, compiled: bool) -> list[Part]:
     n, allowed = problem.n, _board(problem)
     is_roomy = sum(mask.bit_count() for mask in allowed) > _ROOMY * n * n
-    engine: Callable[..., Counter]
-    if compiled and is_roomy:
-        with off_clock():
-            from knightboard.search.queens.sweep import Sweep
-        engine = Sweep
-    else:
-        engine = _engine(problem, compiled)
+    engine = _compiled(Sweep) if compiled and is_roomy else _engine(problem, compiled)
     if is_plain(problem) and n <= WIDEST_COMPILED:
         cases = list(orientations.cases(n, leaps(problem)))
     else:

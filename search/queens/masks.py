@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-Square = tuple[int, int]
+from knightboard.problems.squares import Square
 
 
 def board(

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
 from contextlib import contextmanager
+from typing import Any
 
 from knightboard.problems.budget import Budget, Run
 from knightboard.search.queens.join.ledger import Ledger
@@ -28,7 +29,7 @@ def work_elsewhere(ledger: Ledger, run: Run, executor: Executor) -> None:
     """
     queue = deque(ledger.pending)
     window = max(_FEWEST_IN_FLIGHT, 2 * run.threads)
-    flying: dict[Future[tuple[int, ...]], Part] = {}
+    flying: dict[Future[tuple[Any, ...]], Part] = {}
     try:
         while (queue or flying) and not run.budget.expired():
             if queue and len(flying) < window:
@@ -42,8 +43,8 @@ def work_elsewhere(ledger: Ledger, run: Run, executor: Executor) -> None:
                 wait(flying, min(_POLL_SECONDS, run.budget.remaining()), FIRST_COMPLETED)
                 for future in [future for future in flying if future.done()]:
                     with _blaming_the_cluster():
-                        future.result()
-                    _collect(future, flying.pop(future), ledger)
+                        outcome = Outcome(*future.result())
+                    ledger.add(flying.pop(future), outcome)
                 run.progress(ledger.done, ledger.total)
     finally:
         give_up = time.monotonic() + _CANCEL_SECONDS
@@ -52,21 +53,16 @@ def work_elsewhere(ledger: Ledger, run: Run, executor: Executor) -> None:
                 if time.monotonic() < give_up:
                     future.cancel()
             elif not future.cancelled() and future.exception() is None:
-                _collect(future, part, ledger)
+                ledger.add(part, Outcome(*future.result()))
 
 
-def work_part(scheme: int, n: int, seconds: float, *part: int) -> tuple[int, ...]:
+def work_part(scheme: int, n: int, seconds: float, *part: int) -> tuple[Any, ...]:
     """What a worker runs. Only plain numbers travel, and it keeps no memory afterwards."""
     if scheme != SCHEME:
         raise InputError("a worker has another version of knightboard; install the same everywhere")
     compile_kernels([Part(*part)])
     budget = Budget(seconds or 1e-9)
     return tuple(Worker(n).work(Part(*part), lambda: not budget.expired()))
-
-
-def _collect(future: Future[tuple[int, ...]], part: Part, ledger: Ledger) -> None:
-    weight, halves, finished = future.result()
-    ledger.add(part, Outcome(weight, halves, bool(finished)))
 
 
 @contextmanager

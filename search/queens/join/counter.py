@@ -1,5 +1,6 @@
 """The solver `join`: count the solutions of plain N-Queens."""
 
+from collections.abc import Iterator
 from contextlib import closing, nullcontext
 
 from knightboard.problems.budget import Run
@@ -9,7 +10,8 @@ from knightboard.search.queens.join.checkpoint import Checkpoint
 from knightboard.search.queens.join.cluster import ClusterFailure, work_elsewhere
 from knightboard.search.queens.join.ledger import Ledger
 from knightboard.search.queens.join.limits import refuses
-from knightboard.search.queens.join.threads import work_here
+from knightboard.search.queens.join.parts import Part, Worker, compile_kernels
+from knightboard.search.queens.threads import GoOn, share_out
 from knightboard.support.errors import InputError
 from knightboard.support.files import FilePath
 
@@ -27,10 +29,20 @@ def count(
         ledger = Ledger(n, unique, file)
         try:
             if run.executor is None:
-                work_here(ledger, run)
+                _work_here(ledger, run)
             else:
                 work_elsewhere(ledger, run, run.executor)
         except ClusterFailure as failure:
             return ledger.tally(f"the cluster failed ({failure})")
     run.progress(ledger.done, ledger.total)
     return ledger.tally("stopped by the time limit")
+
+
+def _work_here(ledger: Ledger, run: Run) -> None:
+    def work(parts: Iterator[Part], go_on: GoOn) -> None:
+        worker = Worker(ledger.n)
+        for part in parts:
+            ledger.add(part, worker.work(part, go_on))
+
+    compile_kernels(ledger.pending)
+    share_out(ledger.pending, work, run, lambda: run.progress(ledger.done, ledger.total))

@@ -4,7 +4,8 @@ import threading
 
 from knightboard.problems.results import Tally
 from knightboard.search.queens.join.checkpoint import Checkpoint
-from knightboard.search.queens.join.parts import Outcome, Part, plan, solutions
+from knightboard.search.queens.join.parts import Outcome, Part, plan
+from knightboard.search.queens.join.splits import THIRDS
 from knightboard.support.errors import SolverError
 
 
@@ -20,7 +21,7 @@ class Ledger:
         self.done = self._resumed = self.total - len(self.pending)
         self._weight = sum(known.get(part, 0) for part in parts)
         self._halves = 0
-        self._unique = unique
+        self._weight_of_one = THIRDS * (8 if unique else 1)
         self._checkpoint = checkpoint
         self._lock = threading.Lock()
 
@@ -34,7 +35,7 @@ class Ledger:
 
     def tally(self, why_stopped: str) -> Tally:
         """The count so far. No weight is negative, so it is never more than the truth."""
-        count, remainder = solutions(self._weight, self._unique)
+        count, remainder = divmod(self._weight, self._weight_of_one)
         stats = {"parts": self.done, "resumed": self._resumed, "half_boards": self._halves}
         if self.done < self.total:
             reason = f"{why_stopped} after {self.done:,} of {self.total:,} parts"

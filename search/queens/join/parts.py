@@ -64,11 +64,6 @@ def plan(n: int, unique: bool) -> list[Part]:
     return parts
 
 
-def solutions(weight: int, unique: bool) -> tuple[int, int]:
-    """Turn a total weight into a count, and a remainder that is 0 once every part is in."""
-    return divmod(weight, THIRDS * (8 if unique else 1))
-
-
 def compile_kernels(parts: Iterable[Part]) -> None:
     """Compile what these parts need, off the calling thread's clock."""
     with off_clock():

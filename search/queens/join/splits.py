@@ -14,12 +14,7 @@ from knightboard.kernels.integers import popcount
 from knightboard.kernels.jit import kernel
 from knightboard.search.queens.join.frames import NORTH_WEST, SOUTH_WEST
 from knightboard.search.queens.join.halves import FULL, join, shelve_pair
-from knightboard.search.queens.join.matching import (
-    Words,
-    batch_size,
-    count_disjoint,
-    store,
-)
+from knightboard.search.queens.join.matching import Words, batch_size, count_disjoint, store
 from knightboard.search.queens.join.space import Space
 
 THIRDS = 3

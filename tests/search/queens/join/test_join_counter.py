@@ -85,7 +85,7 @@ def test_an_interrupt_leaves_no_thread_running():
 
     with pytest.raises(KeyboardInterrupt):
         count(Queens(22), Run(threads=3, progress=progress))
-    assert not [thread for thread in threading.enumerate() if "join" in thread.name]
+    assert not [thread for thread in threading.enumerate() if "knightboard-count" in thread.name]
 
 
 def test_an_error_in_another_thread_ends_the_count(monkeypatch):

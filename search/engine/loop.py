@@ -70,7 +70,7 @@ class Search(ABC):
         return None
 
     def answer(self) -> Answer:
-        """Run the search."""
+        """Search within the run's limits. The answer holds the graph if the run asks for it."""
         try:
             emptied, reason = self._explore(), None
         except _Stopped as limit:

@@ -1,42 +1,39 @@
 """A user's state space on the engine."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from knightboard.problems.budget import Run
 from knightboard.problems.results import Answer
 from knightboard.problems.spaces.problem import StateSpace, as_number, steps
-from knightboard.search.engine.searches import search
+from knightboard.search.engine.searches import AStar, BestFirst, BreadthFirst, DepthFirst
 from knightboard.search.engine.space import Space
 from knightboard.support.errors import InputError
 from knightboard.support.values import brief
 
 
 def bfs(problem: StateSpace, run: Run) -> Answer:
-    return search("bfs", _space(problem), run)
+    return BreadthFirst(_space(problem), run).answer()
 
 
 def dfs(problem: StateSpace, run: Run) -> Answer:
-    return search("dfs", _space(problem), run)
+    return DepthFirst(_space(problem), run).answer()
 
 
 def bestfirst(problem: StateSpace, run: Run) -> Answer:
-    return search("bestfirst", _space(problem), run)
+    return BestFirst(_space(problem), run).answer()
 
 
 def astar(problem: StateSpace, run: Run) -> Answer:
-    return search("astar", _space(problem), run)
+    return AStar(_space(problem), run).answer()
 
 
 def _space(problem: StateSpace) -> Space:
     """It has no floor: only A*, which cannot do without, rests a proof on a user's estimate."""
-
-    def successors(state: Any) -> Iterator[tuple[Any, Any, float]]:
-        return steps(problem, state)
-
     return Space(
         start=problem.start,
-        successors=successors,
+        successors=partial(steps, problem),
         is_goal=problem.is_goal,
         estimate=_numeric(problem.estimate, "estimate"),
         priority=_numeric(problem.priority, "priority"),

@@ -6,7 +6,6 @@ from heapq import heappop, heappush
 
 from knightboard.problems.budget import Run
 from knightboard.problems.judge import beats
-from knightboard.problems.results import Answer
 from knightboard.search.engine.loop import Search
 from knightboard.search.engine.space import Space
 from knightboard.search.engine.tree import NONE
@@ -165,16 +164,3 @@ class AStar(Search):
 
 def _zero(state: object) -> int:
     return 0
-
-
-_SEARCHES: dict[str, type[Search]] = {
-    "bfs": BreadthFirst,
-    "dfs": DepthFirst,
-    "bestfirst": BestFirst,
-    "astar": AStar,
-}
-
-
-def search(order: str, space: Space, run: Run) -> Answer:
-    """Search within the run's limits. The answer holds the graph if the run asks for it."""
-    return _SEARCHES[order](space, run).answer()

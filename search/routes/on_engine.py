@@ -9,26 +9,26 @@ from knightboard.problems.budget import Budget, Run
 from knightboard.problems.results import Answer
 from knightboard.problems.routes.problem import ShortestPath, unreachable
 from knightboard.problems.squares import Square
-from knightboard.search.engine.searches import search
+from knightboard.search.engine.searches import AStar, BestFirst, BreadthFirst, DepthFirst
 from knightboard.search.engine.space import Space
 
 Step = tuple[tuple[Square, ...], Square, int]
 
 
 def bfs(problem: ShortestPath, run: Run) -> Answer:
-    return search("bfs", route_space(problem, run.budget), run)
+    return BreadthFirst(route_space(problem, run.budget), run).answer()
 
 
 def dfs(problem: ShortestPath, run: Run) -> Answer:
-    return search("dfs", route_space(problem, run.budget), run)
+    return DepthFirst(route_space(problem, run.budget), run).answer()
 
 
 def bestfirst(problem: ShortestPath, run: Run) -> Answer:
-    return search("bestfirst", route_space(problem, run.budget), run)
+    return BestFirst(route_space(problem, run.budget), run).answer()
 
 
 def astar(problem: ShortestPath, run: Run) -> Answer:
-    return search("astar", route_space(problem, run.budget), run)
+    return AStar(route_space(problem, run.budget), run).answer()
 
 
 def route_space(problem: ShortestPath, budget: Budget) -> Space:

@@ -6,7 +6,7 @@ from functools import partial
 from knightboard.problems.budget import Run
 from knightboard.problems.klondike.problem import Klondike
 from knightboard.problems.results import Answer
-from knightboard.search.engine.searches import search
+from knightboard.search.engine.searches import AStar, BestFirst, BreadthFirst, DepthFirst
 from knightboard.search.klondike.game import Game
 from knightboard.search.klondike.shortest import ShortestSearch
 from knightboard.search.klondike.space import cards_left, moves_left, score, state_space
@@ -33,19 +33,19 @@ def astar(problem: Klondike, run: Run, *, estimate: str, memory: int) -> Answer:
     game, strong = Game(problem), estimate == "strong"
     if run.record or run.exhaust:
         bound = partial(moves_left, game) if strong else cards_left
-        return search("astar", replace(state_space(game, pruned=True), estimate=bound), run)
+        return AStar(replace(state_space(game, pruned=True), estimate=bound), run).answer()
     return ShortestSearch(game, strong, memory * MIB).solve(run)
 
 
 def bestfirst(problem: Klondike, run: Run, **weights: float) -> Answer:
     game = Game(problem)
     space = replace(state_space(game, pruned=True), priority=lambda x: score(game, x, **weights))
-    return search("bestfirst", space, run)
+    return BestFirst(space, run).answer()
 
 
 def bfs(problem: Klondike, run: Run, *, prune: bool) -> Answer:
-    return search("bfs", state_space(Game(problem), pruned=prune), run)
+    return BreadthFirst(state_space(Game(problem), pruned=prune), run).answer()
 
 
 def dfs(problem: Klondike, run: Run, *, prune: bool) -> Answer:
-    return search("dfs", state_space(Game(problem), pruned=prune), run)
+    return DepthFirst(state_space(Game(problem), pruned=prune), run).answer()

@@ -9,7 +9,7 @@ import pytest
 
 import knightboard as kb
 from knightboard.problems.budget import Budget, Run
-from knightboard.search.engine.searches import search
+from knightboard.search.engine.searches import BreadthFirst
 from knightboard.search.engine.space import Space
 
 SEARCHES = ("bfs", "dfs", "bestfirst", "astar")
@@ -246,8 +246,8 @@ def test_the_time_limit_holds_within_one_endless_expansion():
 
 def test_an_endless_space_stops_at_the_capacity_unless_a_node_limit_is_set():
     space = Space(start=0, successors=counting, capacity=50)
-    assert "its memory limit, at 50 nodes" in search("bfs", space, Run()).reason
-    assert search("bfs", space, Run(budget=Budget(max_nodes=80))).stats["expanded"] == 80
+    assert "its memory limit, at 50 nodes" in BreadthFirst(space, Run()).answer().reason
+    assert BreadthFirst(space, Run(budget=Budget(max_nodes=80))).answer().stats["expanded"] == 80
 
 
 def test_a_recording_has_a_smaller_capacity(monkeypatch):

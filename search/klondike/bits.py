@@ -20,6 +20,8 @@ These functions run both as plain Python and compiled, so no value may need more
 
 from typing import Any
 
+from knightboard.kernels.integers import popcount
+
 Array = Any  # a numpy array when compiled, a memoryview of it otherwise
 
 SUIT = 0x1FFF
@@ -38,15 +40,6 @@ BENEATH, DEPTH, EARLIER, LOWER, ORDER, SETS = range(6)
 ROWS = 6
 # The row `SETS`: the cards dealt above their twin, above a lower card of their suit, to the talon.
 OVER_TWIN, OVER_LOWER, DEALT_TALON = range(3)
-
-
-def size(cards: int) -> int:
-    """How many cards a set holds."""
-    count = 0
-    while cards:
-        cards &= cards - 1
-        count += 1
-    return count
 
 
 def either(cards: int) -> int:
@@ -96,7 +89,7 @@ def bare_types(shown: int, built: int) -> int:
 
 def has_space(anchors: int, built: int) -> bool:
     """Whether a pile is empty."""
-    return size(anchors | built & KINGS) < PILES
+    return popcount(anchors | built & KINGS) < PILES
 
 
 def placeable(anchors: int, built: int) -> int:
@@ -183,7 +176,7 @@ def within_reach(deal: Array, talon: int, turned: int, draw: int) -> int:
 
 def draws_needed(deal: Array, talon: int, turned: int, card: int, draw: int) -> int:
     """The draws that bring `card` to the top of a waste that has `turned` cards, or -1."""
-    place, cards = size(talon & deal[EARLIER, card % SLOTS]) + 1, size(talon)
+    place, cards = popcount(talon & deal[EARLIER, card % SLOTS]) + 1, popcount(talon)
     rest = (cards - turned + draw - 1) // draw
     if place == cards:
         return rest

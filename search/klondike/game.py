@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from knightboard.kernels.integers import popcount
 from knightboard.problems.klondike.problem import Klondike
 from knightboard.search.klondike import bits
-from knightboard.search.klondike.bits import DECK, KINGS, SLOTS, SUIT, size
+from knightboard.search.klondike.bits import DECK, KINGS, SLOTS, SUIT
 
 NAMES = {
     1 << 16 * lane + height: rank + suit
@@ -108,7 +109,7 @@ class Game:
 
     def turn(self, table: Table) -> tuple[str, Table]:
         """A draw. A recycle is free and serves only the next draw, so the two are one step."""
-        cards = size(table.talon)
+        cards = popcount(table.talon)
         if table.turned == cards:
             return "recycle draw", table._replace(turned=min(self.draw, cards))
         return "draw", table._replace(turned=min(table.turned + self.draw, cards))

@@ -9,6 +9,7 @@ Invariant: no open state is filed below `counters[BOUND]`, and no win is shorter
 reached more cheaply is stored and opened again, so the estimate need only be admissible.
 """
 
+from knightboard.kernels.integers import popcount
 from knightboard.kernels.jit import kernel
 from knightboard.search.klondike.bits import (
     DEALT_TALON,
@@ -32,7 +33,6 @@ from knightboard.search.klondike.bits import (
     parents,
     placeable,
     safe_cards,
-    size,
     tops,
     twins,
     unlock,
@@ -71,7 +71,7 @@ def estimate(deal: Array, buried: int, home: int, turned: int, draw: int) -> int
                 late += 1 if passed & deal[LOWER, card % SLOTS] else 0
                 passed |= card
     draws = (place - turned + draw - 1) // draw + (late + draw - 1) // draw
-    return size(DECK & ~home) + draws + size(buried & deal[SETS, OVER_LOWER])
+    return popcount(DECK & ~home) + draws + popcount(buried & deal[SETS, OVER_LOWER])
 
 
 def crossing(card: int, parent: int) -> int:
@@ -107,7 +107,7 @@ def offer(deal: Array, store: Store, parent: int, move: int, cost: int, state: S
     if counters[STRONG]:
         total = cost + estimate(deal, buried, home, layout >> 32, counters[DRAW])
     else:
-        total = cost + size(DECK & ~home)
+        total = cost + popcount(DECK & ~home)
     if total >= len(opens):
         counters[CUT] = 1
         return
@@ -133,7 +133,7 @@ def play(deal: Array, store: Store, row: int, card: int, onto: int, steps: int) 
         buried, anchors = unlock(deal, buried, anchors, card)
     elif card & buried:
         buried ^= card
-        turned = size(buried & deal[EARLIER, card % SLOTS])
+        turned = popcount(buried & deal[EARLIER, card % SLOTS])
     home = home & ~card if onto else home | card
     if onto:
         crossed |= crossing(card, onto)

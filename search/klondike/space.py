@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 
+from knightboard.kernels.integers import popcount
 from knightboard.problems.klondike.printing import table_text
 from knightboard.search.engine.space import Space
 from knightboard.search.klondike import bits
-from knightboard.search.klondike.bits import DECK, KINGS, size
+from knightboard.search.klondike.bits import DECK, KINGS
 from knightboard.search.klondike.game import FOUNDATION, NAMES, NO_WIN, WASTE, Game, Table, each
 from knightboard.search.klondike.shortest_kernel import estimate
 
@@ -19,7 +20,7 @@ def state_space(game: Game, *, pruned: bool) -> Space:
     return Space(
         start=game.start,
         successors=partial(useful_moves if pruned else every_move, game),
-        is_goal=is_won,
+        is_goal=lambda table: table.home == DECK,
         floor=moves_left(game, game.start) if pruned else cards_left(game.start),
         text=partial(text, game),
         spell=lambda steps: " ".join(steps).split(),
@@ -34,10 +35,6 @@ def text(game: Game, table: Table) -> str:
     talon = [NAMES[card] for card in game.talon(table)]
     tops = [NAMES[card] for card in each(bits.tops(table.home))]
     return table_text(piles, talon[table.turned :], talon[: table.turned], tops)
-
-
-def is_won(table: Table) -> bool:
-    return table.home == DECK
 
 
 def every_move(game: Game, table: Table) -> Iterator[Successor]:
@@ -82,7 +79,7 @@ def _moves(game: Game, table: Table, movers: int) -> Iterator[Successor]:
 
 def cards_left(table: Table) -> int:
     """The plain lower bound: each card that is not home needs a move."""
-    return size(DECK & ~table.home)
+    return popcount(DECK & ~table.home)
 
 
 def moves_left(game: Game, table: Table) -> int:
@@ -96,7 +93,7 @@ def score(
     """How far a table looks from a win. It is no bound."""
     return (
         foundation * cards_left(table)
-        + hidden * size(table.locked & ~table.anchors)
-        + blocked * size(table.locked & game.deal[bits.SETS, bits.OVER_LOWER])
+        + hidden * popcount(table.locked & ~table.anchors)
+        + blocked * popcount(table.locked & game.deal[bits.SETS, bits.OVER_LOWER])
         - empty * table.piles.count(())
     )

@@ -9,6 +9,7 @@ Invariant: the table holds only proved losses. Forgetting an entry, or starting 
 root in another order, can cost time but never an answer.
 """
 
+from knightboard.kernels.integers import popcount
 from knightboard.kernels.jit import kernel
 from knightboard.search.klondike.bits import (
     DECK,
@@ -26,7 +27,6 @@ from knightboard.search.klondike.bits import (
     liftable,
     placeable,
     safe_cards,
-    size,
     tops,
     unlock,
     within_reach,
@@ -74,7 +74,7 @@ def refute(table: Array, buried: int, home: int, cards: int) -> None:
         if table[bucket, way] == buried and table[bucket, way + 1] & ~buried == home:
             table[bucket, way + 1] |= cards
             return
-        left = size(table[bucket, way])
+        left = popcount(table[bucket, way])
         if left < fewest:
             victim, fewest = way, left
     table[bucket, victim] = buried
@@ -95,7 +95,7 @@ def heights(home: int) -> int:
     """The four foundation heights as one number below `PLATEAU`."""
     number = 0
     for shift in range(0, 64, 16):
-        number = 14 * number + size(home >> shift & SUIT)
+        number = 14 * number + popcount(home >> shift & SUIT)
     return number
 
 
@@ -106,7 +106,7 @@ def promise(deal: Array, stack: Array, node: int, card: int, home: int, draw: in
     move to. Draws count against a card, which keeps wins short.
     """
     anchors = stack[node, ANCHORS]
-    score = 10 * (size(home) - size(stack[node, HOME]))
+    score = 10 * (popcount(home) - popcount(stack[node, HOME]))
     if card & anchors:
         return score + 60 + 5 * deal[DEPTH, card % SLOTS]
     if card & home:
@@ -122,7 +122,7 @@ def push(deal: Array, stack: Array, counters: Array, node: int, card: int, home:
     turned, reach = stack[node, TURNED], stack[node, REACH]
     if card & talon:
         talon ^= card
-        turned = size(talon & deal[EARLIER, card % SLOTS])
+        turned = popcount(talon & deal[EARLIER, card % SLOTS])
         reach = within_reach(deal, talon, turned, counters[DRAW])
     else:
         locked, anchors = unlock(deal, locked, anchors, card)
@@ -196,7 +196,7 @@ def expand(deal: Array, stack: Array, plateau: Array, counters: Array, node: int
             elif other < current:
                 known |= to_home & plateau[TO_HOME, other] | to_pile & plateau[TO_PILE, other]
         fresh = (to_home | to_pile) & ~known
-        if counters[HEIGHT] + size(fresh) >= len(stack):
+        if counters[HEIGHT] + popcount(fresh) >= len(stack):
             return False
         while fresh:
             card = fresh & -fresh

@@ -6,7 +6,6 @@ are kept as bits, which stay in the cache, until the last row is done.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
@@ -27,19 +26,14 @@ _SLICE = 1 << 19
 _SPARE, _CURSOR, _TRIED = range(3)
 
 
-class Start(NamedTuple):
-    empty_rows: int
-    evaluations: int
-
-
 def start(
     position: Position,
     rows: np.ndarray,
     pool: np.ndarray,
     state: np.ndarray,
-    should_stop: Callable[[], bool],
-) -> Start | None:
-    """Place the free pieces afresh and count the lines, or return `None` if told to stop.
+    check_clock: Callable[[], None],
+) -> tuple[int, int]:
+    """Place the free pieces afresh and count the lines; return the empty rows and the tries.
 
     The rows left empty are written to the front of `rows`, and as many vacant columns to the front
     of `pool`. The placed pieces must not attack each other.
@@ -49,29 +43,25 @@ def start(
     tally = np.zeros(3, np.int64)
     for first in range(0, n, _SLICE):
         _clear(position, taken, first, min(first + _SLICE, n))
-        if should_stop():
-            return None
+        check_clock()
     for first in range(0, n, _SLICE):
         _shuffle(pool, taken, tally, first, min(first + _SLICE, n), state)
-        if should_stop():
-            return None
+        check_clock()
     empty_rows = 0
     stride = sliced(_SLICE // 64 if len(position.blocked) else _SLICE)
     for first in range(0, n, stride):
         empty_rows += _fill(
             position, rows[empty_rows:], pool, taken, tally, first, min(first + stride, n)
         )
-        if should_stop():
-            return None
+        check_clock()
     for first in range(n, 5 * n, 8 * _SLICE):
         lines = position.lines[first : first + 8 * _SLICE]
         bits = np.unpackbits(taken[first >> 3 :], count=(first & 7) + len(lines), bitorder="little")
         lines[:] = bits[first & 7 :]
-        if should_stop():
-            return None
+        check_clock()
     position.lines[:n] = 1
     position.lines[pool[:empty_rows]] = 0
-    return Start(empty_rows, int(tally[_TRIED]))
+    return empty_rows, int(tally[_TRIED])
 
 
 @kernel

@@ -9,7 +9,7 @@ from knightboard.heuristics.queens.local_search import LocalSearch
 from knightboard.heuristics.queens.repair import SUSPECTS, VACANT, Lists, repair, seat
 from knightboard.heuristics.queens.tally import CONFLICTS, EVALUATIONS, OWN, PAUSED, STUCK
 from knightboard.kernels.jit import sliced
-from knightboard.problems.budget import Run
+from knightboard.problems.budget import OutOfTime, Run
 from knightboard.problems.queens.problem import Queens
 from knightboard.problems.results import Answer
 
@@ -43,16 +43,17 @@ def steps(n: int, work: int) -> int:
 
 def _start(search: LocalSearch, lists: Lists, run: Run) -> bool:
     """Put a piece in every row. False if the time ran out first."""
-    start = greedy.start(
-        search.position, lists.suspects, lists.vacant, search.state, run.budget.expired
-    )
-    if start is None:
+    try:
+        empty_rows, evaluations = greedy.start(
+            search.position, lists.suspects, lists.vacant, search.state, run.budget.check
+        )
+    except OutOfTime:
         return False
     tally = search.tally
     tally[OWN:] = tally[CONFLICTS] = 0
-    tally[SUSPECTS] = tally[VACANT] = start.empty_rows
-    tally[EVALUATIONS] += start.evaluations
-    lists.listed[lists.suspects[: start.empty_rows]] = True
+    tally[SUSPECTS] = tally[VACANT] = empty_rows
+    tally[EVALUATIONS] += evaluations
+    lists.listed[lists.suspects[:empty_rows]] = True
     most = steps(len(lists.prices), sliced(_SLICE))
     if search.go(partial(seat, search.position, lists, most, tally, search.state)) == PAUSED:
         return False

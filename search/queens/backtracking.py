@@ -26,8 +26,7 @@ _WORTH_SPLITTING = 14
 
 
 class Enumerator(Counter, Protocol):
-    @property
-    def latest(self) -> list[list[int]]: ...
+    latest: list[list[int]]
 
 
 def solve(problem: Queens, run: Run, *, compiled: bool = True, nodes: float = math.inf) -> Answer:

@@ -37,6 +37,8 @@ class Forward:
         batch: int = 0,
     ) -> None:
         n = len(allowed)
+        self.found = self.expanded = 0
+        self.latest: list[list[int]] = []  # the placements that the last call of `advance` found
         self._rules = (leaps, ordered, turn)
         self._masks = np.zeros((n + 1, n), np.uint64)
         self._masks[0] = allowed
@@ -46,24 +48,14 @@ class Forward:
         self._batch = np.zeros((batch, n), np.int64)
         self._totals = np.zeros(4, np.int64)
 
-    @property
-    def found(self) -> int:
-        return int(self._totals[_FOUND])
-
-    @property
-    def expanded(self) -> int:
-        return int(self._totals[_EXPANDED])
-
-    @property
-    def latest(self) -> list[list[int]]:
-        """The placements that the last call of `advance` found."""
-        return self._batch[: self._totals[_WRITTEN]].tolist()
-
     def advance(self) -> bool:
         """Work for some milliseconds. True once the search is complete."""
-        return _advance(
+        done = _advance(
             self._masks, self._levels, self._columns, self._batch, self._totals, *self._rules
         )
+        _, self.found, self.expanded, written = self._totals.tolist()
+        self.latest = self._batch[:written].tolist()
+        return done
 
 
 @kernel

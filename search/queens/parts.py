@@ -12,11 +12,8 @@ from knightboard.support.errors import SolverError
 
 
 class Counter(Protocol):
-    @property
-    def found(self) -> int: ...
-
-    @property
-    def expanded(self) -> int: ...
+    found: int
+    expanded: int
 
     def advance(self) -> bool:
         """Work for some milliseconds. True once the count is complete."""

@@ -29,6 +29,7 @@ class Sweep:
 
     def __init__(self, allowed: Sequence[int], leaps: bool) -> None:
         n = len(allowed)
+        self.found = self.expanded = 0
         self._leaps = np.uint64(2**64 - 1 if leaps else 0)
         self._allowed = np.array(allowed, np.uint64)
         # A column that no later row may use is due: a board that has not taken it is dead.
@@ -40,19 +41,13 @@ class Sweep:
         self._heights[0] = allowed[0] != 0
         self._totals = np.zeros(2, np.int64)
 
-    @property
-    def found(self) -> int:
-        return int(self._totals[_FOUND])
-
-    @property
-    def expanded(self) -> int:
-        return int(self._totals[_EXPANDED])
-
     def advance(self) -> bool:
         """Work for some milliseconds. True once the count is complete."""
-        return _advance(
+        done = _advance(
             self._allowed, self._due, self._leaps, self._stacks, self._heights, self._totals
         )
+        self.found, self.expanded = self._totals.tolist()
+        return done
 
 
 @kernel

@@ -23,7 +23,7 @@ from knightboard.problems.terrain import (
     require_size,
 )
 from knightboard.support.errors import InputError
-from knightboard.support.lines import BLANKS, Line
+from knightboard.support.lines import BLANKS, Line, line_of, text_from
 
 _MOVING_AI, _AS_OURS = ".GSWT@O", "..WWRBB"
 _UPPER = bytes(range(256)).upper()
@@ -38,7 +38,7 @@ def parse_map(text: str, letters: Iterable[str], source: str) -> tuple[bytes, Sh
     """A map's squares in upper case, row by row, and its shape. `letters` have a cost."""
     for match in islice(_LINE.finditer(text), 20):
         if re.fullmatch(r"\W*type\W+octile\W*", match[0], re.IGNORECASE):
-            return _moving_ai(_from(text, match.start()), source)
+            return _moving_ai(text_from(text, match.start()), source)
     known = "".join(letters) + ROCK + BARRIER
     grid = _Grid(_without_titles(_without_comments(text, known), known, source), source)
     if not grid.squares:
@@ -106,14 +106,6 @@ def _column(line: Line, cell: int) -> int:
     return match.end()
 
 
-def _line(match: re.Match[str], source: str) -> Line:
-    return Line(source, match.string.count("\n", 0, match.start()) + 1, match[0])
-
-
-def _from(text: str, start: int) -> str:
-    return "\n" * text.count("\n", 0, start) + text[start:]
-
-
 def _is_marked(line: str) -> bool:
     return line.lstrip(BLANKS).startswith("#")
 
@@ -160,12 +152,12 @@ def _without_titles(text: str, known: str, source: str) -> str:
         is_all_known = not packed.translate(None, known.encode())
         width = _last_width(text) if is_word or not is_all_known else None
         if is_all_known and is_word and len(packed) == width:
-            raise _line(head, source).error(
+            raise line_of(head, source).error(
                 "this may be a title or a row; put '# ' before a title, and a row in capitals"
             )
         if (is_all_known and not is_word) or _resembles_row(head[0], known, width):
-            return _from(text, head.start())
-    return _from(text, heads[-1].start()) if heads else ""
+            return text_from(text, head.start())
+    return text_from(text, heads[-1].start()) if heads else ""
 
 
 def _resembles_row(line: str, known: str, width: int | None) -> bool:
@@ -201,7 +193,8 @@ def _check_cells(grid: _Grid) -> None:
         commas = grid.text.encode().translate(bytes.maketrans(b";", b","), b" \t\"'")
         if b",," in commas and (gap := _EMPTY_CELL.search(grid.text)):
             column = gap.end(1) - grid.text.rfind("\n", 0, gap.end(1)) - 1
-            raise _line(gap, grid.source).error("an empty cell; write . for a plain square", column)
+            line = line_of(gap, grid.source)
+            raise line.error("an empty cell; write . for a plain square", column)
 
 
 def _check_markers(grid: _Grid) -> None:
@@ -219,7 +212,7 @@ def _moving_ai(text: str, source: str) -> tuple[bytes, Shape]:
     """A Moving AI map, in our letters. The header is checked before the rows are touched."""
     text = _edit_hashed(text, lambda x: "" if _is_marked(x) else x)
     matches = list(islice(_LINE.finditer(text), 4))
-    header = [_line(match, source) for match in matches]
+    header = [line_of(match, source) for match in matches]
     size: dict[str, int] = {}
     for line in header[1:3]:
         cells = line.cells()
@@ -234,7 +227,7 @@ def _moving_ai(text: str, source: str) -> tuple[bytes, Shape]:
         height, width = require_size(size["height"], size["width"])
     except InputError as error:
         raise header[1].error(str(error)) from None
-    grid = _Grid(_from(text, matches[3].end()), source)
+    grid = _Grid(text_from(text, matches[3].end()), source)
     if grid.height != height:
         raise header[1].error(f"the header says {height} rows, but {grid.height} follow")
     if place := grid.first_unknown(_MOVING_AI):

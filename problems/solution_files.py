@@ -6,6 +6,7 @@ from typing import Any
 from knightboard.problems.base import Problem
 from knightboard.problems.kinds import kind_of
 from knightboard.support.errors import InputError
+from knightboard.support.lines import text_from
 from knightboard.support.stored import parse_json, require_format
 
 # Commands print this line above the solution, so that their whole output can be checked.
@@ -17,7 +18,7 @@ _HEADING = re.compile(rf"^{HEADING}[ \t]*$", re.MULTILINE | re.IGNORECASE)
 def read_solution(problem: Problem, text: str, source: str) -> Any:
     """The solution in `text`, unjudged."""
     if match := _HEADING.search(text):
-        text = "\n" * text.count("\n", 0, match.end()) + text[match.end() :]  # keeps line numbers
+        text = text_from(text, match.end())
     opening = text.lstrip()[:1]
     if opening == "{":
         return _from_result(parse_json(text, source), source)

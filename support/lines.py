@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from knightboard.support.errors import InputError
@@ -79,18 +79,30 @@ def content_lines(
     return lines
 
 
-def without_title(lines: list[Line]) -> list[Line]:
-    """Drop the lines of words that stand above the numbers.
+def line_of(match: re.Match[str], source: str) -> Line:
+    """What a pattern matched, with the number of the line that it starts on."""
+    return Line(source, match.string.count("\n", 0, match.start()) + 1, match[0])
 
-    A title starts with a word and has no two numbers in a row, so that neither a mistyped
-    first row nor a labelled one is dropped.
+
+def text_from(text: str, start: int) -> str:
+    """The text from `start` on. The lines above are emptied, so the rest keep their numbers."""
+    return "\n" * text.count("\n", 0, start) + text[start:]
+
+
+def _is_title_of_numbers(text: str) -> bool:
+    """It starts with a word and has no two numbers in a row.
+
+    So neither a mistyped first row nor a labelled one passes for a title.
     """
-    first = 0
-    while first < min(len(lines) - 1, 3) and _is_title(lines[first].text):
-        first += 1
-    return lines[first:]
-
-
-def _is_title(text: str) -> bool:
     words = re.match(r"\W*[^\W\d_]{3}", text) or re.match(r"\W*[^\W\d_]+\W+[^\W\d_]{3}", text)
     return bool(words) and not _NOT_A_TITLE.search(text)
+
+
+def without_title(
+    lines: list[Line], is_title: Callable[[str], bool] = _is_title_of_numbers
+) -> list[Line]:
+    """Drop up to three lines of title, but never the last line."""
+    first = 0
+    while first < min(len(lines) - 1, 3) and is_title(lines[first].text):
+        first += 1
+    return lines[first:]

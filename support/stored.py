@@ -41,14 +41,10 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _require_shallow(value: Any, source: str) -> None:
-    level = [value]
-    for _ in range(MAX_NESTING):
-        level = [
-            child
-            for item in level
-            for child in (item.values() if type(item) is dict else item)
-            if type(child) in (list, dict)
-        ] if type(value) in (list, dict) else []  # fmt: skip
+    level: list[Any] = [[value]]
+    for _ in range(MAX_NESTING + 1):
+        inside = (item.values() if type(item) is dict else item for item in level)
+        level = [child for children in inside for child in children if type(child) in (list, dict)]
         if not level:
             return
     raise _too_deep(source)

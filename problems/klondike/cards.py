@@ -1,6 +1,8 @@
 """Cards as text: `TH` is the ten of hearts, and `<TH>` is that card face down."""
 
 import re
+from collections.abc import Sequence
+from itertools import zip_longest
 
 from knightboard.support.errors import InputError
 from knightboard.support.values import brief
@@ -68,3 +70,17 @@ def builds_on(card: str, below: str) -> bool:
 def up_to(card: str) -> list[str]:
     """The foundation whose top card this is, from its ace."""
     return [lower + card[1] for lower in RANKS[: rank(card)]]
+
+
+def table_text(
+    piles: Sequence[Sequence[str]], stock: Sequence[str], waste: Sequence[str], tops: Sequence[str]
+) -> str:
+    """The table in ASCII. Face-down cards are known, and stand in angle brackets."""
+    lines = [
+        "Foundations: " + (" ".join(sorted(tops, key=lambda card: card[1])) or "--"),
+        "Stock:       " + (" ".join(stock) or "--"),
+        "Waste:       " + (" ".join(waste) or "--"),
+    ]
+    for row in ["1234567", *zip_longest(*piles, fillvalue="")]:
+        lines.append(" ".join([cell.center(4) for cell in row]).rstrip())
+    return "\n".join(lines)

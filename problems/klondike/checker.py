@@ -59,11 +59,8 @@ class Table:
     def _cannot_take(self, card: str, source: str) -> str | None:
         if source in "WF":
             name = "the waste" if source == "W" else "its foundation"
-            return (
-                None
-                if self._cards(source, card)[-1:] == [card]
-                else f"{card} is not on top of {name}"
-            )
+            is_on_top = self._cards(source, card)[-1:] == [card]
+            return None if is_on_top else f"{card} is not on top of {name}"
         if source not in self.piles:
             return f"there is no pile {source}"
         if card in self.piles[source]:

@@ -16,7 +16,7 @@ from knightboard.problems.klondike.cards import (
     words,
 )
 from knightboard.support.errors import InputError
-from knightboard.support.lines import Line, content_lines
+from knightboard.support.lines import Line, content_lines, without_title
 from knightboard.support.stored import parse_json, require_format
 from knightboard.support.values import brief, table, whole
 
@@ -25,7 +25,6 @@ MAX_DEAL_CHARACTERS = 10**6
 
 _LABEL = re.compile(r"[\s\"',;]*(talon|stock|waste|foundations?)[\s\"']*:(.*)", re.IGNORECASE)
 _PARTS = {"talon": "stock", "foundation": "foundations"}
-_TITLE_LINES = 3
 
 
 class Deal(NamedTuple):
@@ -40,19 +39,17 @@ def read_deal(text: str, source: str) -> Deal:
     if len(text) > MAX_DEAL_CHARACTERS:
         raise InputError(f"{source}: far too long for a deal of 52 cards")
     lines = content_lines(text, source)
-    start = 0
-    while start < min(len(lines) - 1, _TITLE_LINES) and _is_title(lines[start].text):
-        start += 1
     if not lines:
         raise InputError(f"{source}: holds no cards; expected a deal of 52")
-    if lines[start].text.lstrip().startswith("{"):
-        skipped = lines[start].number - 1
-        return _from_json(
-            parse_json("\n" * skipped + text.split("\n", skipped)[-1], source), source
-        )
+    body = without_title(lines, _is_title)
+    if body[0].text.lstrip().startswith("{"):
+        skipped = body[0].number - 1
+        text = "\n" * skipped + text.split("\n", skipped)[-1]
+        return _from_json(parse_json(text, source), source)
     is_pysol = any(_LABEL.match(line.text) for line in lines)
-    parts = _from_pysol(lines[start:]) if is_pysol else _from_deck(lines[start:])
-    return Deal(parts, f" (line {lines[start - 1].number} was read as a title)" if start else "")
+    parts = _from_pysol(body) if is_pysol else _from_deck(body)
+    titles = lines[: -len(body)]
+    return Deal(parts, f" (line {titles[-1].number} was read as a title)" if titles else "")
 
 
 def _is_title(text: str) -> bool:
@@ -164,18 +161,3 @@ def numbered_deal(number: object) -> str:
         game.new_cards(MTRandom(number).shuffle(createCards(1))[::-1])
     game.klondike()
     return str(game.board.calc_string(CardRenderer(print_ts=True)))
-
-
-def write_deal(
-    piles: Sequence[Sequence[str]],
-    stock: Sequence[str],
-    waste: Sequence[str],
-    foundations: Sequence[str],
-) -> str:
-    """PySol text, without a final newline."""
-    lines = [" ".join(["Talon:", *stock])]
-    if waste:
-        lines.append(" ".join(["Waste:", *waste]))
-    if foundations:
-        lines.append(" ".join(["Foundations:", *(f"{top[1]}-{top[0]}" for top in foundations)]))
-    return "\n".join(lines + [" ".join(pile) or "-" for pile in piles])

@@ -20,7 +20,7 @@ from knightboard.problems.klondike.cards import (
     up_to,
     words,
 )
-from knightboard.problems.klondike.formats import numbered_deal, read_deal, write_deal
+from knightboard.problems.klondike.formats import numbered_deal, read_deal
 from knightboard.support.errors import InputError
 from knightboard.support.files import FilePath, read_text, source_name, tidy
 from knightboard.support.values import as_integer, brief
@@ -103,7 +103,12 @@ class Klondike(Problem):
 
     def __str__(self) -> str:
         """The position as PySol text, which `parse` reads."""
-        return write_deal(self.piles, self.stock, self.waste, self.foundations)
+        lines = [["Talon:", *self.stock]]
+        if self.waste:
+            lines.append(["Waste:", *self.waste])
+        if self.foundations:
+            lines.append(["Foundations:", *(f"{top[1]}-{top[0]}" for top in self.foundations)])
+        return "\n".join(" ".join(line) or "-" for line in [*lines, *self.piles])
 
 
 def cards_left(problem: Klondike) -> int:

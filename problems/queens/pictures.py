@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from knightboard.problems.queens.problem import LETTERS, Queens
 from knightboard.problems.squares import Square
-from knightboard.support.lines import Line, content_lines
+from knightboard.support.lines import Line, content_lines, line_of, without_title
 from knightboard.support.values import brief
 
 _PIECES, _BLOCKED, _EMPTY = "qa1\u2655\u265b", "x", ".-_0\u00b7"
@@ -46,14 +46,10 @@ def body_lines(text: str, source: str, n: int | None = None) -> list[Line]:
     A title has a word and no run of numbers or squares, so no mistyped row passes for one.
     """
     if "#" in text and (row := _HASHED_ROW.search(text)):
-        line = Line(source, text.count("\n", 0, row.start()) + 1, row[0])
-        raise line.error("# starts a comment; write x for a blocked square")
+        raise line_of(row, source).error("# starts a comment; write x for a blocked square")
     n = n or math.isqrt(len(text))  # no larger board can be drawn in the text
     lines = content_lines(text, source, rows=4 * n, size=100 * n + 10 * n * n)
-    for _ in range(3):
-        if len(lines) > 1 and _is_title(lines[0].text[:1000]):
-            del lines[0]
-    return lines
+    return without_title(lines, lambda text: _is_title(text[:1000]))
 
 
 def _is_title(text: str) -> bool:

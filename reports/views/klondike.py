@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from knightboard.problems.klondike.cards import face_up, is_face_down, is_red
+from knightboard.problems.klondike.cards import face_up, is_face_down, is_red, table_text
 from knightboard.problems.klondike.checker import Table
 from knightboard.problems.klondike.moves import as_move
-from knightboard.problems.klondike.printing import table_text
 from knightboard.problems.klondike.problem import Klondike
 from knightboard.reports.views.base import View
 

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import pairwise
 
 from knightboard.kernels.integers import popcount
-from knightboard.problems.klondike.printing import table_text
+from knightboard.problems.klondike.cards import table_text
 from knightboard.search.engine.space import Space
 from knightboard.search.klondike import bits
 from knightboard.search.klondike.bits import DECK, KINGS

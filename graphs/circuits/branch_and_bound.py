@@ -4,13 +4,11 @@ Invariant: every route is worth no more than the best so far, or than the bound 
 So the largest of those is a true bound whenever the search stops.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from types import TracebackType
+from typing import Self
 
 import numpy as np
 
@@ -69,12 +67,10 @@ class BranchAndBound:
             moves = board_moves(problem, by_cost=measure(problem) == "cost")
             self._open = list(_first_branches(moves, starts, ends))
 
-    def __enter__(self) -> BranchAndBound:
+    def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, _: object, __: TracebackType | None
-    ) -> bool:
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> bool:
         return kind is OutOfTime
 
     @property

@@ -79,7 +79,7 @@ def _distances(
 
 
 @kernel
-def _list_tight(out: Arcs, state: _Assignment, tight: Arcs) -> int:
+def _list_tight(out: Arcs, state: _Assignment, tight: Arcs) -> None:
     """List the arcs, skips among them, whose cost equals their prices."""
     weight, bridge, _, out_price, in_price = state
     first, to = out
@@ -93,7 +93,6 @@ def _list_tight(out: Arcs, state: _Assignment, tight: Arcs) -> int:
                 tight.to[count] = head
                 count += 1
         tight.first[tail + 1] = count
-    return count
 
 
 @kernel
@@ -138,7 +137,7 @@ def _settle(
     return size + sources == 0
 
 
-def _sift(heap: Index, place: Index, key: Weights, size: int, node: int, at: int) -> int:
+def _sift(heap: Index, place: Index, key: Weights, size: int, node: int, at: int) -> None:
     """Put `node` into the binary heap, starting from the vacant position `at`."""
     while at and key[heap[(at - 1) >> 1]] > key[node]:
         heap[at] = heap[(at - 1) >> 1]
@@ -154,4 +153,3 @@ def _sift(heap: Index, place: Index, key: Weights, size: int, node: int, at: int
         place[heap[at]] = at
         at = child
     heap[at], place[node] = node, at
-    return at

@@ -95,7 +95,7 @@ def _spare_twins(split: SplitGraph) -> Index:
 
 
 @kernel
-def _spread(one: Arcs, other: Arcs, among: Mask, roots: Index, queue: Index, region: Index) -> int:
+def _spread(one: Arcs, other: Arcs, among: Mask, roots: Index, queue: Index, region: Index) -> None:
     """Give a new number to all that each root reaches over both sets of arcs, if it has none."""
     number = 0
     for root in roots:
@@ -112,11 +112,10 @@ def _spread(one: Arcs, other: Arcs, among: Mask, roots: Index, queue: Index, reg
                         region[to[arc]], queue[count] = number, to[arc]
                         count += 1
         number += 1
-    return number
 
 
 @kernel
-def _mark_block(split: SplitGraph, scratch: Rows, marked: Mask) -> int:
+def _mark_block(split: SplitGraph, scratch: Rows, marked: Mask) -> None:
     """Mark the vertices on some cycle through the depot: its block (Hopcroft and Tarjan).
 
     `low` is the earliest vertex that a subtree of the depth-first search has an edge to. A subtree
@@ -147,4 +146,3 @@ def _mark_block(split: SplitGraph, scratch: Rows, marked: Mask) -> int:
     for at in range(count):
         vertex = order[at]
         marked[vertex] = marked[parent[vertex]] and low[vertex] < rank[parent[vertex]]
-    return count

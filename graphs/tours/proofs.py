@@ -52,8 +52,10 @@ def _cut_off(graph: TourGraph) -> str | None:
     else:
         require_memory(LEAST_COMPILED_MIB)
         with off_clock():
-            from knightboard.graphs.tours.components import apart_from_first
-        apart = apart_from_first(graph)
+            from scipy.sparse import csgraph, csr_array
+        arrays = np.ones(len(graph.near)), graph.near.astype(np.int32), graph.first.astype(np.int32)
+        steps, apart = csr_array(arrays, (graph.size, graph.size)), np.ones(graph.size, bool)
+        apart[csgraph.breadth_first_order(steps, 0, return_predecessors=False)] = False
     if not apart.any():
         return None
     return f"no route joins {graph.square(0)} and {graph.square(int(apart.argmax()))}"

@@ -2,7 +2,7 @@
 
 An exchange cuts one link, which frees two stubs: the *head* and the *goal*. The head takes a
 neighbour, whose old mate becomes the head, and so on until the head can take the goal. On the way
-it may *fill* a hole or *drop* a node. Each leg is the shortest one, by breadth-first annealer. Most
+it may *fill* a hole or *drop* a node. Each leg is the shortest one, by breadth-first search. Most
 searches get a small budget and a few a large one, so local repairs stay cheap while a hole can
 still travel across the board.
 """

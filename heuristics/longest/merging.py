@@ -7,7 +7,7 @@ from knightboard.graphs.circuits.circuit import Circuit
 from knightboard.graphs.circuits.move_lists import Index
 from knightboard.graphs.circuits.split_graph import split_graph
 from knightboard.heuristics.longest import exchange
-from knightboard.heuristics.longest.cycles import Cycles, energy, entered_stubs, from_successors
+from knightboard.heuristics.longest.cycles import energy, entered_stubs, from_successors
 from knightboard.kernels.rng import State
 
 _SLICE = 300_000  # units of work in one call of the kernel
@@ -68,12 +68,12 @@ class Merger:
             patience = int((2000 + 20 * self._graph.size) * 1.15 ** min(number, 60))
             charge = lightest / 2
             heat = charge * _HEAT[number % len(_HEAT)]
-            yield from self._stage(self._cycles, charge, heat, patience)
+            yield from self._stage(charge, heat, patience)
             while self._may_skip and self._cycles.labels[0, -1] > 1 and charge < total:
                 charge *= 5
                 if number % 2:  # hot enough to give up nodes, and so to leave a local optimum
                     heat = min(charge, total / self._graph.size) * _HEAT[number % len(_HEAT)]
-                yield from self._stage(self._cycles, charge, heat, patience // 2)
+                yield from self._stage(charge, heat, patience // 2)
 
     def _sweep(self) -> Iterator[None]:
         size = len(self._cycles.mate)
@@ -83,21 +83,14 @@ class Merger:
                 if size > _SLICE:
                     yield
 
-    def _stage(self, cycles: Cycles, charge: float, heat: float, patience: int) -> Iterator[None]:
+    def _stage(self, charge: float, heat: float, patience: int) -> Iterator[None]:
         """Search at one charge until the energy has not fallen for `patience` units of work."""
-        lowest, since = energy(self._split, cycles, charge), self.work
+        graph, cycles, work = self._split, self._cycles, min(patience, _SLICE)
+        lowest, since = energy(graph, cycles, charge), self.work
         while self.work - since < patience:
-            work = min(patience, _SLICE)
             exchange.anneal(
-                self._split,
-                cycles,
-                self._annealer,
-                charge,
-                heat,
-                self._may_skip,
-                self._target,
-                work,
+                graph, cycles, self._annealer, charge, heat, self._may_skip, self._target, work
             )
             yield
-            if (now := energy(self._split, cycles, charge)) < lowest:
+            if (now := energy(graph, cycles, charge)) < lowest:
                 lowest, since = now, self.work

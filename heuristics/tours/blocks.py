@@ -19,8 +19,8 @@ from typing import NamedTuple
 import numpy as np
 
 from knightboard.heuristics.tours.rope import Packed, Rope
+from knightboard.problems.squares import Square
 
-Square = tuple[int, int]
 Leaps = tuple[Square, ...]
 
 KNIGHT: Leaps = tuple((a, b) for a in (-2, -1, 1, 2) for b in (-2, -1, 1, 2) if abs(a) != abs(b))

@@ -73,11 +73,8 @@ def _covers(problem: Tour, moves: Moves, run: Run) -> Iterator[tuple[Circuit, In
 
 def _ends(problem: Tour, moves: Moves) -> tuple[Mask, Mask]:
     """Where the tour may start and end. A closed tour is an open one that ends beside its start."""
-    size, width = len(moves.weight), problem.board.shape[1]
-    first, last = (
-        None if square is None else square[0] * width + square[1]
-        for square in (problem.start, problem.end)
-    )
+    size, grid = len(moves.weight), move_grid(problem)
+    first, last = (None if x is None else grid.index(x) for x in (problem.start, problem.end))
     is_open = moves.weight > 0
     starts, ends = (is_open if end is None else only(size, end) for end in (first, last))
     if not problem.closed:

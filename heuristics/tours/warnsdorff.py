@@ -33,11 +33,9 @@ def solve(problem: Tour, run: Run, *, ties: str, restarts: int) -> Answer:
             states=fresh.states.copy(), onward=fresh.onward.copy(), registers=fresh.registers.copy()
         )
         shuffle, steps = attempt > 0 or ties == "random", _SLICE // len(fresh.offsets)
-        while (
-            rule.extend(walker, TIES.index(ties), shuffle, state, steps)
-            and not run.budget.expired()
-        ):
-            pass
+        while rule.extend(walker, TIES.index(ties), shuffle, state, steps):
+            if run.budget.expired():
+                break
         length = int(walker.registers[LENGTH])
         stats["steps"] += length - 1
         stats["restarts"], stats["visited"] = attempt, max(stats["visited"], length)
@@ -75,14 +73,10 @@ def _walker(problem: Tour, start: Square | None, end: Square | None, run: Run) -
         teleports=grid.teleports,
         forced=problem.teleport == "forced",
         states=np.zeros(len(grid.masks), np.uint8),
-        onward=np.zeros(len(grid.masks), np.uint8),
+        onward=np.bitwise_count(grid.masks),
         path=np.empty(open_count(problem.board), np.int32),
         registers=np.array([0, -1], np.int64),
     )
-    for at in range(0, len(grid.masks), _SLICE):
-        run.budget.check()
-        bits = np.unpackbits(grid.masks[at : at + _SLICE, None].view(np.uint8), axis=1)
-        walker.onward[at : at + _SLICE] = bits.sum(axis=1, dtype=np.uint8)
     enders = None if last is None else {last}
     if problem.closed:
         closers = _leading_to(walker, first)

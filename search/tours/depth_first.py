@@ -144,8 +144,7 @@ def is_cut(search: TourSearch, source: int) -> bool:
 @inlined
 def memo_slot(search: TourSearch, head: int) -> int:
     """Where the count for the visited set and this head belongs."""
-    slot: int = (search.registers[CODE] ^ (search.code[head] >> 24)) & (len(search.memo) - 2)
-    return slot
+    return (search.registers[CODE] ^ (search.code[head] >> 24)) & (len(search.memo) - 2)
 
 
 @kernel

@@ -1,8 +1,8 @@
 """Floors under the rows, for every way in which the route so far can be finished."""
 
-from knightboard.kernels.integers import uint64
+from knightboard.kernels.integers import int64, uint64
 from knightboard.kernels.jit import inlined
-from knightboard.search.simple_paths.links import IN, LOOSE, MEETINGS, OPEN, OUT, Links
+from knightboard.search.simple_paths.links import IN, LOOSE, MEETINGS, MOST_MEETINGS, OPEN, OUT, Links
 from knightboard.search.simple_paths.net import Net
 from knightboard.search.simple_paths.rows import Rows
 from knightboard.search.simple_paths.walk import (
@@ -49,6 +49,8 @@ def survey(net: Net, rows: Rows, links: Links, walk: Walk) -> bool:
     if not _flood(net, links, walk):
         return False
     needed, optional = registers[NEEDED], registers[OPTIONAL]
+    if links.tally[MOST_MEETINGS] == 0 and len(net.faces.capacity) > 0:
+        registers[MOST] = min(registers[MOST], _uncrossed_steps(net, links, walk))
     for row in range(len(rows.cap)):
         base, prize, prizes, tolls = walk.total[registers[DEPTH], row], 0, 0, 0
         for at in range(1, 1 + needed + optional):
@@ -138,6 +140,7 @@ def _flood(net: Net, links: Links, walk: Walk) -> bool:
         if ends_here:
             enders, nearest_end = enders | 1 << odd, min(nearest_end, away)
         done += 1
+        walk.is_passable[node] = False
         if done == 1:
             continue
         if links.degree[node] > 0 or links.required[node]:
@@ -148,6 +151,7 @@ def _flood(net: Net, links: Links, walk: Walk) -> bool:
         elif ends_here and links.spare[node] == 2:
             dead_ends |= 1 << odd
             continue
+        walk.is_passable[node] = True
         through, through_odd = through + 1, through_odd + odd
     most, fewest = through + (dead_ends > 0), max(fewest, nearest_end, needed)
     if alternates:
@@ -159,6 +163,24 @@ def _flood(net: Net, links: Links, walk: Walk) -> bool:
     registers[MOST], registers[FEWEST] = most, fewest
     registers[NEEDED], registers[OPTIONAL] = needed, count - 1 - needed
     return bool(loose == links.tally[LOOSE] and fewest <= most)
+
+
+@inlined
+def _uncrossed_steps(net: Net, links: Links, walk: Walk) -> int:
+    """The most further steps that fit into the faces within reach, if no two may meet."""
+    faces, arcs, total, last = net.faces, walk.arcs, 0, 0
+    for at in range(1, 1 + walk.registers[NEEDED] + walk.registers[OPTIONAL]):
+        node = walk.queue[at]
+        if not walk.is_passable[node]:
+            last = 1
+            continue
+        for arc in range(net.first[node], net.first[node + 1]):
+            is_inner = (links.state[net.edge[arc]] != OUT) & walk.is_passable[net.near[arc]]
+            arcs[faces.face[arc]] |= faces.bit[arc] * is_inner
+    for face in range(len(arcs)):
+        total += int64(faces.capacity[arcs[face]])
+        arcs[face] = 0
+    return 1 + total // 2 + last + faces.crossings
 
 
 @inlined

@@ -126,7 +126,9 @@ class Cases:
             earlier=self._earlier, rank=self._ranks(start, ends, random), path=path, choice=choice,
             mark=mark, heading=heading, opening=opening, turns=turns, total=total, rest=rest,
             seen=np.arange(size + 1) == start, stamp=stamp, distance=distance, queue=queue,
+            arcs=np.zeros(net.faces.face.max() + 1, np.uint32),
             sums=np.zeros((len(rows.cap), 4), np.int64), registers=registers,
+            is_passable=np.zeros(size + 1, bool),
         )  # fmt: skip
         return Case(index, links, walk)
 

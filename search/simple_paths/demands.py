@@ -13,6 +13,7 @@ from knightboard.problems.terms.tables import UNBOUNDED, Tables, tabulate
 from knightboard.problems.tours.problem import Tour
 from knightboard.search.simple_paths.net import Edges
 from knightboard.search.simple_paths.rows import floors, limited_floor, rows_of
+from knightboard.search.simple_paths.symmetry import images_of
 
 SimplePath = Tour | LongestPath
 
@@ -46,12 +47,12 @@ class Demands:
         self.may_end[[earlier for earlier, _ in self.order]] = False
 
         self.rows = rows = rows_of(tables, edges, self.required)
-        images = edges.images(tables.symmetries)
+        images = images_of(edges, tables.symmetries, self.is_tour)
         self.net = edges.net(images, bool(rows.meetings.any()), budget)
         self.is_barred = (images < 0).any(axis=1) | ~np.append(is_open, True)[edges.ends].all(
             axis=1
         )
-        self.most_hits = min(int(np.diff(self.net.first_shift).max()), size)
+        self.most_hits = min(int(np.diff(self.net.lines.first_shift).max()), size)
         least = floors(rows, np.flatnonzero(self.may_start & (not graph.closed)), self.most_hits)
         self.floor = max(least[0], limited_floor(rows))  # under the objective
         spans = list(zip(least, rows.cap.tolist(), rows.meetings.tolist(), strict=True))

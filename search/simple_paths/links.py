@@ -72,9 +72,9 @@ def _join(net: Net, links: Links, edge: int) -> bool:
             if net.near[arc] == high:
                 decide(links, net.edge[arc], OUT)
     tally[MEETINGS] += links.hits[edge]
-    room, line = tally[MOST_MEETINGS] - tally[MEETINGS], net.line[edge]
-    for at in range(net.first_shift[line], net.first_shift[line + 1]):
-        other = net.drawn[uint64(net.slot[edge] + net.shifts[at])]
+    room, line = tally[MOST_MEETINGS] - tally[MEETINGS], net.lines.line[edge]
+    for at in range(net.lines.first_shift[line], net.lines.first_shift[line + 1]):
+        other = net.lines.drawn[uint64(net.lines.slot[edge] + net.lines.shifts[at])]
         if other >= 0:
             links.hits[other] += 1
             if links.hits[other] > room:
@@ -91,9 +91,9 @@ def _part(net: Net, links: Links, edge: int) -> None:
         tally[LOOSE] -= -1 if degree[node] > 0 or links.required[node] else 1
         mate[mate[node] if degree[node] > 0 else node] = node
     tally[MEETINGS] -= links.hits[edge]
-    line = net.line[edge]
-    for at in range(net.first_shift[line], net.first_shift[line + 1]):
-        other = net.drawn[uint64(net.slot[edge] + net.shifts[at])]
+    line = net.lines.line[edge]
+    for at in range(net.lines.first_shift[line], net.lines.first_shift[line + 1]):
+        other = net.lines.drawn[uint64(net.lines.slot[edge] + net.lines.shifts[at])]
         if other >= 0:
             links.hits[other] -= 1
 

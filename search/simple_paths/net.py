@@ -7,6 +7,7 @@ import numpy as np
 from knightboard.graphs.tours.graph import Integers, TourGraph
 from knightboard.problems.budget import Budget
 from knightboard.problems.squares import Shape
+from knightboard.search.simple_paths.lines import Faces, Lines, faces_of, lines_of
 
 
 class Net(NamedTuple):
@@ -25,25 +26,8 @@ class Net(NamedTuple):
     twin: Any  # by node: the other teleport if crossing is forced, else -1
     ends: Any  # by edge: its two nodes
     images: Any  # by edge and symmetry: the edge that has to go with it
-    # Edge e meets `drawn[slot[e] + shift]`, unless that is -1, for each of its line's shifts.
-    line: Any  # by edge: its shifts are from `first_shift[line]` up to `first_shift[line + 1]`
-    first_shift: Any
-    shifts: Any
-    slot: Any
-    drawn: Any
-
-
-def mirrored(name: str, squares: Integers, shape: Shape) -> Integers:
-    """Where a symmetry takes each square."""
-    flipped = np.array(shape) - 1 - squares
-    row, column = {
-        "half-turn": (flipped[:, 0], flipped[:, 1]),
-        "quarter-turn": (flipped[:, 1], squares[:, 0]),
-        "left-right": (squares[:, 0], flipped[:, 1]),
-        "top-bottom": (flipped[:, 0], squares[:, 1]),
-        "diagonal": (squares[:, 1], squares[:, 0]),
-    }[name]
-    return np.stack([row, column], axis=1)
+    lines: Lines
+    faces: Faces
 
 
 class Edges:
@@ -78,15 +62,6 @@ class Edges:
         places = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
         return np.where(self._keys[places] == keys, places, -1)
 
-    def images(self, symmetries: list[str]) -> Integers:
-        """By edge and symmetry: a move's image, or -1 if that is no move. Others are their own."""
-        images = np.repeat(np.arange(len(self.ends))[:, None], len(symmetries), axis=1)
-        for column, name in enumerate(symmetries):
-            goes_to = self.nodes(mirrored(name, self.graph.squares, self.shape))
-            image = self.between(*goes_to[self.ends[self.is_move]].T)
-            images[self.is_move, column] = np.where(self.is_move[image], image, -1)
-        return images
-
     def net(self, images: Integers, has_lines: bool, budget: Budget) -> Net:
         """Only if it `has_lines` does the net know which edges meet."""
         graph, tails, heads = self.graph, self.tails, self.heads
@@ -107,47 +82,6 @@ class Edges:
             np.append(graph.twin, -1),
             self.ends.astype(np.uint32, order="C"),
             np.where(images < 0, np.arange(len(images))[:, None], images).astype(np.uint32),
-            *_meetings(squares[self.ends[drawn]], drawn, len(self.ends), self.shape, budget),
+            lines_of(squares[self.ends[drawn]], drawn, len(self.ends), self.shape, budget),
+            faces_of(squares[tails], vectors * has_lines, self.shape, int(self.is_teleport.any())),
         )
-
-
-def _meetings(
-    moves: Integers, numbers: Integers, edges: int, shape: Shape, budget: Budget
-) -> tuple[Any, ...]:
-    """The last five fields of a `Net`. Whether two moves meet depends only on their vectors and
-    their offset, so one list serves all parallel moves, on a grid with a margin."""
-    vectors = moves[:, 1] - moves[:, 0]
-    _, examples, lines = np.unique(vectors @ (2 * shape[1], 1), True, True)
-    vectors = vectors[examples]
-    down, across = np.abs(vectors).max(axis=0, initial=0) * (1, 2)
-    height, width, count = shape[0] + 2 * down, shape[1] + 2 * across, len(vectors)
-    offsets = np.indices((2 * down + 1, 2 * across + 1)).reshape(2, -1).T - (down, across)
-    shifts, first_shift = [np.zeros(0, np.int64)], [0]
-    for own in vectors:
-        for line, other in enumerate(vectors):
-            budget.check()
-            shifts.append(offsets[_meets(own, other, offsets)] @ (width * count, count) + line)
-        first_shift.append(sum(map(len, shifts)))
-    line_of, slot = np.full(edges, count, np.uint32), np.zeros(edges, np.int64)
-    line_of[numbers] = lines
-    slot[numbers] = (moves[:, 0] + (down, across)) @ (width * count, count)
-    drawn = np.full(height * width * count, -1, np.int32)
-    drawn[slot[numbers] + lines] = numbers
-    first = np.array([*first_shift, first_shift[-1]], np.uint32)
-    return line_of, first, np.concatenate(shifts), slot, drawn
-
-
-def _meets(own: Integers, other: Integers, offsets: Integers) -> Any:
-    """Whether the move `own` from the origin meets the move `other` from each offset.
-
-    Both point forwards in reading order. They meet at `along / area` of the one and `aside / area`
-    of the other, and that is no intersection if it is an end of both.
-    """
-    area = own[0] * other[1] - own[1] * other[0]
-    along, aside = (offsets @ (x[1], -x[0]) * (-1 if area < 0 else 1) for x in (other, own))
-    if area := abs(area):
-        is_on_both = (np.minimum(along, aside) >= 0) & (np.maximum(along, aside) <= area)
-        return is_on_both & ((along % area > 0) | (aside % area > 0))
-    begins = offsets @ own
-    overlaps = (aside == 0) & (begins < own @ own) & (begins + other @ own > 0)
-    return overlaps & (offsets.any(axis=1) | (own != other).any())

@@ -43,5 +43,7 @@ class Walk(NamedTuple):
     stamp: Any  # by node: the last survey that reached it
     distance: Any  # by node: from the head
     queue: Any
+    is_passable: Any  # by node within reach: neither the head nor a dead end
+    arcs: Any  # by face: the bits of the arcs within reach
     sums: Any  # by row: what the nodes within reach add
     registers: Any

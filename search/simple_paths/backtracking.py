@@ -18,11 +18,12 @@ from knightboard.problems.terms.tables import UNBOUNDED
 from knightboard.search.simple_paths.cases import Case, Cases, Purpose
 from knightboard.search.simple_paths.demands import Demands, SimplePath
 from knightboard.search.simple_paths.loop import EXHAUSTED, FOUND, PAUSED, STEP_WORK, advance
-from knightboard.search.simple_paths.walk import FLOOR, NODES, ROUTES, VALUE, WORK
+from knightboard.search.simple_paths.walk import FLOOR, NODES, ROUTES, SURVEYS, VALUE, WORK
 
 INTERPRETED_WORK = 20_000  # about a tenth of the time that loading the compiled loop takes
 _INTERPRETED_SQUARES = 400
 _INTERPRETED_SLICE, _SLICE = 1 << 12, 1 << 20
+_FEW_CASES = 16  # as from a fixed start
 _PROBE_SHARE = 16  # once a route is known, the systematic search gets this many times their work
 
 
@@ -45,14 +46,14 @@ class _Walker:
         """Give each case this much more work, on a thread of its own. Returns the outcomes."""
         net, rows = self.demands.net, self.demands.rows
         before = [case.walk.registers.copy() for case in cases]
+        may_interpret = self.demands.graph.size <= _INTERPRETED_SQUARES and not is_loaded(advance)
 
         def go(case: Case, start: Any) -> int:
             outcome, until = PAUSED, int(start[WORK]) + work
             while outcome == PAUSED and (done := int(case.walk.registers[WORK])) < until:
                 self.run.budget.check()
-                is_early = self.work + done - start[WORK] < INTERPRETED_WORK
-                is_early &= self.demands.graph.size <= _INTERPRETED_SQUARES
-                with interpreted(is_early := is_early and not is_loaded(advance)):
+                is_early = may_interpret and self.work + done - start[WORK] < INTERPRETED_WORK
+                with interpreted(is_early):
                     stop = min(until, done + (_INTERPRETED_SLICE if is_early else _SLICE))
                     outcome = advance(net, rows, case.links, case.walk, stop, self._is_counting)
             return outcome
@@ -128,8 +129,18 @@ class Search(_Walker):
             while not self.is_over and self.work < pause:
                 for case, outcome in self.turn(int(min(share, _SLICE, until - self.work))):
                     self._take(case, outcome)
+            if self._has_objective and not self._probes and len(self.cases) <= _FEW_CASES:
+                self._bound_cases()
             if not self.is_over and self.work < until:
                 self._probe(dive)
+
+    def _bound_cases(self) -> None:
+        """The first survey of a case puts a floor under all of it."""
+        for index in np.flatnonzero(self._floors < self._best).tolist():
+            case, outcome = self.open(index), PAUSED
+            while outcome != EXHAUSTED and not case.walk.registers[SURVEYS]:
+                (outcome,) = self.walk([case], 16 * STEP_WORK)
+                self._take(case, outcome)
 
     def _probe(self, work: int) -> None:
         left = np.flatnonzero(self._floors < self._best)
@@ -162,7 +173,7 @@ class Search(_Walker):
     def answer(self) -> Answer:
         if self.is_over and self._solution is None:
             noun = "tour" if self.demands.is_tour else "route"
-            reason = f"a complete search found no {noun}"
+            reason = self.demands.clash or f"a complete search found no {noun}"
             return Answer(status="infeasible", reason=reason, stats=self.stats)
         stopped = None if self.is_over else "stopped by the time limit"
         return Answer(self._solution, bound=self._bound(), reason=stopped, stats=self.stats)

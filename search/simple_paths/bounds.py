@@ -2,7 +2,15 @@
 
 from knightboard.kernels.integers import int64, uint64
 from knightboard.kernels.jit import inlined
-from knightboard.search.simple_paths.links import IN, LOOSE, MEETINGS, MOST_MEETINGS, OPEN, OUT, Links
+from knightboard.search.simple_paths.links import (
+    IN,
+    LOOSE,
+    MEETINGS,
+    MOST_MEETINGS,
+    OPEN,
+    OUT,
+    Links,
+)
 from knightboard.search.simple_paths.net import Net
 from knightboard.search.simple_paths.rows import Rows
 from knightboard.search.simple_paths.walk import (
@@ -14,6 +22,7 @@ from knightboard.search.simple_paths.walk import (
     MOST_HITS,
     NEEDED,
     OPTIONAL,
+    PARITY,
     SURE_MEETINGS,
     SURE_TURNS,
     SURVEYS,
@@ -79,7 +88,8 @@ def survey(net: Net, rows: Rows, links: Links, walk: Walk) -> bool:
         floor = sums[row, _BASE] + prize + _shape_floor(rows, links, walk, row, registers[SURVEYS])
         if tolls > 0:
             affordable = (rows.cap[row] - floor) // rows.toll[row]
-            registers[MOST] = min(registers[MOST], needed + optional - tolls + affordable)
+            steps = needed + optional - tolls + affordable
+            registers[MOST] = min(registers[MOST], steps - (steps & 1 == 1 - registers[PARITY]))
             floor += max(registers[FEWEST] - needed - optional + tolls, 0) * rows.toll[row]
         if floor > rows.cap[row]:
             return False
@@ -161,6 +171,7 @@ def _flood(net: Net, links: Links, walk: Walk) -> bool:
         most = max(to_odd, to_even)
         fewest = max(fewest, 2 * needed_odd - 1, 2 * (needed - needed_odd))
     registers[MOST], registers[FEWEST] = most, fewest
+    registers[PARITY] = enders - 1 if alternates and enders < 3 else -1
     registers[NEEDED], registers[OPTIONAL] = needed, count - 1 - needed
     return bool(loose == links.tally[LOOSE] and fewest <= most)
 

@@ -34,11 +34,10 @@ class Cases:
         self.demands, graph, edges = demands, demands.graph, demands.edges
         size = graph.size
         self._due, self._when = np.full((2, size + 2), -1, np.int64)
-        for step, node in () if demands.clashes else demands.pins:
+        for step, node in () if demands.clash else demands.pins:
             self._due[step], self._when[node] = node, step
-        later, self._earlier = np.array(
-            sorted(x[::-1] for x in demands.order) or np.zeros((0, 2)), np.int64
-        ).T.copy()
+        pairs = np.array(sorted((y, x) for x, y in demands.order), np.int64).reshape(-1, 2)
+        later, self._earlier = pairs.T.copy()
         self._first_earlier = np.searchsorted(later, np.arange(size + 2))
         self._is_reversible = (graph.closed or purpose == "best") and demands.is_reversible()
         is_start = np.append(self._starts(), False)
@@ -67,7 +66,7 @@ class Cases:
     def _starts(self) -> Any:
         demands, graph, size = self.demands, self.demands.graph, self.demands.graph.size
         nodes = np.arange(size)
-        starts = demands.may_start & (self._when[:size] <= 0) & (not demands.clashes)
+        starts = demands.may_start & (self._when[:size] <= 0) & (not demands.clash)
         if self._due[0] >= 0:
             starts &= nodes == self._due[0]
         if graph.closed and not demands.pins:
@@ -76,6 +75,9 @@ class Cases:
                 return starts & np.isin(nodes, self._earlier)
             from_centre = np.hypot(*(graph.squares - graph.squares.mean(axis=0)).T)
             return starts & (nodes == (from_centre if size > _LARGE else graph.degrees).argmin())
+        if graph.closed and not demands.clash:  # no survey looks beyond the last pin
+            step, node = max(demands.pins)
+            starts &= graph.distances(node, size - step, beyond=size + 1) <= size - step
         if (colours := graph.colours) is not None:
             for colour in {(colours[node] + step) % 2 for step, node in demands.pins}:
                 starts &= colours == colour
@@ -97,7 +99,9 @@ class Cases:
         due = self._due.copy()
         due[:2], due[size] = (start, second), start if closed else size
         ends = self._ends(start)
-        given = self._given(index, due, ends)
+        steps = np.flatnonzero((due[:-1] >= 0) & (due[1:] >= 0))
+        joined = demands.edges.between(due[steps], due[steps + 1])
+        given = self._given(index, joined, ends)
 
         degree, mate = np.zeros(size + 1, np.int64), np.arange(size + 1, dtype=np.uint32)
         if not closed:
@@ -119,6 +123,8 @@ class Cases:
         registers = np.zeros(at.REGISTERS, np.int64)
         registers[[at.GOAL, at.IS_HUNGRY]] = due[size], self._is_hungry
         registers[[at.MOST_HITS, at.FLOOR]] = demands.most_hits, demands.floor
+        if ((joined < 0) | (given[joined] == OUT)).any():
+            registers[at.PHASE] = at.FAILED
         when = self._when.copy()
         when[start] = -1  # a closed tour comes back to it
         walk = Walk(
@@ -141,20 +147,18 @@ class Cases:
             ends = ends & (graph.colours == (graph.colours[start] + graph.size - 1) % 2)
         return ends
 
-    def _given(self, index: int, due: Integers, ends: Any) -> Any:
-        """The state of each edge at the start. An edge that is ruled out stays so."""
+    def _given(self, index: int, joined: Integers, ends: Any) -> Any:
+        """The state of each edge at the start. Those `joined` lie between two pins."""
         demands, edges, graph = self.demands, self.demands.edges, self.demands.graph
-        given = np.zeros(len(edges.ends), np.uint8)
-        steps = np.flatnonzero((due[:-1] >= 0) & (due[1:] >= 0))
-        joined = edges.between(due[steps], due[steps + 1])
+        given, start = np.zeros(len(edges.ends), np.uint8), self._steps[index, 0]
         given[joined[joined >= 0]] = IN
         pair = np.flatnonzero(graph.twin >= 0)
-        if len(pair) and demands.is_tour and (graph.closed or due[0] not in pair):
+        if len(pair) and demands.is_tour and (graph.closed or start not in pair):
             given[edges.between(*pair)] = IN
         given[demands.is_barred] = given[edges.to_sink[~ends]] = OUT
         if graph.closed and self._is_reversible:  # earlier cases had these edges, either way round
             starts, seconds = self._steps[:index].T
-            given[edges.between(due[0], seconds[starts == due[0]])] = OUT
+            given[edges.between(start, seconds[starts == start])] = OUT
         return given
 
     def _ranks(self, start: int, ends: Any, random: Random | None) -> Integers:

@@ -5,8 +5,9 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
-from knightboard.graphs.tours.graph import tour_graph
+from knightboard.graphs.tours.graph import Integers, tour_graph
 from knightboard.problems.budget import Budget
 from knightboard.problems.routes.problem import LongestPath
 from knightboard.problems.terms.tables import UNBOUNDED, Tables, tabulate
@@ -49,20 +50,28 @@ class Demands:
         self.rows = rows = rows_of(tables, edges, self.required)
         images = images_of(edges, tables.symmetries, self.is_tour)
         self.net = edges.net(images, bool(rows.meetings.any()), budget)
-        self.is_barred = (images < 0).any(axis=1) | ~np.append(is_open, True)[edges.ends].all(
-            axis=1
-        )
+        is_avoided = ~np.append(is_open, True)[edges.ends].all(axis=1)
+        self.is_barred = (images < 0).any(axis=1) | is_avoided
         self.most_hits = min(int(np.diff(self.net.lines.first_shift).max()), size)
         least = floors(rows, np.flatnonzero(self.may_start & (not graph.closed)), self.most_hits)
         self.floor = max(least[0], limited_floor(rows))  # under the objective
         spans = list(zip(least, rows.cap.tolist(), rows.meetings.tolist(), strict=True))
         self.most_meetings = min([UNBOUNDED, *((cap - x) // k for x, cap, k in spans if k > 0)])
-        self.clashes = (
-            any(x > cap for x, cap, _ in spans)
-            or bool((self.required[:size] & ~is_open).any())
-            or (graph.closed and size < 3)
-            or self._is_order_impossible()
-        )
+        self.clash = self._clash(is_open, any(x > cap for x, cap, _ in spans))
+
+    def _clash(self, is_open: NDArray[np.bool_], is_over_a_limit: bool) -> str | None:
+        """Why no route exists, if that needs no search."""
+        graph, noun = self.graph, "tour" if self.is_tour else "route"
+        if graph.closed and graph.size < 3:
+            return "a closed tour takes at least three squares"
+        if (is_lost := self.required[:-1] & ~is_open).any():
+            return f"the {noun} must take {graph.square(int(is_lost.argmax()))}, which is avoided"
+        if self._is_order_impossible():
+            return f"no {noun} can take its squares in all the orders and positions that are asked"
+        has_no_move = graph.size > 2 and self.is_barred[self.edges.is_move].all()
+        if self.is_tour and self.tables.symmetries and has_no_move:
+            return "no tour of this board can have that symmetry"
+        return f"a limit lies beyond what any {noun} can reach" if is_over_a_limit else None
 
     def _fixed_positions(self, tables: Tables) -> set[tuple[int, int]]:
         """The pins that limits such as `position(square) == 9` amount to."""
@@ -101,7 +110,7 @@ class Demands:
             has_direction = bool(self.pins) or (self.may_start != self.may_end).any()
         return not has_direction and bool((landing == landing[:1]).all())
 
-    def symmetries(self) -> list[np.ndarray]:
+    def symmetries(self) -> list[Integers]:
         """Where each node goes, under each turn or reflection that changes nothing that is asked.
 
         Turns and intersections are the same in any mirror, and so is symmetry under a turn.

@@ -71,7 +71,9 @@ def faces_of(tails: Integers, vectors: Integers, shape: Shape, crossings: int) -
     for new in range(len(kinds)):
         meets = [_meets(forward[new], forward[x], begins[[x]] - begins[new])[0] for x in range(new)]
         friends = sum(1 << x for x in range(new) if not meets[x])
-        capacity = np.append(capacity, np.maximum(capacity, capacity[np.arange(1 << new) & friends] + 1))
+        capacity = np.append(
+            capacity, np.maximum(capacity, capacity[np.arange(1 << new) & friends] + 1)
+        )
     return Faces(face, bit, capacity, crossings)
 
 

@@ -15,7 +15,8 @@ SURVEYS, NEXT_SURVEY = 10, 11  # how many there were, and the NODES at which ano
 MOST, FEWEST = 12, 13  # further squares
 NEEDED, OPTIONAL = 14, 15  # squares within reach that it must take, and that it may
 SURE_TURNS, SURE_MEETINGS = 16, 17
-REGISTERS = 18
+PARITY = 18  # of the number of further squares; -1 if that is open
+REGISTERS = 19
 
 BEGIN, ARRIVED, RETURNED, FAILED = range(4)
 """The phases: the head was just reached, or has one option less, or has none left."""

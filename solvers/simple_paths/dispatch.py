@@ -30,7 +30,8 @@ def auto(
     def solve(problem: Any, run: Run) -> Answer:
         with off_clock():
             from knightboard.solvers.simple_paths import stages
-        return stages.solve(problem, run, may_model=not baseline.why_not(problem))
+        assert plain.solve
+        return stages.solve(problem, run, plain.solve, may_model=not baseline.why_not(problem))
 
     return _either(plain, solve, why_none)
 

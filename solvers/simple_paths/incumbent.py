@@ -72,9 +72,11 @@ class Incumbent:
             now = self._best(last.objective, value), self._tightest(last.bound, bound)
             trace += [TracePoint(seconds, *now)] if now != last[1:] else []
 
-    def answer(self, why_open: str) -> Answer:
+    def answer(self, why_open: str | None = None) -> Answer:
         stats = {**self._method, **self._work}
         if self._why_none:
             return Answer(status="infeasible", reason=self._why_none, stats=stats)
+        if self._run.budget.expired():
+            why_open = "stopped by the time limit"
         reason = None if self.is_proved else why_open
         return Answer(self.solution, bound=self.bound, reason=reason, stats=stats)

@@ -6,6 +6,7 @@ is the same, and its solution if that happens to keep the constraints.
 
 import contextlib
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -17,7 +18,6 @@ from knightboard.problems.results import Answer
 from knightboard.problems.terms.constraints import Avoid, NoRevisit
 from knightboard.problems.terms.problem import bare, with_constraints
 from knightboard.problems.terms.tables import tabulate
-from knightboard.problems.tours.problem import Tour
 from knightboard.search.simple_paths.backtracking import Search
 from knightboard.search.simple_paths.demands import SimplePath
 from knightboard.solvers.board_limits import too_large_to_exchange
@@ -27,34 +27,45 @@ from knightboard.support.clock import off_clock
 
 # The search's work before the local search, and after it.
 _SHORT_SEARCH, _LONG_SEARCH = 10_000_000, 100_000_000
-_PROVABLE = 100  # squares; on larger boards, most of a time limit goes to the local search
+# Open squares. Up to the first, proofs get most of a time limit. Beyond the second, none is
+# attempted for a gap between a solution and its bound.
+_SMALL, _LARGE = 100, 2500
 
 
-def solve(problem: SimplePath, run: Run, *, may_model: bool) -> Answer:
-    """Without a time limit each stage but the last ends by its own count of work, so answers
-    repeat. `stats["method"]` names the stage that had the last word."""
-    stages = _Stages(problem, run)
-    best, may_search = stages.best, not too_large_to_prune(problem)
+def solve(
+    problem: SimplePath, run: Run, plain: Callable[..., Answer], *, may_model: bool
+) -> Answer:
+    """`plain` is the kind's own `auto`. `stats["method"]` names the stage with the last word.
+
+    Without a time limit each stage but the last ends by its own count of work, so answers repeat.
+    """
+    stages = _Stages(problem, run, plain)
+    best, squares = stages.best, open_count(problem.board)
     best.consult("bare puzzle", stages.bare, 1 if stages.is_bare else 0.5)
-    if may_search:
+    if stages.is_bare:
+        return best.answer()
+    if may_search := not too_large_to_prune(problem):
         best.consult("backtracking", lambda run: stages.search(run, _SHORT_SEARCH), 0.3)
     if not too_large_to_exchange(problem):
-        is_provable = open_count(problem.board) <= _PROVABLE
-        best.consult("local-search", stages.exchange, 0.2 if is_provable else 0.7)
+        is_last = squares > _LARGE and best.solution is not None
+        share = 1 if is_last else 0.2 if squares <= _SMALL else 0.7
+        best.consult("local-search", stages.exchange, share)
+    if squares > _LARGE and best.solution is not None:
+        return best.answer(f"no proof is attempted on more than {_LARGE:,} open squares")
     if may_model and not stages.is_uncrossed:
         if may_search:
             best.consult("backtracking", lambda run: stages.search(run, _LONG_SEARCH), 0.3)
         best.consult("cpsat", stages.model)
     elif may_search:
         best.consult("backtracking", stages.search)
-    if may_search or may_model or run.budget.expired():
-        return best.answer("stopped by the time limit")
-    return best.answer(f"complete search {too_large_to_prune(problem)}")
+    else:
+        return best.answer(f"complete search {too_large_to_prune(problem)}")
+    return best.answer()
 
 
 class _Stages:
-    def __init__(self, problem: SimplePath, run: Run) -> None:
-        self.best, self._problem = Incumbent(problem, run), problem
+    def __init__(self, problem: SimplePath, run: Run, plain: Callable[..., Answer]) -> None:
+        self.best, self._problem, self._plain = Incumbent(problem, run), problem, plain
         self._start: Any = None  # a solution of the bare puzzle
         self._search: Search | None = None
         holes = [x for x in problem.constraints if isinstance(x, Avoid | NoRevisit)]
@@ -72,14 +83,7 @@ class _Stages:
     def bare(self, run: Run) -> Answer:
         """Avoided squares are holes in it. If that says all, it is solved to the end."""
         quiet = run if self.is_bare else replace(run, trace=None)
-        if isinstance(self._puzzle, Tour):
-            with off_clock():
-                from knightboard.solvers.tours import auto as tours
-            answer = tours.solve(self._puzzle, quiet, to_the_end=False)
-        else:
-            with off_clock():
-                from knightboard.solvers.longest import auto as longest
-            answer = longest.solve(self._puzzle, quiet, to_the_end=self.is_bare)
+        answer = self._plain(self._puzzle, quiet, to_the_end=self.is_bare)
         self._start = answer.solution
         return answer if self._has_own_objective else replace(answer, bound=None)
 
@@ -107,13 +111,5 @@ class _Stages:
     def model(self, run: Run) -> Answer:
         run.budget.check()
         with off_clock():
-            from knightboard.models import cpsat, routes, tours
-        problem, budget = self._problem, run.budget
-        model = (
-            tours.TourModel(problem, budget)
-            if isinstance(problem, Tour)
-            else routes.LongestModel(problem, budget)
-        )
-        if self.best.solution is not None:
-            model.hint(self.best.solution)
-        return cpsat.answer(model, run, {})
+            from knightboard.models.improve import improve
+        return improve(self._problem, run, Answer(self.best.solution, bound=self.best.bound))

@@ -4,12 +4,16 @@ The suite, the comparison folder and the checkpoint are opened by the tests of t
 """
 
 import json
+import pickle
+import tomllib
 from pathlib import Path
 
 import networkx as nx
 import pytest
 
 import knightboard as kb
+from knightboard.experiments.suites.suite_file import read_suite
+from knightboard.verification.case_files import read_case
 
 SAMPLES = Path(__file__).parents[1] / "formats"
 
@@ -25,6 +29,36 @@ def test_a_result_opens_whole(kind):
 def test_a_problem_opens():
     problem = kb.Problem.from_json((SAMPLES / "problem.json").read_text())
     assert problem == kb.Queens(10, piece="amaze")
+
+
+def lines(name):
+    return (SAMPLES / name).read_text().splitlines()
+
+
+@pytest.mark.parametrize("folder", ["plain", "constraints"])
+def test_problems_and_cases_are_stored_byte_for_byte(folder):
+    """The first release wrote the plain ones, so constraints have left no mark on them."""
+    for text in lines(f"{folder}/problems.jsonl"):
+        assert kb.Problem.from_json(text).to_json() == text
+    as_json, as_toml = (SAMPLES / folder / name for name in ("case.json", "case.toml"))
+    assert read_case(as_json).text(".json") == as_json.read_text()
+    assert tomllib.loads(read_case(as_toml).text(".toml")) == tomllib.loads(as_toml.read_text())
+
+
+def test_results_and_pickles_with_constraints_open_whole():
+    pickled = pickle.loads((SAMPLES / "constraints/varied.pickle").read_bytes())
+    for name, stored in (("problems", kb.Problem), ("results", kb.Result)):
+        texts = lines(f"constraints/{name}.jsonl")
+        assert pickled[name] == list(map(stored.from_json, texts))
+        assert [x.to_json() for x in pickled[name]] == texts
+    for result in pickled["results"]:
+        assert kb.check(result.problem, result.solution).objective == result.objective
+    assert kb.verify(SAMPLES / "constraints/count.json")
+
+
+def test_a_suite_with_constraints_keeps_its_problems():
+    instances = read_suite(SAMPLES / "constraints/suite.toml", {}).instances.values()
+    assert [x.problem.to_json() for x in instances] == lines("constraints/suite-problems.jsonl")
 
 
 def test_a_count_a_case_and_a_result_are_verified(cli):

@@ -3,6 +3,7 @@
 import heapq
 import itertools
 import os
+import re
 import time
 from functools import partial
 
@@ -124,3 +125,23 @@ def dies(problem):
 
 def fails_on_odd_seeds(problem, seed):
     return [] if seed % 2 else route(problem)
+
+
+def restated(problem, change):
+    """Solves the problem with each constraint's text, and the objective's, changed."""
+    stored = problem.to_dict()
+    stored["where"] = [x for x in map(change, stored.get("where", [])) if x]
+    stored |= {key: change(stored[key]) for key in ("minimize", "maximize") if key in stored}
+    result = kb.solve(kb.Problem.from_dict(stored))
+    return kb.Answer(result.solution, status=result.status)
+
+
+def misreading(pattern, replacement):
+    return partial(restated, change=partial(re.sub, pattern, replacement))
+
+
+reads_all = misreading("^$", "")
+ignores_avoid = misreading("^Avoid.*", "")
+ignores_the_order = misreading(", ordered=True", "")
+takes_at_most_for_less = misreading("<=", "<")
+drops_minus_signs = misreading(r"(?<=[\[ ])-(?=\d)", "")

@@ -8,6 +8,7 @@ import time
 from functools import cache
 from random import Random
 
+import numpy as np
 import pytest
 
 import knightboard as kb
@@ -15,7 +16,9 @@ from knightboard.graphs.grid import forget_grids
 from knightboard.problems.judge import beats
 from knightboard.problems.kinds import KINDS, kind_named
 from knightboard.solvers.catalogue import catalogue
+from knightboard.solvers.takes import NOTHING
 from knightboard.support.clock import thread_clock
+from knightboard.terms import cost, intersections, moves, on, turns
 
 PROMISED_SECONDS = 1  # after the time limit, or after Ctrl-C
 LIMIT = 0.15
@@ -41,6 +44,40 @@ HARD = {
 }
 
 
+def waypoints(n, number):
+    squares = np.random.default_rng(0).integers(n, size=(number, 2))
+    return kb.ShortestPath(kb.Board.empty(n)).where(kb.Visit(*squares.tolist()))
+
+
+def weights(n):
+    return on(np.random.default_rng(0).integers(1, 100, (n, n)))
+
+
+def varied_queens(piece):
+    yield kb.Queens(120, piece=piece, maximize=weights(120)).where(weights(120) != 7)
+    yield kb.Queens(31, piece=piece).where(kb.Avoid(np.eye(31, dtype=bool)))
+
+
+# Likewise with constraints or an objective.
+VARIED = {
+    "path": lambda: (
+        waypoints(40, 30).where(weights(40) == 4000, kb.NoRevisit()).minimizing(cost + turns),
+        waypoints(300, 400),
+    ),
+    "longest": lambda: (
+        kb.LongestPath(kb.Board.empty(16), "any", "any").where(intersections == 0),
+        kb.LongestPath(kb.Board.empty(100), maximize=moves).where(kb.Avoid((5, 5))),
+    ),
+    "tour": lambda: (
+        kb.Tour(kb.Board.empty(20), closed=True, minimize=intersections),
+        kb.Tour(kb.Board.empty(60), piece="zebra").where(kb.Visit((5, 5))),
+    ),
+    "queens": lambda: varied_queens("queen"),
+    "amazes": lambda: varied_queens("amaze"),
+}
+VARIED_SOLVERS = [x for x in SOLVERS if x.values[1].takes != NOTHING]
+
+
 @cache
 def easy(name):
     """Small problems, each with its proved answer."""
@@ -50,12 +87,15 @@ def easy(name):
 
 
 @cache
-def hard(name):
-    return list(HARD[name]())
+def hard(name, is_varied):
+    return list((VARIED if is_varied else HARD)[name]())
 
 
-def hardest(name, solver):
-    problem = next((problem for problem in hard(name) if not solver.why_not(problem)), None)
+def hardest(name, solver, is_varied):
+    problem = next(
+        (problem for problem in hard(name, is_varied) if not solver.why_not(problem)), None
+    )
+    assert problem or not is_varied, f"add a problem that {solver.name} takes to VARIED"
     if problem is None:
         pytest.skip(f"{solver.name} takes no {name}")
     return problem
@@ -127,10 +167,14 @@ def delay_after_ctrl_c(problem, solver):
 
 
 @pytest.mark.parametrize("delay", [delay_after_the_time_limit, delay_after_ctrl_c])
-@pytest.mark.parametrize(("name", "solver"), SOLVERS)
-def test_a_solver_stops_within_a_second(name, solver, delay):
+@pytest.mark.parametrize(
+    ("name", "solver", "is_varied"),
+    [pytest.param(*x.values, False, id=x.id) for x in SOLVERS]
+    + [pytest.param(*x.values, True, id=f"{x.id}-varied") for x in VARIED_SOLVERS],
+)
+def test_a_solver_stops_within_a_second(name, solver, is_varied, delay):
     """A busy machine can hold up one run, but a solver that does not look is late every time."""
-    problem, delays = hardest(name, solver), []
+    problem, delays = hardest(name, solver, is_varied), []
     while min(delays, default=PROMISED_SECONDS) >= PROMISED_SECONDS:
         assert len(delays) < 3, f"late by {delays} seconds"
         if delays:

@@ -99,7 +99,7 @@ class Cases:
         due = self._due.copy()
         due[:2], due[size] = (start, second), start if closed else size
         ends = self._ends(start)
-        steps = np.flatnonzero((due[:-1] >= 0) & (due[1:] >= 0))
+        steps = np.flatnonzero((due[:-1] >= 0) & (due[:-1] < size) & (due[1:] >= 0))
         joined = demands.edges.between(due[steps], due[steps + 1])
         given = self._given(index, joined, ends)
 

@@ -147,3 +147,8 @@ def test_the_bound_is_true_wherever_it_stops(work):
         search = backtracking.Search(problem, Run())
         search.improve(work)
         assert sign * search.answer().bound <= sign * best
+
+
+def test_a_route_may_stay_on_one_of_two_squares():
+    problem = kb.LongestPath(kb.Board.parse("TT"), "any", "any")
+    assert kb.count(problem).count == 4  # a crossing is no move

@@ -11,6 +11,7 @@ NAMES = (
     "routes",
     "longest",
     "tours",
+    "intersections",
     "queens",
     "counting",
     "klondike",

@@ -32,7 +32,7 @@ def too_large_to_exchange(problem: Tour | LongestPath) -> str | None:
     orders = [x.squares for x in problem.constraints if isinstance(x, Visit) and x.ordered]
     clues = problem.clues if isinstance(problem, Tour) else ()
     most = _MOST_WEIGHTS // problem.board.costs.size
-    if why := up_to_moves(250_000)(problem):
+    if why := up_to_moves(100_000)(problem):
         return why
     if len(problem.constraints) + len(clues) + sum(map(len, orders)) > most:
         return f"takes up to {most:,} constraints, clues and ordered squares on this board"

@@ -23,7 +23,7 @@ from knightboard.kernels import rng
 from knightboard.kernels.jit import kernel
 
 _RAISE, _LOWER = 1.05, 0.97
-_CHEAPEST, _DEAREST, _DEAREST_ALONE = 0.1, 100.0, 2.0  # for a unit beyond a limit
+_CHEAPEST, DEAREST, _DEAREST_ALONE = 0.1, 100.0, 2.0  # for a unit beyond a limit
 
 
 @kernel
@@ -55,7 +55,7 @@ def _review(goal: Goal, cycle: Cycle) -> None:
 
     Without an objective to outweigh, dear limits would only act as a lower temperature.
     """
-    dearest = _DEAREST if goal.has_objective else _DEAREST_ALONE
+    dearest = DEAREST if goal.has_objective else _DEAREST_ALONE
     for row in range(1, len(goal.rows)):
         is_broken = excess(goal, row, value(goal, cycle, row, cycle.tally[SIDE])) > 0
         price = cycle.price[row] * goal.unit[row] * (_RAISE if is_broken else _LOWER)

@@ -10,18 +10,16 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from knightboard.heuristics.exchange import goal as column
 from knightboard.heuristics.exchange.cycle import (
     ALWAYS,
     CHAIN,
     LENGTH,
     LOGGED,
-    LONGEST_CHAIN,
     LOOSE,
     SIDE,
     STEPS,
+    TAKEN,
     Cycle,
     energy,
     is_turn,
@@ -29,16 +27,19 @@ from knightboard.heuristics.exchange.cycle import (
     rise,
     switch,
 )
-from knightboard.heuristics.exchange.goal import Goal
+from knightboard.heuristics.exchange.goal import INTERSECTIONS, TURNS, Goal
 from knightboard.heuristics.exchange.graph import NONE, Graph
 from knightboard.heuristics.exchange.order import accept
 from knightboard.kernels import rng
-from knightboard.kernels.integers import uint64
+from knightboard.kernels.integers import int64, uint64
 from knightboard.kernels.jit import inlined
 
+_DEPTH, _FIRST_DEPTH = 50, 1000  # the most steps in a chain, and in one that starts from nothing
 _MOST_NEIGHBOURS = 16  # that a step looks at
+_SCANS_IN_A_STEP = 256
 _DRAWS = 256
-NOISE = np.log(-np.log((np.arange(_DRAWS) + 0.5) / _DRAWS))  # Gumbel's: the least sum is a softmax
+# Gumbel's noise: taking the least of noisy prices then draws by their Boltzmann weights.
+_NOISE = np.log(-np.log((np.arange(_DRAWS) + 0.5) / _DRAWS))
 
 
 class Style(NamedTuple):
@@ -48,9 +49,8 @@ class Style(NamedTuple):
     blur: float  # the noise in choosing a step
     pull: float  # the price of each square's width between the loose ends
     slack: float  # how far above what would be accepted a chain may stray
-    depth: int  # the most steps in a chain
     ruin: int  # the most squares that a chain begins by dropping
-    noise: NDArray[np.float64]
+    inside: int  # of 16 chains, those that begin on the cycle though a square is left out
 
 
 @inlined
@@ -65,10 +65,10 @@ def try_exchange(graph: Graph, goal: Goal, cycle: Cycle, style: Style, random: r
     hope = most  # for the energy while the order is unknown
     if goal.needs_order:
         hope -= math.log(1 - rng.uniform(random))
-    slopes = _slope(goal, cycle, column.TURNS), _slope(goal, cycle, column.INTERSECTIONS)
-    add, cut, head = _opening(graph, goal, cycle, random)
+    slopes = _slope(goal, cycle, int64(TURNS)), _slope(goal, cycle, int64(INTERSECTIONS))
+    add, cut, head = _opening(graph, cycle, style, random)
     drops = rng.below(random, style.ruin + 1) * rng.below(random, 2)
-    depth = style.depth if tally[LENGTH] else LONGEST_CHAIN
+    depth = _DEPTH if tally[LENGTH] else _FIRST_DEPTH
     ceiling, now, onward = hope + style.slack, -math.inf, head
     for step in range(depth + 1):
         tally[STEPS] += 1
@@ -95,15 +95,29 @@ def try_exchange(graph: Graph, goal: Goal, cycle: Cycle, style: Style, random: r
         onward = onward if cut == NONE else other_end(graph, cut, onward)
 
 
-@inlined
 def _slope(goal: Goal, cycle: Cycle, term: int) -> float:
-    """The price of one more turn or intersection, or else the gain from one fewer."""
-    more = rise(goal, cycle, goal.rows, term, False, 1)
-    return more if more else -rise(goal, cycle, goal.rows, term, False, -1)
+    """The price of one more turn or intersection: in each row, else the gain from one fewer."""
+    total = 0.0
+    for row in range(len(goal.rows)):
+        factor = goal.rows[row, term]
+        if factor:
+            total += rise(goal, cycle, row, factor) or -rise(goal, cycle, row, -factor)
+    return total
 
 
 @inlined
-def _opening(graph: Graph, goal: Goal, cycle: Cycle, random: rng.State) -> tuple[int, int, int]:
+def _node_price(goal: Goal, cycle: Cycle, node: int) -> float:
+    """The price of taking a square that is left out, or of dropping one that is taken."""
+    total, sign = 0.0, -1 if cycle.degree[uint64(node)] else 1
+    for row in range(len(goal.rows)):
+        weight = goal.weight[uint64(node), row]
+        if weight:
+            total += rise(goal, cycle, row, sign * weight)
+    return total
+
+
+@inlined
+def _opening(graph: Graph, cycle: Cycle, style: Style, random: rng.State) -> tuple[int, int, int]:
     """The edge to add, the edge to cut and the head, for a chain's first step."""
     tally, way = cycle.tally, rng.below(random, 16)
     at = rng.below(random, len(graph.open))
@@ -113,13 +127,13 @@ def _opening(graph: Graph, goal: Goal, cycle: Cycle, random: rng.State) -> tuple
     elif way == 0 and not graph.is_closed:
         node = graph.source + rng.below(random, 2)
         return NONE, cycle.links[node, int(cycle.stamp[cycle.links[node, 0]] == ALWAYS)], node
-    elif way < 8 and tally[LENGTH]:
+    elif way < style.inside and tally[LENGTH]:
         node = cycle.order[tally[SIDE], uint64(rng.below(random, tally[LENGTH]))]
-    elif tally[LENGTH] < len(graph.open):  # The few squares that are left out matter most.
-        for _ in range(64):
-            if cycle.degree[uint64(node)] == 0:
-                break
-            node = graph.open[uint64(rng.below(random, len(graph.open)))]
+    elif tally[TAKEN] < len(graph.open):
+        while cycle.degree[uint64(node)]:
+            at = at - 1 if at else len(graph.open) - 1
+            node = graph.open[uint64(at)]
+            tally[STEPS] += at % _SCANS_IN_A_STEP == 1
     count = graph.first[node + 1] - graph.first[node]
     if cycle.degree[node] == 2:
         return NONE, cycle.links[node, rng.below(random, 2)], node
@@ -207,9 +221,9 @@ def _choose(
     held, draw = links[uint64(head), 0], rng.below(random, 2**31)
     add, cut, least = NONE, NONE, math.inf
     if not goal.squares and cycle.stamp[uint64(held)] != ALWAYS:
-        least = rise(goal, cycle, goal.weight, head, True, -1)
+        least = _node_price(goal, cycle, head)
         least += style.pull * _distance(graph, other_end(graph, held, head), tail)
-        least += style.blur * style.noise[draw % _DRAWS] - per_intersection * load[slot[held]]
+        least += style.blur * _NOISE[draw % _DRAWS] - per_intersection * load[slot[held]]
         cut = held
     first, last = graph.first[uint64(head)], graph.first[uint64(head + 1)]
     if last - first > _MOST_NEIGHBOURS:
@@ -224,7 +238,7 @@ def _choose(
         degree = cycle.degree[uint64(node)]
         for k in range(max(degree, 1)):
             draw = draw * 1664525 + 1013904223 & 0xFFFF_FFFF
-            ejected, score = NONE, price + style.blur * style.noise[uint64(draw >> 24)]
+            ejected, score = NONE, price + style.blur * _NOISE[uint64(draw >> 24)]
             if degree == 2:
                 ejected, kept = links[uint64(node), k], links[uint64(node), 1 - k]
                 if cycle.stamp[uint64(ejected)] >= chain:
@@ -233,7 +247,7 @@ def _choose(
                 score += per_turn * (is_turn(graph, kept, edge) - is_turn(graph, kept, ejected))
                 score += style.pull * _distance(graph, other_end(graph, ejected, node), tail)
             elif degree == 0:
-                score += rise(goal, cycle, goal.weight, node, True, 1)
+                score += _node_price(goal, cycle, node)
                 score += style.pull * _distance(graph, node, tail)
             else:
                 closing = price + per_turn * is_turn(graph, links[uint64(node), 0], edge)

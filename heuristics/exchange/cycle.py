@@ -3,25 +3,33 @@
 Between exchanges the edges form one cycle. During one, the nodes with a single edge are loose.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from knightboard.heuristics.exchange import goal as column
-from knightboard.heuristics.exchange.goal import OBJECTIVE, Goal
+from knightboard.heuristics.exchange.goal import (
+    EXCLUDED,
+    HAS_POSITION,
+    HIGH,
+    INTERSECTIONS,
+    LOW,
+    OBJECTIVE,
+    TURNS,
+    Goal,
+)
 from knightboard.heuristics.exchange.graph import NONE, Graph
 from knightboard.heuristics.exchange.lines import Ints
 from knightboard.kernels.integers import uint64
 from knightboard.kernels.jit import inlined
 from knightboard.problems.terms.tables import UNBOUNDED
 
-TAKEN, TURNS, INTERSECTIONS, LOOSE, LOGGED = range(5)  # of the edges as they are now
+TAKEN, TURNED, MET, LOOSE, LOGGED = range(5)  # counts of the edges as they are now
 LENGTH, SIDE = 5, 6  # of the last cycle that was accepted
 BEST, BEST_LENGTH = 7, 8  # of the best cycle that keeps every limit
 CHAIN, TRACES, STEPS, EXCHANGES, NEXT_REVIEW = range(9, 14)
 
-LONGEST_CHAIN = 1000
 ALWAYS = 2**62  # the stamp of a fixed edge
 
 
@@ -100,7 +108,7 @@ def switch(graph: Graph, goal: Goal, cycle: Cycle, edge: int) -> None:
             if sign < 0:
                 links[node, 0] += links[node, 1] - edge
             links[node, 1] = edge
-            tally[TURNS] += sign * is_turn(graph, links[node, 0], edge)
+            tally[TURNED] += sign * is_turn(graph, links[node, 0], edge)
         else:
             links[node, 0] = edge
             tally[TAKEN] += sign
@@ -110,7 +118,7 @@ def switch(graph: Graph, goal: Goal, cycle: Cycle, edge: int) -> None:
     heading = graph.heading[at]
     if heading != NONE:
         slot, first, offsets = graph.lines.slot[at], graph.lines.first, graph.lines.offsets
-        tally[INTERSECTIONS] += sign * cycle.load[uint64(slot)]
+        tally[MET] += sign * cycle.load[uint64(slot)]
         for k in range(first[heading], first[heading + 1]):
             cycle.load[uint64(slot + offsets[uint64(k)])] += sign
 
@@ -132,20 +140,29 @@ def _list_if_loose(cycle: Cycle, node: int) -> None:
 def value(goal: Goal, cycle: Cycle, row: int, side: int) -> int:
     """A row's sum over the present edges, with what depends on the order as on one side."""
     total = cycle.sums[row] + cycle.extra[uint64(side), row]
-    total += goal.rows[row, column.TURNS] * cycle.tally[TURNS]
-    return total + goal.rows[row, column.INTERSECTIONS] * cycle.tally[INTERSECTIONS]
+    total += goal.rows[row, TURNS] * cycle.tally[TURNED]
+    return total + goal.rows[row, INTERSECTIONS] * cycle.tally[MET]
 
 
 @inlined
 def excess(goal: Goal, row: int, total: int) -> int:
     """How far a sum is from keeping its limit."""
-    beyond = max(goal.rows[row, column.LOW] - total, total - goal.rows[row, column.HIGH])
-    return max(beyond, int(total == goal.rows[row, column.EXCLUDED]))
+    beyond = max(goal.rows[row, LOW] - total, total - goal.rows[row, HIGH])
+    return max(beyond, int(total == goal.rows[row, EXCLUDED]))
 
 
 @inlined
 def charge(goal: Goal, cycle: Cycle, row: int, total: int) -> float:
-    return cycle.price[row] * (total if row == OBJECTIVE else excess(goal, row, total))
+    """A row's part of the energy. However near a miss is, it costs a quarter of a unit.
+
+    Positions jump, so there a far miss is not much worse than a near one: it costs by its root.
+    """
+    if row == OBJECTIVE:
+        return cycle.price[row] * total
+    beyond = float(excess(goal, row, total))
+    if beyond and goal.rows[row, HAS_POSITION]:
+        return cycle.price[row] * math.sqrt(beyond * goal.unit[row])
+    return cycle.price[row] * (beyond + max(goal.unit[row] / 4 - 1, 0.0) if beyond else 0.0)
 
 
 @inlined
@@ -158,12 +175,7 @@ def energy(goal: Goal, cycle: Cycle, side: int) -> float:
 
 
 @inlined
-def rise(goal: Goal, cycle: Cycle, changes: Ints, at: int, by_row: bool, sign: int) -> float:
-    """What the energy gains if each row changes by `sign` times `changes[at]`, or that column."""
-    total = 0.0
-    for row in range(len(cycle.sums)):
-        change = changes[uint64(at), row] if by_row else changes[row, at]
-        if change:
-            now = value(goal, cycle, row, cycle.tally[SIDE])
-            total += charge(goal, cycle, row, now + sign * change) - charge(goal, cycle, row, now)
-    return total
+def rise(goal: Goal, cycle: Cycle, row: int, change: int) -> float:
+    """What the energy gains if one row's sum changes."""
+    now = value(goal, cycle, row, cycle.tally[SIDE])
+    return charge(goal, cycle, row, now + change) - charge(goal, cycle, row, now)

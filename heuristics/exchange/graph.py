@@ -13,8 +13,10 @@ from knightboard.graphs.grid import move_grid
 from knightboard.graphs.tours.theorems import pins
 from knightboard.heuristics.exchange.lines import Ints, Lines, lines_of
 from knightboard.problems.board import open_count
+from knightboard.problems.budget import Budget
 from knightboard.problems.routes.problem import LongestPath
 from knightboard.problems.squares import Shape, Square
+from knightboard.problems.terms.tables import Tables
 from knightboard.problems.tours.problem import Tour
 
 NONE = -1
@@ -54,13 +56,17 @@ def fixed_ends(problem: Puzzle) -> tuple[Square | None, Square | None]:
     return start, end
 
 
-def graph_of(problem: Puzzle, symmetries: list[str], counts_intersections: bool) -> Graph:
+def graph_of(problem: Puzzle, tables: Tables, budget: Budget) -> Graph:
+    symmetries, sums = tables.symmetries, [tables.objective, *(x.sum for x in tables.limits)]
+    counts_intersections = any(x and x.intersections for x in sums)
     grid, source = move_grid(problem), problem.board.costs.size
     squares = grid.squares(np.arange(source + 2)).astype(np.int64)
     first, heads = grid.adjacency()
     tails = np.repeat(np.arange(source), np.diff(first))
     keys, arc, ways = np.unique(_keys(tails, heads), return_index=True, return_counts=True)
+    budget.check()
     kept, image = _orbits(keys, grid.shape, symmetries)
+    budget.check()
     moves = np.stack(np.divmod(keys[kept], 2**32), axis=1)
     vectors, heading = _headings(squares[moves[:, 1]] - squares[moves[:, 0]])
 
@@ -81,6 +87,7 @@ def graph_of(problem: Puzzle, symmetries: list[str], counts_intersections: bool)
     rest = np.full(len(ends) - len(moves), NONE)
     heading = np.append(heading, rest)
     by_node = np.argsort(ends.ravel(), kind="stable")
+    budget.check()
     return Graph(
         np.searchsorted(ends.ravel()[by_node], np.arange(source + 3)),
         by_node >> 1,
@@ -106,7 +113,10 @@ def edges_along(graph: Graph, nodes: Ints) -> Ints | None:
     """The edges of the cycle through these squares, if the graph has them all and their images."""
     if not graph.is_closed:
         nodes = np.concatenate([[graph.source], nodes, [graph.source + 1]])
-    edges = np.flatnonzero(np.isin(_keys(*graph.ends.T), _keys(nodes, np.roll(nodes, 1))))
+    following = np.full(len(graph.squares), NONE)
+    following[nodes] = np.roll(nodes, -1)
+    one, other = graph.ends.T
+    edges = np.flatnonzero((following[one] == other) | (following[other] == one))
     is_whole = len(edges) == len(nodes) >= 3 and np.isin(graph.image[edges], edges).all()
     return edges if is_whole else None
 
@@ -124,6 +134,8 @@ def _headings(vectors: Ints) -> tuple[Ints, Ints]:
 
 def _orbits(keys: Ints, shape: Shape, symmetries: list[str]) -> tuple[Ints, Ints]:
     """The moves whose images are all moves, and a ring through each orbit of those."""
+    if not symmetries:
+        return np.arange(len(keys)), np.arange(len(keys))
     low, high = np.divmod(keys, 2**32)
     images = np.array([_keys(x[low], x[high]) for x in _group(shape, symmetries)])
     kept = np.flatnonzero(np.isin(images, keys).all(axis=0))

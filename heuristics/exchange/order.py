@@ -34,7 +34,7 @@ def accept(graph: Graph, goal: Goal, cycle: Cycle, most: float) -> bool:
     side = 1 - tally[SIDE]
     _write_out(cycle, runs, side)
     tally[STEPS] += (tally[TAKEN] + len(goal.spellings) * len(goal.positions)) // _COPIES_IN_A_STEP
-    chosen, least = NONE, math.inf
+    chosen, least = int64(NONE), math.inf
     for spelling in range(len(goal.spellings)):
         if _is_legal(graph, cycle, side, goal.spellings[spelling, 2]):
             _price_order(graph, goal, cycle, side, spelling)
@@ -179,6 +179,7 @@ def _keep_if_best(goal: Goal, cycle: Cycle, side: int, spelling: int) -> None:
         if excess(goal, row, value(goal, cycle, row, side)):
             return
     first, way = _first_place(goal, cycle, side, spelling), goal.spellings[spelling, 2]
+    tally[STEPS] += tally[TAKEN] // _COPIES_IN_A_STEP
     for at in range(tally[TAKEN]):
         cycle.best[at] = cycle.order[side, _wrapped(first + way * at, tally[TAKEN])]
     tally[BEST], tally[BEST_LENGTH] = found, tally[TAKEN]

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from knightboard.heuristics.exchange.annealing import anneal, lay
-from knightboard.heuristics.exchange.chain import NOISE, Style
+from knightboard.heuristics.exchange.annealing import DEAREST, anneal, lay
+from knightboard.heuristics.exchange.chain import Style
 from knightboard.heuristics.exchange.cycle import (
     BEST,
     BEST_LENGTH,
@@ -27,8 +27,11 @@ from knightboard.problems.budget import Run
 from knightboard.problems.results import Answer
 from knightboard.problems.terms.tables import UNBOUNDED, Tables, tabulate
 
-_HOT, _COLD, _COVERING_HEAT = 0.6, 0.15, 0.25
-_BLUR, _PULL, _SLACK, _DEPTH, _RUIN = 0.5, 0.15, 1.0, 20, 4
+# How each kind of round begins, and what part of its heat is left at its end.
+_TOUR = Style(heat=1.6, blur=0.35, pull=0.2, slack=0.3, ruin=0, inside=8), 0.16
+_ROUTE = Style(heat=0.55, blur=0.3, pull=0.15, slack=1.0, ruin=4, inside=8), 0.3
+_COVER = Style(heat=0.25, blur=0.5, pull=0.15, slack=1.0, ruin=0, inside=2), 1.0
+
 _GROWTH = 4
 _PATIENCE = 2  # rounds without a better solution
 _SLICE = 20_000  # steps in one call of the kernel
@@ -79,8 +82,7 @@ class _Search:
     def __init__(
         self, problem: Puzzle, puzzle: Puzzle, tables: Tables, bound: int | None, run: Run
     ) -> None:
-        sums = filter(None, [tables.objective, *(x.sum for x in tables.limits)])
-        self.graph = graph_of(puzzle, tables.symmetries, any(x.intersections for x in sums))
+        self.graph = graph_of(puzzle, tables, run.budget)
         self._sign = tables.sign
         self._constant = tables.objective.constant if tables.objective else 0
         enough = -UNBOUNDED if bound is None else self._sign * bound - self._constant
@@ -91,8 +93,14 @@ class _Search:
         self.steps = self.exchanges = 0
 
     def run(self, nodes: Ints | None, steps: int | None) -> None:
-        """Each round begins at the best solution, or else where the last one ended."""
-        for size in self._sizes(steps):
+        """Each round begins at the best solution.
+
+        Until there is one, every other round begins from nothing, which suits a route that must
+        stay short. A tour is first grown until it covers the board.
+        """
+        for number, size in enumerate(self._sizes(steps)):
+            if self.best is None and number % 2:
+                nodes = None
             edges = None if nodes is None else edges_along(self.graph, nodes)
             if edges is None and self._goal.squares:
                 nodes = self._anneal(covering(self.graph), None, size)
@@ -124,26 +132,40 @@ class _Search:
     def _anneal(self, goal: Goal, edges: Ints | None, size: float) -> Ints:
         """One round, from these edges or from nothing. Returns the squares that it ends with."""
         graph, budget = self.graph, self._run.budget
-        cycle = empty_cycle(graph, goal)
-        lay(graph, goal, cycle, graph.fixed if edges is None else edges)
-        tally, seconds, done = cycle.tally, budget.remaining() + 1e-9, 0.0
+        cycle = self._laid(goal, edges)
+        seconds, done, first = budget.remaining() + 1e-9, 0.0, self.steps
         begun, pace = budget.elapsed(), int(min(size, _GROWTH * self.steps + 10**5))
         self._keep(goal, cycle)
-        while done < 1 and tally[BEST] > goal.enough and not budget.expired():
-            until = int(tally[STEPS]) + min(_SLICE, pace // _LEVELS + 1)
+        while done < 1 and cycle.tally[BEST] > goal.enough and not budget.expired():
+            if self.best is not None and (cycle.price * goal.unit).max() > 0.99 * DEAREST:
+                # No price will mend the limit from here.
+                prices, cycle = cycle.price, self._laid(goal, edges_along(graph, self.best))
+                cycle.price[1:] = prices[1:] / 2
             style, period = self._style(goal, done), pace // _REVIEWS + 10
+            steps, exchanges = cycle.tally[[STEPS, EXCHANGES]].tolist()
+            until = steps + min(_SLICE, pace // _LEVELS + 1)
             anneal(graph, goal, cycle, style, until, period, self._random)
+            self.steps += int(cycle.tally[STEPS]) - steps
+            self.exchanges += int(cycle.tally[EXCHANGES]) - exchanges
             self._keep(goal, cycle)
-            done = max(int(tally[STEPS]) / size, (budget.elapsed() - begun) / seconds)
-        self.steps += int(tally[STEPS])
-        self.exchanges += int(tally[EXCHANGES])
-        return self._squares(cycle.order[tally[SIDE], : tally[LENGTH]])
+            done = max((self.steps - first) / size, (budget.elapsed() - begun) / seconds)
+        return self._squares(cycle.order[cycle.tally[SIDE], : cycle.tally[LENGTH]])
+
+    def _laid(self, goal: Goal, edges: Ints | None) -> Cycle:
+        cycle = empty_cycle(self.graph, goal)
+        lay(self.graph, goal, cycle, self.graph.fixed if edges is None else edges)
+        return cycle
 
     def _style(self, goal: Goal, done: float) -> Style:
-        is_covering, copies = goal is not self._goal, self.graph.copies
-        heat = _COVERING_HEAT if is_covering else _HOT * (_COLD / _HOT) ** done
-        ruin = 0 if goal.squares or is_covering else _RUIN
-        return Style(heat * copies, _BLUR, _PULL, _SLACK * copies, _DEPTH, ruin, NOISE)
+        """Cooling ends at the scale of the objective's finest part. An orbit counts as one move."""
+        style, cooling = _COVER if goal is not self._goal else _TOUR if goal.squares else _ROUTE
+        scale, copies = goal.finest**done, self.graph.copies
+        return style._replace(
+            heat=style.heat * cooling**done * scale * copies,
+            blur=style.blur * scale,
+            pull=style.pull * scale,
+            slack=style.slack * copies,
+        )
 
     def _keep(self, goal: Goal, cycle: Cycle) -> None:
         if goal is self._goal and cycle.tally[BEST] < self._value:

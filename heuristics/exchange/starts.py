@@ -48,7 +48,9 @@ def first_answer(puzzle: Puzzle, run: Run) -> Answer:
 def _route(puzzle: LongestPath, run: Run) -> Answer:
     with off_clock():
         from knightboard.heuristics.longest import patching
-    return patching.solve(puzzle, run)
+    answer = patching.solve(puzzle, run)
+    has_none = answer.solution is None and answer.bound is None
+    return replace(answer, status="infeasible") if has_none else answer
 
 
 def _tour(puzzle: Tour, run: Run) -> Answer:

@@ -7,6 +7,7 @@ import json
 import operator
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ import numpy as np
 from knightboard.problems.terms.blame import Misstated, misstated
 from knightboard.problems.terms.constraints import Avoid, NoRevisit, Stated, Symmetric, Visit
 from knightboard.problems.terms.linear import Comparison, Term, as_term, term_of
-from knightboard.problems.terms.measures import MEASURES, Measure, On
+from knightboard.problems.terms.measures import MEASURES, Measure
 from knightboard.problems.terms.region_files import is_file_name, read_region
 from knightboard.problems.terms.regions import as_region
 from knightboard.problems.terms.source import ARRAY, TOO_DEEP, Source
@@ -26,6 +27,15 @@ _NAMES: dict[str, Callable[..., Any]] = {
     **MEASURES,
     **{kind.__name__: kind for kind in (Visit, Avoid, NoRevisit, Symmetric)},
 }
+_EXAMPLES = {
+    "on": "on('W'), on((3, 5)), on([(3, 5), (4, 4)]) or on('weights.csv')",
+    "position": "position((3, 5))",
+    "Visit": "Visit((3, 5), (4, 4)) or Visit((3, 5), (4, 4), ordered=True)",
+    "Avoid": "Avoid('W'), Avoid((3, 5)) or Avoid([(3, 5), (4, 4)])",
+    "NoRevisit": "NoRevisit()",
+    "Symmetric": "Symmetric('half-turn')",
+}
+_signature = cache(inspect.signature)
 _ARITHMETIC = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -40,6 +50,10 @@ _WHAT_IS_UNDERSTOOD = "only terms, whole numbers, +, -, * and one comparison are
 def parse_constraint(text: str, folder: Path | None = None) -> Stated:
     """`folder` is where the files that regions name are found. Without it, none is read."""
     value = _Reader(text, folder).whole()
+    if isinstance(value, tuple | list) and any(isinstance(x, Stated) for x in value):
+        raise misstated(text, "give each constraint on its own, and write numbers without commas")
+    if isinstance(value, str):
+        raise misstated(text, "this is only text; leave out the quotes around it")
     if not isinstance(value, Stated):
         raise misstated(text, "this is no constraint; compare a term, as moves <= 40")
     return value
@@ -59,7 +73,8 @@ def files_named(text: str) -> list[str]:
 
 class _Reader:
     def __init__(self, text: str, folder: Path | None) -> None:
-        self.source, self.folder = Source(text), folder
+        self.source = Source(text)
+        self.read_region = cache(partial(read_region, folder=folder))
 
     def whole(self) -> Any:
         try:
@@ -98,10 +113,12 @@ class _Reader:
                 return self._arithmetic(node)
             case ast.Compare(left, [relation], [right]) if type(relation) in _RELATIONS:
                 return Comparison(self._term(left), _RELATIONS[type(relation)], self._term(right))
-            case ast.Compare(ops=[_, _, *_]) | ast.BoolOp(ast.And()):
-                raise InputError("give each comparison on its own: 1 <= moves, then moves <= 3")
-            case ast.BoolOp():
-                raise InputError("all constraints hold together, and there is no `or`; solve twice")
+            case ast.Compare(comparators=[_, more, *_]) | ast.BoolOp(ast.And(), [_, more, *_]):
+                advice = "give each comparison on its own: 1 <= moves, then moves <= 3"
+                raise self.source.error(advice, more.col_offset)
+            case ast.BoolOp(values=[_, more, *_]):
+                advice = "all constraints hold together, and there is no `or`; solve each case"
+                raise self.source.error(advice, more.col_offset)
             case ast.Call(ast.Name(name), [ast.Constant(int(at))]) if name == ARRAY:
                 return _array(self.source.arrays[at])
             case ast.Call(function, arguments, keywords):
@@ -127,17 +144,28 @@ class _Reader:
             term = apply(term, self._term(operand))
         return term
 
+    def _argument(self, node: ast.expr) -> Any:
+        """No term belongs in brackets, so a bare word there has lost its quotes."""
+        match node:
+            case ast.Name("true" | "false" as word):
+                return word == "true"
+            case ast.Name() | ast.Attribute() | ast.BinOp():
+                advice = "letters, names and files go in quotes, as on('W'); a square is (3, 5)"
+                raise self.source.error(advice, node.col_offset)
+        return self.value(node)
+
     def _call(self, name: str, given: list[ast.expr], keywords: list[ast.keyword]) -> Any:
-        make, arguments = _NAMES[name], list(map(self.value, given))
-        named = {str(keyword.arg): self.value(keyword.value) for keyword in keywords}
+        make, arguments = _NAMES[name], list(map(self._argument, given))
+        named = {str(keyword.arg): self._argument(keyword.value) for keyword in keywords}
         try:
-            inspect.signature(make).bind(*arguments, **named)
+            bound = _signature(make).bind(*arguments, **named)
         except TypeError:
-            takes = " and ".join(inspect.signature(make).parameters) or "nothing"
-            raise InputError(f"{name} takes {takes} in brackets; a square is (3, 5)") from None
-        if make in (On, Avoid) and arguments and is_file_name(arguments[0]):
-            arguments = [read_region(arguments[0], self.folder)]
-        made = make(*arguments, **named)
+            bound = None
+        if bound is None or len(named) < len(keywords):
+            raise InputError(f"write it as {_EXAMPLES.get(name, f'{name}, without brackets')}")
+        if is_file_name(region := bound.arguments.get("region")):
+            bound.arguments["region"] = self.read_region(region)
+        made = make(*bound.args, **bound.kwargs)
         return term_of(made) if isinstance(made, Measure) else made
 
 
@@ -146,9 +174,10 @@ def _name(node: ast.expr) -> str:
         case ast.Name(name) | ast.Attribute(ast.Name("kb" | "knightboard" | "terms"), name):
             if name in _NAMES:
                 return name
-            near = difflib.get_close_matches(name, _NAMES, 1)
-            guess = f"did you mean {near[0]}?" if near else "letters go in quotes, as on('W')."
-            raise InputError(f"unknown name {brief(name)}; {guess} There are {', '.join(_NAMES)}")
+            known = {x.lower(): x for x in _NAMES}
+            near = difflib.get_close_matches(name[:50].lower(), known, 1)
+            guess = f"did you mean {known[near[0]]}?" if near else f"use {', '.join(_NAMES)}"
+            raise InputError(f"unknown name {brief(name)}; {guess}")
     raise InputError(f"only these names are understood: {', '.join(_NAMES)}")
 
 

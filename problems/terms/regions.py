@@ -77,7 +77,11 @@ class Grid:
 
     def _on_board(self, board: Board) -> Grid:
         if self.shape != board.shape:
-            advice = "for a list of squares, use .tolist()" if self.shape[1] == 2 else "resize it"
+            advice = "resize it"
+            if np.subtract(self.shape, board.shape).tolist() in ([1, 0], [0, 1], [1, 1]):
+                advice = "leave out any header, labels or totals, or resize it"
+            elif self.shape[1] == 2:
+                advice = "squares go in a list, not in a file or an array (use .tolist())"
             raise InputError(
                 "the array is {}x{}, but the board is {}x{}; ".format(*self.shape, *board.shape)
                 + advice

@@ -24,6 +24,7 @@ _PIECE = re.compile(
     re.VERBOSE | re.DOTALL | re.ASCII,
 )
 _ESCAPED = re.compile(r"""(?:[^\\]|\\[\\'"])*+""")
+_NO_TEXT = re.compile(r"[\0\ud800-\udc7f\udd00-\udfff]")  # what no file's name can hold
 _MEANT = {"=<": "<=", "=>": ">=", "<>": "!="}
 _QUOTES = "'\"‘’“”„"
 
@@ -76,6 +77,8 @@ class Source:
             self.arrays.append(piece["rows"])
             return f"{ARRAY}({len(self.arrays) - 1})"
         if piece["string"]:
+            if _NO_TEXT.search(word):
+                raise self.error("this is no text; type it again", self._starts[-1])
             self.strings.append(_unquoted(word))
             return "+" * (self._last == "string") + f"'{len(self.strings) - 1}'"
         if fault := self._fault(piece):

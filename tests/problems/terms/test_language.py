@@ -131,7 +131,7 @@ def test_a_mistake_is_named(state, message):
         ("move <= 3", "column 1: unknown name 'move'; did you mean moves"),
         ("moves = 3", "column 7: compare with =="),
         ("on(W) <= 1", "column 4: .* in quotes"),
-        ("on(1, 2) <= 1", "on takes region"),
+        ("on(1, 2) <= 1", "write it as on"),
         ("moves <= 2.5", "column 10: .* whole number"),
         ("1 <= moves <= 3", "each comparison on its own"),
         ("moves ** 2 <= 3", r"only \+, - and \*"),

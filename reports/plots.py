@@ -13,8 +13,10 @@ from knightboard.problems.board import Board
 from knightboard.problems.judge import check
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Result
+from knightboard.problems.terms.problem import Modelled, bare, is_varied, with_constraints
 from knightboard.problems.verdict import Verdict
 from knightboard.reports.views.choice import view_of
+from knightboard.reports.views.overlay import draw_breaches
 from knightboard.reports.views.terrain import draw_board, draw_ends, draw_legend
 from knightboard.support.errors import InputError
 from knightboard.support.files import FilePath, replacing, require_suffix, require_writable
@@ -29,6 +31,7 @@ Drawable = Result | Problem | Board
 
 FORMATS = (".svg", ".png", ".pdf", ".gif")
 _SIZE = (7.0, 6.2)
+_LONGEST_TITLE = 110  # characters; beyond, constraints are only counted
 _FRAME_MS, _LAST_FRAME_MS = 150, 2000
 
 
@@ -44,7 +47,7 @@ def plot(result: Drawable, ax: Any = None, *, solution: Any = None) -> Axes:
     """Draw a result, a problem or a board on `ax`, or on a new figure. Returns the axes.
 
     A problem may come with a solution, as `plot(problem, [1, 3, 0, 2])`. It is checked, and an
-    invalid one is drawn with its attacks or its first illegal step.
+    invalid one is drawn with its attacks, its first illegal step or the constraint it breaks.
     """
     from matplotlib.axes import Axes
 
@@ -92,11 +95,21 @@ def _draw_answer(axes: Axes, item: Result | Offer) -> tuple[Any, str]:
     elif item.verdict:
         solution, outcome = kind_of(problem).tidy(problem, item.solution), "valid"
     else:
-        view_of(problem).draw_invalid(axes, problem, item.solution)
+        _draw_invalid(axes, problem, item.solution)
         _entitle(axes, problem, textwrap.fill(printable(f"not valid: {item.verdict.reason}"), 70))
         return None, ""
     _draw(axes, problem, solution, outcome)
     return solution, outcome
+
+
+def _draw_invalid(axes: Axes, problem: Problem, solution: Any) -> None:
+    """One that keeps the puzzle's own rules, and so breaks a constraint, is drawn whole."""
+    if isinstance(problem, Modelled) and is_varied(problem) and check(bare(problem), solution):
+        solution = kind_of(problem).tidy(problem, solution)
+        view_of(problem).draw(axes, problem, solution)
+        draw_breaches(axes, problem, problem._trail(solution).squares)
+    else:
+        view_of(problem).draw_invalid(axes, problem, solution)
 
 
 def _draw(axes: Axes, problem: Problem, solution: Any, outcome: str) -> None:
@@ -106,7 +119,14 @@ def _draw(axes: Axes, problem: Problem, solution: Any, outcome: str) -> None:
 
 def _entitle(axes: Axes, problem: Problem, outcome: str) -> None:
     about = kind_of(problem).describe(problem)
-    title = f"{textwrap.fill(about[:1].upper() + about[1:], 70)}\n{outcome}".strip()
+    if isinstance(problem, Modelled) and problem.constraints and len(about) > _LONGEST_TITLE:
+        count, about = (
+            len(problem.constraints),
+            kind_of(problem).describe(with_constraints(problem, ())),
+        )
+        about += f", with {count:,} constraint{'s' * (count > 1)}"
+    about = textwrap.fill(printable(about[:1].upper() + about[1:]), 70)
+    title = f"{about}\n{outcome}".strip()
     axes.set_title(title, fontsize=10, loc="left", parse_math=False)
 
 

@@ -11,7 +11,8 @@ from knightboard.problems.queens.checker import as_columns
 from knightboard.problems.queens.pictures import draw
 from knightboard.problems.queens.problem import LETTERS, Queens, leaps
 from knightboard.problems.squares import as_pair
-from knightboard.reports.views.base import View
+from knightboard.reports.views.board import BoardView
+from knightboard.reports.views.overlay import draw_conditions
 from knightboard.reports.views.terrain import DARK, FAULT, INK, LIGHT, MAX_TEXT_COLUMNS, draw_legend
 
 if TYPE_CHECKING:
@@ -23,13 +24,13 @@ _MAX_DOTS = 20_000
 _MAX_FRAMES = 60
 
 
-class QueensView(View[Queens]):
-    def text(self, problem: Queens, solution: Any) -> str | None:
+class QueensView(BoardView[Queens]):
+    def bare_text(self, problem: Queens, solution: Any) -> str | None:
         if problem.n > MAX_TEXT_COLUMNS:
             return None
         return draw(problem, problem.placed if solution is None else enumerate(solution))
 
-    def steps(self, problem: Queens, solution: Any) -> Iterator[str]:
+    def bare_steps(self, problem: Queens, solution: Any) -> Iterator[str]:
         """One piece after another, down the rows. Attacking pieces are shown too."""
         columns = as_columns(problem, solution)
         if isinstance(columns, str):
@@ -65,7 +66,7 @@ class QueensView(View[Queens]):
             legend.append(Line2D([], [], marker="o", ls="", color=_PLACED, label="placed"))
         if problem.blocked:
             legend.append(Patch(color=_BLOCKED, label="blocked"))
-        draw_legend(axes, legend)
+        draw_legend(axes, legend + draw_conditions(axes, problem))
 
     def draw_invalid(self, axes: Axes, problem: Queens, solution: Any) -> None:
         """Every piece that is on the board, with a line between those that attack each other."""

@@ -6,13 +6,20 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from knightboard.problems.routes.problem import RouteProblem, ShortestPath
-from knightboard.reports.views.base import View
+from knightboard.problems.squares import Square
+from knightboard.problems.terms.problem import is_varied
+from knightboard.reports.views.board import BoardView
+from knightboard.reports.views.conditions import joined
+from knightboard.reports.views.overlay import draw_conditions
 from knightboard.reports.views.terrain import (
+    MAX_NUMBERED_SIDE,
+    START_COLOUR,
     board_text,
     draw_board,
     draw_ends,
     draw_fault,
     draw_legend,
+    draw_numbers,
     draw_route,
     fits_terminal,
     legal_steps,
@@ -22,15 +29,14 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-class RouteView(View[RouteProblem]):
-    def text(self, problem: RouteProblem, solution: Any) -> str | None:
+class RouteView(BoardView[RouteProblem]):
+    def bare_text(self, problem: RouteProblem, solution: Any) -> str | None:
         """Each square shows the number of moves made on reaching it, 0 at the start."""
         if not fits_terminal(problem.board):
             return None
-        steps = legal_steps(problem, solution, repeats=True)
-        return board_text(problem.board, {square: str(moves) for square, moves, _ in steps})
+        return board_text(problem.board, _move_numbers(problem, solution))
 
-    def steps(self, problem: RouteProblem, solution: Any) -> Iterator[str]:
+    def bare_steps(self, problem: RouteProblem, solution: Any) -> Iterator[str]:
         marks = {}
         for square, _, caption in legal_steps(
             problem, solution, repeats=isinstance(problem, ShortestPath)
@@ -42,14 +48,27 @@ class RouteView(View[RouteProblem]):
     def draw(self, axes: Axes, problem: RouteProblem, solution: Any) -> None:
         legend = draw_board(axes, problem.board)
         start, end = (None if x == "any" else x for x in (problem.start, problem.end))
+        may_return = isinstance(problem, ShortestPath) and is_varied(problem)
+        if may_return and start and start == end:  # or the end's mark would hide the start's
+            axes.plot(*start[::-1], "o", color=START_COLOUR, ms=15, zorder=3.9, clip_on=False)
         if solution is not None:
-            draw_route(axes, problem.board, solution)
+            draw_route(axes, problem.board, solution, directed=may_return)
+            if may_return and max(problem.board.shape) <= MAX_NUMBERED_SIDE:
+                draw_numbers(axes, problem.board, _move_numbers(problem, solution))
             start, end = start or solution[0], end or solution[-1]
-        draw_legend(axes, draw_ends(axes, start, end) + legend)
+        draw_legend(axes, draw_ends(axes, start, end) + legend + draw_conditions(axes, problem))
 
     def draw_invalid(self, axes: Axes, problem: RouteProblem, solution: Any) -> None:
         repeats = isinstance(problem, ShortestPath)
         self.draw(axes, problem, draw_fault(axes, problem, solution, repeats=repeats))
+
+
+def _move_numbers(problem: RouteProblem, solution: Any) -> dict[Square, str]:
+    """Constraints can send a route back to a square, which then shows each arrival."""
+    arrivals: dict[Square, list[str]] = {}
+    for square, moves, _ in legal_steps(problem, solution, repeats=True):
+        arrivals.setdefault(square, []).append(str(moves))
+    return {x: joined(moves) if is_varied(problem) else moves[-1] for x, moves in arrivals.items()}
 
 
 VIEW = RouteView()

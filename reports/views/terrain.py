@@ -27,8 +27,9 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MAX_TEXT_ROWS, MAX_TEXT_COLUMNS = 100, 64
+MAX_NUMBERED_SIDE = 12
 LIGHT, DARK, INK = "#f7f3e8", "#e9e1cc", "#1d2733"
-FAULT = "#e0004d"
+FAULT, START_COLOUR = "#e0004d", "#1a9850"
 _COLOURS = {
     WATER: "#9ccbea",
     LAVA: "#f29a63",
@@ -37,7 +38,10 @@ _COLOURS = {
     TELEPORT: "#b58ae0",
 }
 _OTHER_COLOURS = ("#a9d18e", "#e8c860", "#e7a6c4", "#8fd3c7", "#c4a484")
-_MAX_PICTURE_SIDE = 1500
+MAX_PICTURE_SIDE = 1500
+_ARROW_HEADS: dict[str, Any] = {"headwidth": 7, "headlength": 9, "headaxislength": 8}
+_ARROW_HEADS |= {"angles": "xy", "units": "inches", "scale_units": "inches", "pivot": "mid"}
+_ARROW_HEADS |= {"color": INK, "zorder": 3}
 
 
 def fits_terminal(board: Board) -> bool:
@@ -90,7 +94,7 @@ def draw_board(axes: Axes, board: Board) -> list[Any]:
     from matplotlib.ticker import MaxNLocator
 
     rows, columns = board.shape
-    stride = -(-max(rows, columns) // _MAX_PICTURE_SIDE)
+    stride = -(-max(rows, columns) // MAX_PICTURE_SIDE)
     codes, costs = letter_codes(board)[::stride, ::stride], board.costs[::stride, ::stride]
     image = np.full((*codes.shape, 3), to_rgb(LIGHT))
     if max(rows, columns) <= 64:
@@ -117,10 +121,13 @@ def draw_board(axes: Axes, board: Board) -> list[Any]:
     return legend
 
 
-def draw_route(axes: Axes, board: Board, route: Sequence[Square], *, whole: int = 0) -> None:
+def draw_route(
+    axes: Axes, board: Board, route: Sequence[Square], *, whole: int = 0, directed: bool = False
+) -> None:
     """Draw moves as lines and a crossing as dots.
 
     A long route is shaded from its start to its end; `whole` is its full length, if this is a part.
+    One that is `directed` has arrows, and its ways there and back lie side by side.
     """
     from matplotlib import colormaps
     from matplotlib.collections import LineCollection
@@ -139,6 +146,8 @@ def draw_route(axes: Axes, board: Board, route: Sequence[Square], *, whole: int 
         axes.plot(*points.T, color=INK, linewidth=width, rasterized=True)
     else:
         sparse = length <= 100 or 4 * length < board.costs.size
+        if directed and not crossing.all():
+            segments = _directed(axes, segments, crossing, max(board.shape))
         colours, width = (INK, max(width, 1.0)) if sparse else (shade, width)
         axes.add_collection(
             LineCollection(list(segments[~crossing]), colors=colours, linewidths=width)
@@ -147,9 +156,40 @@ def draw_route(axes: Axes, board: Board, route: Sequence[Square], *, whole: int 
         axes.plot(*segment.T, ":", color="#6f35b5", linewidth=1.8, zorder=3)
 
 
+def _directed(axes: Axes, segments: Any, crossing: Any, side: int) -> Any:
+    """Draw arrows. Returns the segments, each moved to its right if it is also taken backwards."""
+    vectors = segments[:, 1] - segments[:, 0]
+    units = vectors / np.hypot(*vectors.T)[:, None]
+    names = segments @ (1, side)
+    is_retraced = np.isin(names @ (1, side**2), names @ (side**2, 1))
+    segments = segments + (is_retraced[:, None] * units[:, ::-1] * (-1, 1) * side / 160)[:, None]
+    chosen = np.flatnonzero(~crossing)[:: max(side // 24, len(segments) // 150, 1)]
+    tips = segments[chosen].mean(axis=1) + 0.08 * vectors[chosen]
+    width = 1 / 75 if side <= 24 else 1 / 110
+    axes.quiver(*tips.T, *units[chosen].T, width=width, scale=1 / (9 * width), **_ARROW_HEADS)
+    return segments
+
+
+def draw_numbers(axes: Axes, board: Board, numbers: Mapping[Square, object], **style: Any) -> None:
+    """Numbers stand above and left of a square's centre, clear of the marks there."""
+    style.setdefault("color", INK)
+    for square, number in numbers.items():
+        axes.text(
+            square[1] - 0.44,
+            square[0] - 0.44,
+            str(number),
+            va="top",
+            fontsize=min(max(75 / max(board.shape), 5), 11),
+            bbox={"facecolor": LIGHT, "alpha": 0.7, "linewidth": 0, "pad": 0.5},
+            zorder=5,
+            in_layout=False,
+            **style,
+        )
+
+
 def draw_ends(axes: Axes, start: Square | None, end: Square | None) -> list[Any]:
     """Mark the ends that are known. Returns entries for a legend."""
-    marks = ((start, "o", "#1a9850", "start"), (end, "s", "#d7301f", "end"))
+    marks = ((start, "o", START_COLOUR, "start"), (end, "s", "#d7301f", "end"))
     return [
         axes.plot(
             x[1], x[0], shape, color=colour, ms=8, mec="white", label=name, zorder=4, clip_on=False

@@ -8,18 +8,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from knightboard.problems.board import open_count
+from knightboard.problems.terms.problem import is_varied
 from knightboard.problems.tours.checker import tour_squares
-from knightboard.problems.tours.grids import write_grid
+from knightboard.problems.tours.grids import numbered, write_grid
 from knightboard.problems.tours.problem import Tour
-from knightboard.reports.views.base import View
+from knightboard.reports.views.board import BoardView
+from knightboard.reports.views.overlay import draw_conditions
 from knightboard.reports.views.terrain import (
-    INK,
-    LIGHT,
+    MAX_NUMBERED_SIDE,
     board_text,
     draw_board,
     draw_ends,
     draw_fault,
     draw_legend,
+    draw_numbers,
     draw_route,
     fits_terminal,
     legal_steps,
@@ -28,19 +30,26 @@ from knightboard.reports.views.terrain import (
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MAX_NUMBERED_SIDE = 12  # on a larger board, only the clues are written out
 _MAX_CLUED_SIDE = 32
 _CLUE, _CLOSING = "#b3261e", "#d7301f"
 
 
-class TourView(View[Tour]):
+class TourView(BoardView[Tour]):
     def text(self, problem: Tour, solution: Any) -> str | None:
-        """A tour is written as its board, so only a problem without one has anything to add."""
-        if solution is not None or not fits_terminal(problem.board):
+        """A tour is written as its board, which adds nothing unless it has marks."""
+        if solution is not None and not is_varied(problem):
             return None
+        text = super().text(problem, solution)
+        return None if solution is not None and text == self.bare_text(problem, solution) else text
+
+    def bare_text(self, problem: Tour, solution: Any) -> str | None:
+        if not fits_terminal(problem.board):
+            return None
+        if solution is not None:
+            return write_grid(problem.board, numbered(problem.board, solution))
         return board_text(problem.board, {x: str(number) for x, number in _given(problem).items()})
 
-    def steps(self, problem: Tour, solution: Any) -> Iterator[str]:
+    def bare_steps(self, problem: Tour, solution: Any) -> Iterator[str]:
         board, size = problem.board, open_count(problem.board)
         numbers = np.zeros(board.shape, np.int32)
         steps = legal_steps(problem, tour_squares(board, solution)[0], repeats=False)
@@ -59,7 +68,7 @@ class TourView(View[Tour]):
                 end = solution[-1]
                 legend += _draw_closing(axes, solution) if problem.closed else []
         _draw_numbers(axes, problem, solution)
-        draw_legend(axes, draw_ends(axes, start, end) + legend)
+        draw_legend(axes, draw_ends(axes, start, end) + legend + draw_conditions(axes, problem))
 
     def draw_invalid(self, axes: Axes, problem: Tour, solution: Any) -> None:
         squares = tour_squares(problem.board, solution)[0]
@@ -77,24 +86,13 @@ def _draw_closing(axes: Axes, tour: Any) -> list[Any]:
 
 
 def _draw_numbers(axes: Axes, problem: Tour, solution: Any) -> None:
-    """Numbers stand above and left of a square's centre, clear of the marks there."""
     side, clues = max(problem.board.shape), dict(problem.clues)
     numbers = dict(clues) if side <= _MAX_CLUED_SIDE else {}
-    if solution is not None and side <= _MAX_NUMBERED_SIDE:
+    if solution is not None and side <= MAX_NUMBERED_SIDE:
         numbers |= {square: number for number, square in enumerate(solution, 1)}
     for square, number in numbers.items():
-        axes.text(
-            square[1] - 0.44,
-            square[0] - 0.44,
-            str(number),
-            va="top",
-            fontsize=min(max(75 / side, 5), 11),
-            color=_CLUE if square in clues else INK,
-            fontweight="bold" if square in clues else "normal",
-            bbox={"facecolor": LIGHT, "alpha": 0.7, "linewidth": 0, "pad": 0.5},
-            zorder=5,
-            in_layout=False,
-        )
+        style = {"color": _CLUE, "fontweight": "bold"} if square in clues else {}
+        draw_numbers(axes, problem.board, {square: number}, **style)
 
 
 VIEW = TourView()

@@ -47,6 +47,7 @@ class SolverInfo:
     counts: bool
     about: str
     options: dict[str, Any]  # each option's default
+    takes: tuple[str, ...] = ()  # the constraints and objectives, in words
 
 
 def listed_kinds(kind: str | None) -> list[str]:
@@ -66,6 +67,7 @@ def list_solvers(kind: str | None = None) -> list[SolverInfo]:
             counts="count" in solver.jobs,
             about=solver.about,
             options={option.name: option.default for option in solver.options},
+            takes=solver.takes.words(solver.filters),
         )
         for name in listed_kinds(kind)
         for solver in catalogue(name).values()

@@ -22,6 +22,18 @@ class Takes:
             return _within(constraint, self.limits)
         return isinstance(constraint, self.constraints)
 
+    def words(self, filters: bool) -> tuple[str, ...]:
+        """What is taken, for a list of solvers."""
+        words = [x.__name__ for x in self.constraints]
+        for use, measures in (("limits on", self.limits), ("objectives of", self.objective)):
+            terms = "any term" if Measure in measures else "/".join(x.name for x in measures)
+            words += [f"{use} {terms}"] * bool(measures)
+        if self in (LANGUAGE, EVERYTHING):
+            words = ["every built-in constraint and objective"]
+        if Constraint in self.constraints or filters:
+            words.append("your own constraints" + " by filtering" * (self != EVERYTHING))
+        return tuple(words)
+
     def refuses(self, problem: Problem, filters: bool) -> str | None:
         """Why not. One that `filters` can take the user's own constraints that way."""
         if not isinstance(problem, Modelled):

@@ -14,7 +14,9 @@ def solvers(
     kind: Annotated[str | None, typer.Argument(metavar="[KIND]", help="Only this kind.")] = None,
     **flags: Any,
 ) -> int:
-    """List the solvers, whether each is exact, and their options.
+    """List the solvers, whether each is exact, their options, and the constraints that each takes.
+
+    One without a line "takes" solves only the plain puzzle.
 
     \b
     Example:
@@ -33,6 +35,8 @@ def solvers(
             )
             nature = "exact" if solver.exact else "heuristic"
             print(f"  {solver.name:<16}{nature:<11}{solver.about}{jobs}")
+            if takes := solver.takes.words(solver.filters):
+                print(f"      takes {', '.join(takes)}")
             for option in solver.options:
                 choices = f" ({'|'.join(option.choices)})" if option.choices else ""
                 print(f"      {option!s:<23}{option.about}{choices}")

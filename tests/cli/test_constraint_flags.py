@@ -104,3 +104,39 @@ def test_a_stored_kind_may_have_any_case_and_keys_are_listed_once(cli):
     assert cli("path", "p.json").err.partition("its keys are")[2].count("board") == 1
     Path("p.json").write_text(json.dumps({"kind": "amazes", "n": 10}))
     assert "stored with the kind 'queens'" in cli("amazes", "p.json").err
+
+
+def test_count_and_all_say_that_they_take_the_optimal_solutions(cli):
+    ran = cli("path", 4, "--start", "0,0", "--end", "3,3", "--count")
+    assert "Count:     2\nCounted:   only the optimal solutions, which minimize cost" in ran.out
+    ran = cli("path", 4, "--all", "--avoid", "1,2")
+    assert ran.out == "(0,0) (2,1) (3,3)\n" and "Objective: 2" in ran.err
+    assert "only the optimal solutions" in cli("longest", 3, "--count", "--json").err
+    assert "optimal" not in cli("queens", 4, "--count").out
+
+
+def test_best_prints_saves_and_says_when_there_are_no_more(cli):
+    Path("w.txt").write_text("1 9 1 1\n1 1 1 2\n3 1 1 1\n1 1 -4 1")
+    words = ["queens", 4, "--maximize", "on('w.txt')", "--best", 3]
+    ran = cli(*words)
+    assert (ran.code, ran.out) == (
+        0,
+        "# 1: objective 10, optimal\n1 3 0 2\n# 2: objective 4\n2 0 3 1\n",
+    )
+    assert "2 of the 3 best" in ran.err and "there are no more" in ran.err
+    assert cli(*words, "--save", "best.txt").out == "" and Path("best.txt").read_text() == ran.out
+    results = map(kb.Result.from_json, cli(*words, "--json").out.splitlines())
+    assert [(x.objective, x.status) for x in results] == [(10, "optimal"), (4, "feasible")]
+    assert cli(*words, "--visit", "0,0", "--save", "best.txt").code == 1
+    assert Path("best.txt").read_text() == ran.out
+
+
+def test_best_prints_what_it_found_in_time(cli):
+    ran = cli("path", 40, "--best", 10**9, "--time-limit", 0.5, "--json")
+    assert ran.code == 3 and f"Found:     {len(ran.out.splitlines()):,} of" in ran.err and ran.out
+
+
+def test_solvers_says_what_each_takes(cli):
+    listed = {x["name"]: x["takes"] for x in json.loads(cli("solvers", "path", "--json").out)}
+    assert listed["bfs"] == [] and "your own constraints by filtering" in listed["auto"]
+    assert "takes every built-in constraint and objective" in cli("solvers", "queens").out

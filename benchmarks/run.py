@@ -9,6 +9,7 @@ from pathlib import Path
 
 NAMES = (
     "routes",
+    "constrained_routes",
     "longest",
     "tours",
     "intersections",

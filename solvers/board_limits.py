@@ -24,6 +24,7 @@ too_many_moves = up_to_moves(2_250_000)
 too_large_for_cpsat = up_to_moves(20_000)
 # Beyond this, building the graph alone would outlast a short time limit.
 too_large_to_search = up_to_moves(1_000_000)
+MAX_WAYPOINTS = 3000  # for solvers that order them by a matrix of distances
 _MOST_WEIGHTS = 5_000_000
 
 

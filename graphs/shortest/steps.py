@@ -64,6 +64,15 @@ class Steps:
     def route(self, nodes: Any) -> NDArray[np.int32]:
         return self.grid.squares(self.squares_of(nodes))
 
+    def path(self, route: Any) -> Ints:
+        """The nodes of a legal route."""
+        nodes = [self.start]
+        for square in map(self.grid.index, route[1:]):
+            may_cross = self.forward.flags[nodes[-1]] & MAY_CROSS
+            is_crossing = may_cross and square == self.grid.twin(self.squares_of(nodes[-1:])[0])
+            nodes.append(self.crossed[square] if is_crossing else square)
+        return np.array(nodes, np.int64)
+
     def _links(self) -> list[tuple[int, int, int]]:
         grid, offsets = self.grid, self.grid.offsets.tolist()
         links = []

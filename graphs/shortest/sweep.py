@@ -40,7 +40,7 @@ class Sweeper:
     """Runs one search after another in the same memory."""
 
     def __init__(self, steps: Steps, is_open: Bytes, budget: Budget) -> None:
-        self._arcs, self._is_open, self._budget = steps.backward, is_open, budget
+        self._arcs, self._is_open, self.budget = steps.backward, is_open, budget
         room = steps.nodes + 1
         self._work = _Work(
             np.empty_like(is_open),
@@ -61,11 +61,11 @@ class Sweeper:
         It stops at the last source, unless it is to fill a `field` with that of every node.
         """
         self.sweeps += 1
-        self._budget.check()
+        self.budget.check()
         given = (self._arcs, weights, self._is_open, self._work, sources, np.array(goals), field)
         is_new = True
         while not _sweep(*given, is_new):
-            self._budget.check()
+            self.budget.check()
             is_new = False
         return self._work.found[sources, 0]
 

@@ -12,12 +12,12 @@ from knightboard.problems.results import Answer
 from knightboard.problems.routes.problem import ShortestPath
 from knightboard.search.routes.guides import Guides, Relaxed
 from knightboard.search.routes.label_kernels import BEST, DIVE
-from knightboard.search.routes.label_search import MAX_BYTES, Found, LabelSearch, OutOfRoom
+from knightboard.search.routes.label_search import MAX_BYTES, SLICE, Found, LabelSearch, OutOfRoom
 from knightboard.search.routes.trip import Trip
 
 NO_ROUTE = "no route from the start to the end meets the constraints"
 NO_ROOM = f"stopped by the limit of {MAX_BYTES >> 30} GiB on its labels"
-_DIVE_SLICES = 50
+_TRIAL, _DIVE = SLICE // 8, 50 * SLICE
 
 
 class RouteSearch:
@@ -58,7 +58,7 @@ class RouteSearch:
 
     def solve(self) -> None:
         """Close the gap between `bound` and `cost`, or raise `OutOfTime`."""
-        if self.bound == -FAR:
+        if self.bound == -FAR:  # nothing has been offered
             bound, path = self.guides.first()
             self.offer(path, bound)
         self._take(self._basic)
@@ -72,7 +72,7 @@ class RouteSearch:
             self.offer(found.path, found.bound)
             if found.path is not None and self.labels.track_faults(found.path) and may_dive:
                 may_dive = False
-                self.labels.run(self.root, self.cost - 1, DIVE, _DIVE_SLICES)
+                self.labels.run(self.root, self.cost - 1, DIVE, _DIVE)
                 self.offer(self.labels.best())
 
     def best_after(self, prefix: Ints, ceiling: int) -> Found:
@@ -89,19 +89,19 @@ class RouteSearch:
     def search(self, prefix: Ints, ceiling: int, mode: int) -> Found:
         """One label search to its end, with the guides that it needs."""
         self.prepare()
-        while (found := self.labels.run(prefix, ceiling, mode, self._slices)) is None:
+        while (found := self.labels.run(prefix, ceiling, mode, self._work)) is None:
             list(self._priced)
             self._is_priced = True
         return found
 
     @property
-    def _slices(self) -> float:
+    def _work(self) -> float:
         """Prices cost several fields, so a search is first tried briefly without them."""
-        return np.inf if self._is_priced else 1
+        return np.inf if self._is_priced else _TRIAL
 
     def _attempt(self) -> Found | None:
         try:
-            return self.labels.run(self.root, self.cost - 1, BEST, self._slices)
+            return self.labels.run(self.root, self.cost - 1, BEST, self._work)
         except OutOfTime:
             self.offer(self.labels.best(), self.labels.bound)
             raise
@@ -115,5 +115,9 @@ def why_stopped(stop: OutOfTime) -> str:
     return NO_ROOM if isinstance(stop, OutOfRoom) else "stopped by the time limit"
 
 
+def prepared(problem: ShortestPath, run: Run) -> RouteSearch:
+    return RouteSearch(Trip(problem, run.budget), run)
+
+
 def solve(problem: ShortestPath, run: Run) -> Answer:
-    return RouteSearch(Trip(problem, run.budget), run).answer()
+    return prepared(problem, run).answer()

@@ -89,7 +89,7 @@ def advance(
     mode: int,
     work: int,
 ) -> int:
-    """Expand labels, least bound first and then furthest first, for about `work` comparisons.
+    """Expand labels, least bound first and then furthest first, for about `work` operations.
 
     Labels with a bound over the ceiling are dropped, and BEYOND keeps the least of those bounds.
     Each solution lowers the ceiling, except in the mode ALL_BEST, where it is marked ARRIVED.
@@ -98,7 +98,8 @@ def advance(
         if labels[label, SAME] == label:
             at = _list_of(rules, labels, label, len(lists))
             labels[label, NEXT], lists[at] = lists[at], label
-    outcome = ENDED
+    outcome, width = ENDED, labels.shape[1] - COST
+    effort = width + len(rules.guides) * (1 + rules.known)
     while counters[HEAP] and heap[0, KEY] <= counters[CEILING]:
         label = heap[0, ITEM]
         node = labels[label, NODE]
@@ -116,9 +117,9 @@ def advance(
         for arc in range(_degree(rules.arcs, node)):
             target, direction = _arc(rules.arcs, node, arc)
             new = counters[COUNT]
-            work -= 1 + rules.known
             if target == NONE or not is_open[target]:
                 continue
+            work -= effort
             if not extend(rules, labels, label, new, target, direction):
                 continue
             if labels[new, BOUND] > counters[CEILING]:
@@ -129,7 +130,7 @@ def advance(
                 earlier, work = labels[earlier, PARENT], work - 1
             if earlier != NONE:
                 continue
-            work -= _enter(rules, labels, lists, new, mode == ALL_BEST)
+            work -= width * _enter(rules, labels, lists, new, mode == ALL_BEST)
             counters[COUNT] += labels[new, SAME] != NONE
             if labels[new, SAME] == new:
                 push(heap, counters[HEAP], labels[new, BOUND], -labels[new, COST], new)

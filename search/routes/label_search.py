@@ -32,12 +32,13 @@ from knightboard.search.routes.labels import BOUND, COST, NODE, NONE, PARENT, Ru
 from knightboard.search.routes.trip import INITIAL, TURN, Trip
 
 MAX_BYTES = 2**30  # of one search's labels
-_FIRST_ROOM, _SLICE = 2**10, 100_000
+SLICE = 500_000  # of work: a few milliseconds
+_FIRST_ROOM = 2**10
 _NO_TURNINGS = np.empty((0, 1, 2), np.int64)
 
 
 class OutOfRoom(OutOfTime):
-    """The search has outgrown its memory, or its sums a machine word."""
+    """The search has outgrown its memory or its allowance, or its sums a machine word."""
 
 
 class Found(NamedTuple):
@@ -55,6 +56,7 @@ class LabelSearch:
         self.labels: Ints = np.empty((0, 0), np.int64)
         self._heap: Ints = self.labels
         self._rules: Rules | None = None
+        self.allowance = np.inf  # slices of work, for all searches together
 
     @property
     def rules(self) -> Rules:
@@ -95,8 +97,8 @@ class LabelSearch:
         kernels.follow(self.rules, self.trip.is_open, path, self.labels, turnings)
         return turnings
 
-    def run(self, prefix: Ints, ceiling: int, mode: int, slices: float = np.inf) -> Found | None:
-        """Search the routes that begin with `prefix`. None if the `slices` of work do not suffice.
+    def run(self, prefix: Ints, ceiling: int, mode: int, work: float = np.inf) -> Found | None:
+        """Search the routes that begin with `prefix`. None if that much `work` does not suffice.
 
         `self.bound` and `self.best()` are true of a search that is cut short, too.
         """
@@ -110,18 +112,28 @@ class LabelSearch:
         self._heap[0] = self.labels[0, BOUND], 0, 0
         lists = np.full(room, NONE)
         try:
-            while slices > 0:
-                given = (self.labels[:room], self._heap, lists, counters, mode, _SLICE)
+            while work > 0:
+                trip.budget.check()
+                if self.allowance <= 0:
+                    raise OutOfRoom
+                given = (
+                    self.labels[:room],
+                    self._heap,
+                    lists,
+                    counters,
+                    mode,
+                    int(min(work, SLICE)),
+                )
                 outcome = kernels.advance(rules, is_open, *given)
+                self.allowance -= outcome != FULL
                 if outcome == ENDED:
                     return Found(self.best(), self.bound)
-                trip.budget.check()
                 if outcome == TOO_LARGE:
                     raise OutOfRoom
                 if outcome == FULL:
                     room = self._grow(room)
                     lists, counters[LISTED] = np.full(room, NONE), 0
-                slices -= outcome != FULL
+                work -= SLICE * (outcome != FULL)
             return None
         finally:
             self.expanded += int(counters[EXPANDED])

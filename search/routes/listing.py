@@ -5,7 +5,7 @@ import itertools
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -125,55 +125,69 @@ def solutions(problem: ShortestPath, run: Run, *, unique: bool) -> Iterator[Any]
     return map(optimal.trip.steps.route, optimal.paths())
 
 
+class _Part(NamedTuple):
+    """The routes that share `shared` nodes with `path` and then take `node`, or end if NONE."""
+
+    bound: int
+    is_open: bool  # if not, `path` is the best of those that share `shared` nodes with it
+    ticket: int  # newest first, which finishes one thing before it begins another
+    path: Ints
+    shared: int
+    node: int = NONE
+    later: Iterator["_Part"] = iter(())  # the parts of the same route that wait behind this one
+
+
 def ranked(problem: ShortestPath, run: Run) -> Iterator[Any]:
     """Lawler's method: the routes after one are split by where they first turn off it.
 
-    Each part waits under a bound, and is searched only as far as the next part's bound.
+    Each part waits under a bound, and is searched only a little past the next part's bound.
     """
     with _within_memory():
-        trip = Trip(problem, run.budget)
+        trip, tickets = Trip(problem, run.budget), itertools.count(0, -1)
         search = RouteSearch(trip, run)
         search.solve()
-        if search.path is None:
-            return
-        # A bound, 0 once it is a solution's cost, newest first, the path and its prefix's length.
-        parts: list[tuple[int, int, int, Any, int]] = [(search.cost, 0, 0, search.path, 1)]
-        tickets = itertools.count(-1, -1)
+        parts = [] if search.path is None else [_Part(search.cost, False, 1, search.path, 1)]
+
+        def wait(more: Iterator[_Part]) -> None:
+            if part := next(more, None):
+                heapq.heappush(parts, part._replace(ticket=next(tickets), later=more))
+
         while parts:
             run.budget.check()
-            bound, is_open, _, path, fixed = heapq.heappop(parts)
-            if not is_open:
-                yield trip.steps.route(path)
-                for turning in _turnings(search, path, fixed, bound):
-                    heapq.heappush(parts, (turning[0], 1, next(tickets), turning[1], 0))
-                continue
-            prefix, place, node = path
-            if node == NONE:
-                if search.labels.cost(prefix[:place]) < FAR:
-                    heapq.heappush(parts, (bound, 0, next(tickets), prefix[:place], place + 1))
-            elif not trip.repeated_squares(start := np.append(prefix[:place], node)):
-                rival = parts[0][0] if parts else FAR
-                found = search.best_after(start, min(2 * rival - search.cost, FAR - 1))
-                if found.path is not None:
-                    heapq.heappush(parts, (found.bound, 0, next(tickets), found.path, place + 1))
-                elif found.bound < FAR:
-                    heapq.heappush(parts, (found.bound, 1, next(tickets), path, 0))
+            part = heapq.heappop(parts)
+            wait(part.later)
+            if part.is_open:
+                wait(_searched(search, part, parts[0].bound if parts else FAR))
+            else:
+                yield trip.steps.route(part.path)
+                wait(_split(search, part))
 
 
-def _turnings(
-    search: RouteSearch, path: Ints, fixed: int, cost: int
-) -> list[tuple[int, tuple[Ints, int, int]]]:
-    """The other routes that share the first `fixed` nodes: by a bound, the number of nodes that
-    they share, and their next node, which is NONE for the one that ends there."""
+def _split(search: RouteSearch, part: _Part) -> Iterator[_Part]:
+    """The rest of a part whose best route has been listed, by rising bound."""
     search.prepare()
-    turnings = search.labels.turnings(path)
-    turnings[: fixed - 1, :, 1] = turnings[-1, -1, 1] = FAR
+    turnings = search.labels.turnings(part.path)
+    turnings[: part.shared - 1, :, 1] = turnings[-1, -1, 1] = FAR
     places, arcs = np.nonzero(turnings[:, :, 1] < FAR)
-    nodes, bounds = turnings[places, arcs].T.tolist()
-    return [
-        (max(bound, cost), (path, place + 1, node))
-        for bound, place, node in zip(bounds, places.tolist(), nodes, strict=True)
-    ]
+    nodes, bounds = turnings[places, arcs].T
+    return (
+        _Part(max(int(bounds[at]), part.bound), True, 0, part.path, places[at] + 1, nodes[at])
+        for at in np.lexsort((-places, bounds))
+    )
+
+
+def _searched(search: RouteSearch, part: _Part, rival: int) -> Iterator[_Part]:
+    """The part with its best route, or with a higher bound; nothing if it is empty."""
+    prefix = part.path[: part.shared]
+    if part.node == NONE:
+        if search.labels.cost(prefix) < FAR:
+            yield _Part(part.bound, False, 0, prefix, part.shared + 1)
+    elif not search.trip.repeated_squares(prefix := np.append(prefix, part.node)):
+        found = search.best_after(prefix, min(2 * rival - search.cost, FAR - 1))
+        if found.path is not None:
+            yield _Part(found.bound, False, 0, found.path, part.shared + 1)
+        elif found.bound < FAR:
+            yield part._replace(bound=found.bound)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """A route problem with constraints, as weights on the nodes of its graph of steps."""
 
+import copy
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from knightboard.search.routes.errands import Errands
 # The columns of `Trip.sums`. Past MOST no route can come back, and past CAP all amounts are alike.
 # SENSE is 1 where less is better, -1 where more is, and 0 where neither is.
 INITIAL, TURN, LOW, HIGH, EXCLUDED, MOST, CAP, SENSE = range(8)
+_GRACE_SECONDS = 0.5  # past the time limit, to spell out an order that was found within it
 
 
 class Floor(NamedTuple):
@@ -92,10 +94,12 @@ class Trip:
 
     def path_through(self, weights: Ints, order: list[int]) -> Ints:
         """The lightest path over these nodes in order, to the end. There must be one."""
-        legs = [np.array(order[:1])]
+        legs, sweeper = [np.array(order[:1])], copy.copy(self.sweeper)
+        if self.budget.time_limit is not None:
+            sweeper.budget = Budget(self.budget.remaining() + _GRACE_SECONDS)
         for source, goals in zip(order, [*([x] for x in order[1:]), self.steps.ends], strict=True):
-            self.sweeper.distances(weights, np.array([source]), goals)
-            legs.append(self.sweeper.path(source)[1:])
+            sweeper.distances(weights, np.array([source]), goals)
+            legs.append(sweeper.path(source)[1:])
         return np.concatenate(legs)
 
     def images(self, squares: Ints) -> list[Ints]:

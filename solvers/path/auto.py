@@ -8,15 +8,16 @@ from knightboard.problems.results import Answer, Tally
 from knightboard.problems.routes.problem import ShortestPath
 from knightboard.problems.terms.problem import is_varied
 from knightboard.search.routes import shortest
+from knightboard.solvers.entry import Solver
 from knightboard.support.clock import off_clock
 
 
-def solve(problem: ShortestPath, run: Run) -> Answer:
+def solve(problem: ShortestPath, run: Run, *, cpsat: Solver) -> Answer:
     if not is_varied(problem):
         return shortest.auto(problem, run)
     with off_clock():
-        from knightboard.search.routes import constrained
-    return constrained.solve(problem, run)
+        from knightboard.solvers.path import varied
+    return varied.solve(problem, run, cpsat)
 
 
 def count(problem: ShortestPath, run: Run, *, unique: bool) -> Tally:

@@ -1,10 +1,24 @@
 """The solvers of `path`."""
 
-from knightboard.solvers.board_limits import too_large_for_cpsat, up_to_moves
+from functools import partial
+
+from knightboard.problems.routes.problem import ShortestPath
+from knightboard.problems.terms.constraints import Avoid, Visit
+from knightboard.problems.terms.measures import Cost, Moves, On
+from knightboard.solvers.board_limits import MAX_WAYPOINTS, too_large_for_cpsat, up_to_moves
 from knightboard.solvers.entry import ENUMERATES, Catalogue, Code, Solver
-from knightboard.solvers.takes import LANGUAGE
+from knightboard.solvers.takes import LANGUAGE, Takes
 
 SOLVERS = Catalogue()
+
+
+def _beyond_insertion(problem: ShortestPath) -> str | None:
+    visits = [x for x in problem.constraints if isinstance(x, Visit)]
+    if any(x.ordered and len(x.squares) > 1 for x in visits):
+        return "takes waypoints in any order only"
+    if len({square for x in visits for square in x.squares}) > MAX_WAYPOINTS:
+        return f"takes up to {MAX_WAYPOINTS:,} waypoints"
+    return None if visits else "orders waypoints, and this problem has none"
 
 
 @SOLVERS.add(
@@ -21,7 +35,8 @@ SOLVERS = Catalogue()
 def _auto() -> Code:
     from knightboard.solvers.path import auto
 
-    return Code(auto.solve, auto.count, auto.solutions, ranked=auto.ranked)
+    solve = partial(auto.solve, cpsat=SOLVERS["cpsat"])
+    return Code(solve, auto.count, auto.solutions, ranked=auto.ranked)
 
 
 @SOLVERS.add(
@@ -38,6 +53,22 @@ def _labels() -> Code:
     from knightboard.search.routes import constrained, listing
 
     return Code(constrained.solve, listing.count, listing.solutions, ranked=listing.ranked)
+
+
+@SOLVERS.add(
+    Solver(
+        "insertion",
+        "waypoints by farthest insertion, then 2-opt and Or-opt with random kicks",
+        exact=False,
+        seeded=True,
+        takes=Takes((Visit, Avoid), objective=(Cost, Moves, On)),
+        refuses=_beyond_insertion,
+    )
+)
+def _insertion() -> Code:
+    from knightboard.heuristics.routes import insertion
+
+    return Code(insertion.solve)
 
 
 @SOLVERS.add(Solver("dijkstra", "Dijkstra's search, compiled, in linear time", exact=True))

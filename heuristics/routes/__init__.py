@@ -1,0 +1,1 @@
+"""Heuristics for routes over many waypoints."""

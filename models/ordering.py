@@ -1,6 +1,6 @@
 """The best order of points with given distances, as a CP-SAT circuit."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ortools.sat.python import cp_model
 
 from knightboard.models import cpsat
-from knightboard.problems.budget import Run
+from knightboard.problems.budget import Budget, Run
 from knightboard.problems.results import Answer
 from knightboard.problems.routes.problem import ShortestPath
 
@@ -42,12 +42,15 @@ class OrderModel:
         )
         self.cp.minimize(self.weight)
 
-    def _read(self, value: cpsat.Value) -> NDArray[np.int64]:
+    def _passing(self, value: cpsat.Value, budget: Budget) -> Iterator[NDArray[np.int64]]:
         following = dict(leg for leg, is_used in self.legs.items() if value(is_used))
         order = [0]
         while order[-1] != self.last:
             order.append(following[order[-1]])
-        return np.array(order)
+        yield np.array(order)
+
+    def _exclude(self, value: cpsat.Value) -> None:
+        self.cp.add_bool_or(~x for x in self.legs.values() if value(x))
 
     def _why_infeasible(self) -> str:
         return "CP-SAT proved that no order is light enough"

@@ -116,15 +116,8 @@ class LabelSearch:
                 trip.budget.check()
                 if self.allowance <= 0:
                     raise OutOfRoom
-                given = (
-                    self.labels[:room],
-                    self._heap,
-                    lists,
-                    counters,
-                    mode,
-                    int(min(work, SLICE)),
-                )
-                outcome = kernels.advance(rules, is_open, *given)
+                state = (self.labels[:room], self._heap, lists, counters)
+                outcome = kernels.advance(rules, is_open, *state, mode, int(min(work, SLICE)))
                 self.allowance -= outcome != FULL
                 if outcome == ENDED:
                     return Found(self.best(), self.bound)

@@ -178,12 +178,16 @@ class Symmetric(Stated):
         up, left = trail.board.shape[0] - 1 - r, trail.board.shape[1] - 1 - c
         images = ((up, left), (c, up), (r, left), (up, c), (c, r))
         mapped = np.stack(images[SYMMETRIES.index(self.name)], axis=-1)
-        own, others = ([sorted(map(tuple, x)) for x in y.tolist()] for y in (items, mapped))
-        present = set(map(tuple, own))
-        for item, image in zip(own, others, strict=True):
-            if tuple(image) not in present:
-                return "has {} but not {}".format(*("-".join(map(str, x)) for x in (item, image)))
-        return None
+        height, width = trail.board.shape
+        size = height * width
+        own, others = (np.sort(x @ (width, 1), axis=1) for x in (items, mapped))
+        is_lost = ~np.isin(others[:, 0] * size + others[:, -1], own[:, 0] * size + own[:, -1])
+        if not is_lost.any():
+            return None
+        pair = (
+            [divmod(cell, width) for cell in x[is_lost.argmax()].tolist()] for x in (own, others)
+        )
+        return "has {} but not {}".format(*("-".join(map(str, x)) for x in pair))
 
     def _on_board(self, board: Board) -> Symmetric:
         if self.name in ("quarter-turn", "diagonal") and board.shape[0] != board.shape[1]:

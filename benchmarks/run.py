@@ -13,6 +13,7 @@ NAMES = (
     "longest",
     "tours",
     "intersections",
+    "simple_paths",
     "queens",
     "counting",
     "klondike",

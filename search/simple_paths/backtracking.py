@@ -43,7 +43,11 @@ class _Walker:
         self._lanes: list[Case] = []
 
     def walk(self, cases: list[Case], work: int) -> list[int]:
-        """Give each case this much more work, on a thread of its own. Returns the outcomes."""
+        """Give each case this much more work, on a thread of its own. Returns the outcomes.
+
+        It raises `OutOfTime` only before it starts, so a search that resumes has lost nothing.
+        """
+        self.run.budget.check()
         net, rows = self.demands.net, self.demands.rows
         before = [case.walk.registers.copy() for case in cases]
         may_interpret = self.demands.graph.size <= _INTERPRETED_SQUARES and not is_loaded(advance)
@@ -51,7 +55,8 @@ class _Walker:
         def go(case: Case, start: Any) -> int:
             outcome, until = PAUSED, int(start[WORK]) + work
             while outcome == PAUSED and (done := int(case.walk.registers[WORK])) < until:
-                self.run.budget.check()
+                if self.run.budget.expired():
+                    break
                 is_early = may_interpret and self.work + done - start[WORK] < INTERPRETED_WORK
                 with interpreted(is_early):
                     stop = min(until, done + (_INTERPRETED_SLICE if is_early else _SLICE))
@@ -70,7 +75,6 @@ class _Walker:
                 self.stats["expanded"] += int(case.walk.registers[NODES] - start[NODES])
 
     def open(self, index: int, random: Random | None = None) -> Case:
-        self.run.budget.check()
         self.work += self.demands.graph.size + 20 * STEP_WORK
         return self.cases.open(index, random)
 

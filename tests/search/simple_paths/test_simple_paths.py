@@ -1,5 +1,6 @@
 """The search under constraints, where the random variations are too small or too rare to reach."""
 
+import itertools
 from random import Random
 
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 import variations
 
 import knightboard as kb
-from knightboard.problems.budget import Run
+from knightboard.problems.budget import OutOfTime, Run
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.terms.constraints import SYMMETRIES
 from knightboard.search.simple_paths import backtracking
@@ -152,3 +153,17 @@ def test_the_bound_is_true_wherever_it_stops(work):
 def test_a_route_may_stay_on_one_of_two_squares():
     problem = kb.LongestPath(kb.Board.parse("TT"), "any", "any")
     assert kb.count(problem).count == 4  # a crossing is no move
+
+
+@pytest.mark.parametrize("looks", range(1, 6))
+def test_a_search_that_was_stopped_at_any_look_at_the_clock_goes_on_whole(looks):
+    problem = kb.LongestPath(kb.Board.empty(3, 4), "any", "any", minimize=turns - 2 * moves)
+    search, clock = backtracking.Search(problem, Run()), itertools.count(1)
+    search.run.budget.expired = lambda: next(clock) >= looks
+    with pytest.raises(OutOfTime):
+        search.improve()
+    search.run = Run()
+    while outcomes := search.turn():  # without the probes, which could make up for a lost case
+        for outcome in outcomes:
+            search._take(*outcome)
+    assert search.is_over and search.answer().bound == kb.solve(problem, "backtracking").objective

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from knightboard.graphs.shortest.heap import ITEM, KEY, pop, push
 from knightboard.graphs.shortest.slices import Ints
-from knightboard.graphs.shortest.steps import LINKED, SOURCE, SPECIAL, TARGET, Arcs, Bytes, Steps
+from knightboard.graphs.shortest.steps import LINKED, SOURCE, SPECIAL, TARGET, Arcs, Bytes
 from knightboard.kernels.integers import int64, uint64
 from knightboard.kernels.jit import kernel
 from knightboard.problems.budget import Budget
@@ -39,9 +39,9 @@ class _Work(NamedTuple):
 class Sweeper:
     """Runs one search after another in the same memory."""
 
-    def __init__(self, steps: Steps, is_open: Bytes, budget: Budget) -> None:
-        self._arcs, self._is_open, self.budget = steps.backward, is_open, budget
-        room = steps.nodes + 1
+    def __init__(self, backward: Arcs, is_open: Bytes, budget: Budget) -> None:
+        self._arcs, self._is_open, self.budget = backward, is_open, budget
+        room = len(is_open) + 1
         self._work = _Work(
             np.empty_like(is_open),
             np.empty(room, np.int64),
@@ -51,7 +51,6 @@ class Sweeper:
             np.empty((room, 2), np.int64),
             np.empty(6, np.int64),
         )
-        self.sweeps = 0
 
     def distances(
         self, weights: Ints, sources: Ints, goals: Sequence[int], field: Ints = NO_FIELD
@@ -60,7 +59,6 @@ class Sweeper:
 
         It stops at the last source, unless it is to fill a `field` with that of every node.
         """
-        self.sweeps += 1
         self.budget.check()
         given = (self._arcs, weights, self._is_open, self._work, sources, np.array(goals), field)
         is_new = True

@@ -36,7 +36,7 @@ def solve(problem: ShortestPath, run: Run) -> Answer:
             best, cost = (legs, order), value
     if best is None:
         return Answer(reason="found no order with a way from each waypoint to the next")
-    return Answer(trip.steps.route(waypoints.path(*best)), stats={"fields": trip.sweeper.sweeps})
+    return Answer(trip.steps.route(waypoints.path(*best)))
 
 
 def good_order(

@@ -1,7 +1,6 @@
 """The best route under any constraints: relaxations first, and labels where those leave a gap."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
@@ -30,7 +29,7 @@ class RouteSearch:
         self.cost, self.bound = FAR, -FAR
         self.root = np.array([trip.steps.start])
         self._basic, self._priced = self.guides.basic(), self.guides.priced()
-        self._is_priced = len(self.guides.sides) == 1
+        self._is_priced = not self.guides.can_improve
 
     def offer(self, path: Ints | None, bound: int = -FAR) -> None:
         """Take a true bound, and a path if it is a better solution."""
@@ -48,8 +47,7 @@ class RouteSearch:
             self.solve()
         except OutOfTime as stop:
             reason = why_stopped(stop)
-        stats: dict[str, Any] = {"fields": self.trip.sweeper.sweeps}
-        stats["expanded"] = self.labels.expanded
+        stats = {"expanded": self.labels.expanded}
         if self.bound >= FAR:
             return Answer(status="infeasible", reason=NO_ROUTE, stats=stats)
         route = None if self.path is None else self.trip.steps.route(self.path)

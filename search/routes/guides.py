@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from knightboard.graphs.shortest import headings
 from knightboard.graphs.shortest.slices import Ints
-from knightboard.graphs.shortest.sweep import FAR, NO_FIELD
+from knightboard.graphs.shortest.sweep import FAR, NO_FIELD, Sweeper
 from knightboard.problems.terms.tables import UNBOUNDED
 from knightboard.search.routes.trip import HIGH, INITIAL, LOW, Floor, Trip
 
@@ -53,10 +54,13 @@ class Guides:
         stages = 2**trip.errands.stage_bits
         fields = min(points + trip.errands.returns_to_start, max(MAX_ENTRIES // 2 // nodes, 1))
         room = max(MAX_ENTRIES // (fields * nodes + stages * points), 1)
-        room = min(room, MAX_GUIDES, 1 + 6 * len(self.sides[1:]))
+        room = min(room, MAX_GUIDES, 2 + 7 * len(self.sides[1:]))
         self.fields = np.empty((room, fields, nodes), np.int64)
         self.rests = np.empty((room, stages, points), np.int64)
         self.table = np.zeros((room, PRICES + len(trip.sums)), np.int64)
+        self._has_turns = any(x.floor.turn for x in self.sides) and headings.fits(trip.steps)
+        self._turning: headings.TurningSweeper | None = None
+        self.can_improve = self._has_turns or len(self.sides) > 1  # by `priced`
         self._cuts: list[list[int]] = []  # of each relaxed path: by how much it exceeds each side
 
     def first(self) -> Relaxed:
@@ -65,7 +69,7 @@ class Guides:
         if not trip.errands.known:
             return self._add({0: 1})
         into = trip.distances(objective.floor.weights, trip.errands.points)
-        return self._relaxed({0: 1}, objective.floor.weights, into, self.rests[0])
+        return self._relaxed({0: 1}, trip.sweeper, objective.floor.weights, into, self.rests[0])
 
     def basic(self) -> Iterator[Relaxed]:
         """Make the guide of the objective, and that of each limit whose sum never falls."""
@@ -80,7 +84,14 @@ class Guides:
 
         Each relaxed path is a plane above the bound, as a function of the prices. The next price
         is where the lowest plane is highest. With one limit, this is Handler and Zang's method.
+        From here on, fields pay for turns too, which makes them many times slower.
         """
+        if self._has_turns:
+            trip = self.trip
+            self._turning = headings.TurningSweeper(trip.steps, trip.is_open, trip.budget)
+            for at, side in enumerate(self.sides):
+                if side.floor.turn and side.floor.least >= 0 and self._has_room({at: 1}, 1):
+                    yield self._add({at: 1})
         greatest = max(max(x.floor.greatest, -x.floor.least) for x in self.sides)
         scale = _SCALE * max(greatest // max(self.sides[0].floor.greatest, 1), 1)
         prices, has_moved = {0: scale}, bool(self._cuts)
@@ -89,11 +100,15 @@ class Guides:
             for at in range(1, len(self.sides)):
                 better = prices | {at: self._best_price(prices, at)}
                 if self._lowest_plane(better) > self._lowest_plane(prices):
-                    common = math.gcd(*better.values())
-                    reduced = {side: price // common for side, price in better.items() if price}
+                    # If every path so far breaks the limits as priced, perhaps all paths do.
+                    limits = better | {0: 0}
+                    if self._lowest_plane(limits) <= 0 or self._weights_fall(limits):
+                        limits = prices = better
+                    common = math.gcd(*limits.values())
+                    reduced = {side: price // common for side, price in limits.items() if price}
                     if not self._has_room(reduced, 1):
                         return
-                    prices, has_moved = better, True
+                    has_moved = True
                     yield self._add(reduced)
 
     def _lowest_plane(self, prices: dict[int, int]) -> int:
@@ -125,7 +140,7 @@ class Guides:
         for at, price in prices.items():
             row, _, most, floor = self.sides[at]
             fixed = abs(most) + abs(int(trip.sums[row, INITIAL])) - floor.rebate
-            size += price * (max(floor.greatest, -floor.least) * length + fixed)
+            size += price * ((max(floor.greatest, -floor.least) + floor.turn) * length + fixed)
         return self.count * share < len(self.table) + share - 1 and size < FAR // 4
 
     def _weights(self, prices: dict[int, int]) -> Ints:
@@ -143,31 +158,33 @@ class Guides:
             row[PRICES + side.row] += price * side.sign
             row[OFFSET] -= price * side.most
             row[REBATE] += price * side.floor.rebate
+        sweeper, turn = trip.sweeper, sum(x * self.sides[at].floor.turn for at, x in prices.items())
+        if turn and self._turning:
+            sweeper, weights = self._turning, self._turning.weigh(weights, turn)
         into = np.zeros((len(points) + 1, len(points)), np.int64)
         for point in range(not trip.errands.returns_to_start, len(points) + 1):
             goals = trip.steps.ends if point == len(points) else [points[point]]
             field = fields[len(points) - point] if len(points) - point < len(fields) else NO_FIELD
-            into[point] = trip.sweeper.distances(weights, points, goals, field)
+            into[point] = sweeper.distances(weights, points, goals, field)
         self.count += 1
-        return self._relaxed(prices, weights, into, self.rests[self.count - 1])
+        return self._relaxed(prices, sweeper, weights, into, self.rests[self.count - 1])
 
-    def _relaxed(self, prices: dict[int, int], weights: Ints, into: Ints, rest: Ints) -> Relaxed:
+    def _relaxed(
+        self, prices: dict[int, int], sweeper: Sweeper, weights: Ints, into: Ints, rest: Ints
+    ) -> Relaxed:
         trip, errands = self.trip, self.trip.errands
         errands.plan(into, rest)
-        if rest[errands.first_stage, 0] >= FAR:
+        if (total := int(rest[errands.first_stage, 0])) >= FAR:
             return Relaxed(FAR, None)
         if errands.known:
-            path = trip.path_through(weights, errands.order(into, rest))
+            path = trip.path_through(weights, errands.order(into, rest), sweeper)
         else:
-            path = trip.sweeper.path(trip.steps.start)
-        may_cross = trip.start in trip.steps.crossed
-        cut = [
-            sign * int(trip.sums[row, INITIAL])
-            + int(floor.weights[path[1:]].sum())
-            + floor.rebate * may_cross
-            - most
-            for row, sign, most, floor in self.sides
-        ]
+            path = sweeper.path(trip.steps.start)
+        may_cross, cut = trip.start in trip.steps.crossed, []
+        turns = trip.turns(path) if self._has_turns else 0
+        for at, (row, sign, most, floor) in enumerate(self.sides):
+            fixed = sign * int(trip.sums[row, INITIAL]) + floor.rebate * may_cross - most
+            cut.append(fixed + int(floor.weights[path[1:]].sum()) + floor.turn * turns)
+            total += prices.get(at, 0) * fixed
         self._cuts.append(cut)
-        total = sum(price * cut[at] for at, price in prices.items())
         return Relaxed(-(-total // prices[0]) if 0 in prices else FAR if total > 0 else -FAR, path)

@@ -29,6 +29,7 @@ class Floor(NamedTuple):
 
     weights: Ints
     rebate: int
+    turn: int  # what each turn adds beyond these weights
     least: int
     greatest: int
 
@@ -52,12 +53,13 @@ class Trip:
         self.waypoints = [x for x in map(grid.index, tables.waypoints) if x not in anyway]
         lists += [[x] for x in self._outermost_first(self.waypoints)]
         self.errands = Errands(steps, lists, self.start)
-        self.sweeper = Sweeper(steps, self.is_open, budget)
+        self.sweeper = Sweeper(steps.backward, self.is_open, budget)
 
     def floor(self, row: int, sign: int = 1) -> Floor:
         """Of a sum times `sign`. A landing takes over what its turn and its crossing could save."""
         weights, squares = self.weights[row], self.steps.squares
-        saved, rebate = min(sign * int(self.sums[row, TURN]), 0), 0
+        turn = sign * int(self.sums[row, TURN])
+        saved, rebate = min(turn, 0), 0
         if sign < 0 or saved or self.steps.crossed:
             weights = weights * sign
             weights[:squares] += saved
@@ -67,7 +69,7 @@ class Trip:
             weights[node] -= gain
             rebate = min(rebate, gain)
         used = weights if weights.min() >= 0 else weights * self.is_open
-        return Floor(used, rebate, int(used.min()), int(used.max()))
+        return Floor(used, rebate, turn - saved, int(used.min()), int(used.max()))
 
     def distances(self, weights: Ints, points: Ints) -> Ints:
         """`into[b, a]`, from point a to point b; the last row is to the end.
@@ -92,15 +94,20 @@ class Trip:
             whole[others, row] = np.where(found < FAR, back, FAR)
         return np.ascontiguousarray(whole[:, :count])
 
-    def path_through(self, weights: Ints, order: list[int]) -> Ints:
+    def path_through(self, weights: Ints, order: list[int], by: Sweeper | None = None) -> Ints:
         """The lightest path over these nodes in order, to the end. There must be one."""
-        legs, sweeper = [np.array(order[:1])], copy.copy(self.sweeper)
+        legs, sweeper = [np.array(order[:1])], copy.copy(by or self.sweeper)
         if self.budget.time_limit is not None:
             sweeper.budget = Budget(self.budget.remaining() + _GRACE_SECONDS)
         for source, goals in zip(order, [*([x] for x in order[1:]), self.steps.ends], strict=True):
             sweeper.distances(weights, np.array([source]), goals)
             legs.append(sweeper.path(source)[1:])
         return np.concatenate(legs)
+
+    def turns(self, path: Ints) -> int:
+        squares = self.steps.route(path)
+        moves = (squares[1:] - squares[:-1])[path[1:] < self.steps.squares]
+        return int((moves[1:] != moves[:-1]).any(axis=1).sum())
 
     def images(self, squares: Ints) -> list[Ints]:
         """The squares under each symmetry that the route must have."""

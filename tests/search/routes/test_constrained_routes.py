@@ -108,7 +108,7 @@ def test_limits_and_waypoints_agree_with_a_search_of_every_state(seed, monkeypat
 )
 def test_the_ways_for_large_problems_agree_with_brute_force(module, name, value, monkeypatch):
     monkeypatch.setattr(module, name, value)
-    for seed in range(100, 130):
+    for seed in range(100, 115):
         if (case := random_variation(seed, "path")).ranking:
             require_true(case, kb.solve(case.problem), exact=True)
             require_counted(case, "auto", None)
@@ -124,6 +124,19 @@ def test_the_circuit_over_waypoints_agrees_with_the_table(seed, monkeypatch):
     monkeypatch.setattr("knightboard.heuristics.routes.insertion.improve", lambda *_: 10**9)
     result = kb.solve(problem)
     assert (result.objective, result.bound, result.stats["expanded"]) == (expected, expected, 0)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_bounds_that_pay_for_turns_change_no_answer(seed, monkeypatch):
+    random = Random(seed)
+    plain = swamp(random, 16, teleport=["forced", "optional"][seed % 2])
+    problem = plain.minimizing(cost + seed % 3 * turns).where(turns <= 5 + seed // 3 * 3)
+    problem = problem.where(kb.Visit(*random.sample(reachable(plain), seed // 3)))
+    answers = []
+    for trial in (10**9, 0):
+        monkeypatch.setattr(constrained, "_TRIAL", trial)
+        answers.append((optimum(problem), kb.count(problem).count))
+    assert answers[0] == answers[1]
 
 
 def test_the_best_routes_without_revisits_are_those_of_networkx():

@@ -1,0 +1,69 @@
+"""Distances that pay for turns, by the same sweep over a graph with a plane for each direction.
+
+A node of plane k + 1 was entered in direction k, and goes on that way for nothing. Plane 0 is
+entered from any other at the price of a turn, and goes on in every direction.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from knightboard.graphs.shortest.slices import Ints
+from knightboard.graphs.shortest.steps import LINKED, NO_MOVE, SOURCE, Arcs, Bytes, Steps
+from knightboard.graphs.shortest.sweep import NO_FIELD, Sweeper
+from knightboard.problems.budget import Budget
+
+MAX_MASK_BYTES = 2**24  # a knight on 780 x 780
+
+
+def fits(steps: Steps) -> bool:
+    return 3 * steps.backward.masks.size * (len(steps.grid.offsets) + 1) <= MAX_MASK_BYTES
+
+
+class TurningSweeper(Sweeper):
+    """Its arguments and results are in the nodes of `steps`. A path's first move is no turn."""
+
+    def __init__(self, steps: Steps, is_open: Bytes, budget: Budget) -> None:
+        self._nodes, self._planes = steps.nodes, len(steps.grid.offsets) + 1
+        super().__init__(_backward(steps), np.tile(is_open, self._planes), budget)
+        self._weights, self._field = np.empty((2, self._planes, steps.nodes), np.int64)
+
+    def weigh(self, weights: Ints, turn: int) -> Ints:
+        """The weights to give to `distances`. They last until the next call."""
+        self._weights[0], self._weights[1:] = turn, weights
+        return self._weights.ravel()
+
+    def distances(
+        self, weights: Ints, sources: Ints, goals: Sequence[int], field: Ints = NO_FIELD
+    ) -> Ints:
+        goals = [goal + plane * self._nodes for goal in goals for plane in range(self._planes)]
+        found = super().distances(
+            weights, sources, goals, self._field.ravel() if len(field) else field
+        )
+        field[:] = self._field[0, : len(field)]
+        return found
+
+    def path(self, source: int) -> Ints:
+        nodes = super().path(source)
+        return np.append(source, nodes[nodes >= self._nodes] % self._nodes)
+
+
+def _backward(steps: Steps) -> Arcs:
+    """The three groups of bits: back along a plane, back into plane 0, and out of plane 0."""
+    entered, nodes, directions = steps.backward.masks, steps.nodes, len(steps.grid.offsets)
+    masks = np.zeros((directions + 1, nodes, 3, entered.shape[1]), np.uint8)
+    for k in range(directions):
+        masks[k + 1, :, :2, k // 8] = entered[:, k // 8, None] & (1 << k % 8)
+        masks[0, :, 2, k // 8] |= 1 << k % 8
+    back = steps.backward.offsets
+    planes = nodes * np.arange(1, len(back) + 1)
+    arcs = [
+        (target + planes[k], source + plane, k)
+        for source, target, direction in steps.links.tolist()
+        for k in (range(directions) if direction == NO_MOVE else [direction])
+        for plane in (0, planes[k])
+    ]
+    links, flags = np.array(arcs, np.int64).reshape(-1, 3), np.zeros(len(masks) * nodes, np.uint8)
+    flags[links[:, SOURCE]] = LINKED
+    offsets = np.concatenate([back, back - planes, planes])
+    return Arcs(masks.reshape(len(flags), -1), offsets, links, flags)

@@ -42,6 +42,14 @@ def graph(problem: OnBoard | Board) -> nx.DiGraph:
 
 def build_graph(problem: OnBoard, budget: Budget) -> nx.DiGraph:
     """As `graph`, raising `OutOfTime` when the budget ends."""
+    network, pair = move_graph(problem, budget), problem.board.teleports
+    network.remove_edges_from(zip(pair, reversed(pair), strict=True))
+    _add_teleports(network, problem)
+    return network
+
+
+def move_graph(problem: OnBoard, budget: Budget) -> nx.DiGraph:
+    """The moves alone, with any between the teleports, which only a crossing can precede."""
     board, network = problem.board, nx.DiGraph()
     letters, costs = str(board).split("\n"), board.costs.tolist()
     for row, line in enumerate(costs):
@@ -53,20 +61,19 @@ def build_graph(problem: OnBoard, budget: Budget) -> nx.DiGraph:
     by_cost = isinstance(problem, ShortestPath | LongestPath) and measure(problem) == "cost"
     ways = {step: _ways(step, problem.barrier) for step in directions(problem.piece)}
     passes = all if problem.barrier == "both" else any
-    teleports, walled = set(board.teleports), any(BARRIER in line for line in letters)
+    walled = any(BARRIER in line for line in letters)
     for source in list(network):
         budget.check()
         row, column = source
         for (down, right), routes in ways.items():
             target = (row + down, column + right)
-            if target not in network or (source in teleports and target in teleports):
+            if target not in network:
                 continue
             if not walled or passes(
                 all(letters[row + r][column + c] != BARRIER for r, c in way) for way in routes
             ):
                 weight = costs[target[0]][target[1]] if by_cost else 1
                 network.add_edge(source, target, weight=weight, kind="move")
-    _add_teleports(network, problem)
     return network
 
 

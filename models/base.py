@@ -118,10 +118,13 @@ class Model(Vocabulary, ABC, Generic[P]):
 
     def term(self, term: Term | str) -> cp_model.LinearExpr:
         """A term as a CP-SAT expression. Asking for one does not make the model `edited`."""
+        with self._defining():
+            return expression(self, self._suited(term))  # type: ignore[no-any-return]
+
+    def _suited(self, term: Term | str) -> Term:
         if not isinstance(term := parse_term(term) if isinstance(term, str) else term, Term):
             raise InputError(f"expected a term such as turns, not {brief(term)}")
-        with self._defining():
-            return expression(self, suited(self.problem, term))  # type: ignore[no-any-return]
+        return suited(self.problem, term)
 
     @contextmanager
     def _defining(self) -> Iterator[None]:

@@ -9,6 +9,7 @@ from knightboard.models.base import Model
 from knightboard.models.queens import QueensModel
 from knightboard.models.routes import LongestModel, path_model
 from knightboard.models.tours import TourModel
+from knightboard.models.walks.states import TooLarge
 from knightboard.problems.budget import OutOfTime, Run
 from knightboard.problems.judge import check
 from knightboard.problems.kinds import kind_of
@@ -43,6 +44,8 @@ def improve(problem: Modelled, run: Run, known: Answer) -> Answer:
         found = model._answer(inner, model._proof_parameters)
     except OutOfTime:
         found = Answer(reason="stopped by the time limit")
+    except TooLarge as error:
+        found = Answer(reason=str(error))
     for point in inner.trace or ():
         best = _best(better, value, point.objective), _best(tighter, known.bound, point.bound)
         if run.trace is not None and (not run.trace or best != run.trace[-1][1:]):

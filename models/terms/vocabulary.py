@@ -89,8 +89,12 @@ class Vocabulary:
         self.cp.add(variable == expression)
         return variable
 
-    def _positive(self, expression: Expression) -> cp_model.IntVar:
-        flag = self._helper(0, 1, lambda values: evaluate(expression, values) > 0)
+    def _positive(
+        self, expression: Expression, flag: cp_model.IntVar | None = None
+    ) -> cp_model.IntVar:
+        self._budget.check()
+        flag = self.cp.new_bool_var("") if flag is None else flag
+        self._helpers.append((flag, lambda values: evaluate(expression, values) > 0))
         self.cp.add(expression >= 1).only_enforce_if(flag)
         self.cp.add(expression <= 0).only_enforce_if(~flag)
         return flag

@@ -7,7 +7,7 @@ from knightboard.problems.terms.constraints import Avoid, Visit
 from knightboard.problems.terms.measures import Cost, Moves, On
 from knightboard.solvers.board_limits import MAX_WAYPOINTS, too_large_for_cpsat, up_to_moves
 from knightboard.solvers.entry import ENUMERATES, Catalogue, Code, Solver
-from knightboard.solvers.takes import LANGUAGE, Takes
+from knightboard.solvers.takes import EVERYTHING, LANGUAGE, Takes
 
 SOLVERS = Catalogue()
 
@@ -139,14 +139,17 @@ def _networkx() -> Code:
 @SOLVERS.add(
     Solver(
         "cpsat",
-        "baseline: a CP-SAT circuit and flow model",
+        "baseline: a CP-SAT circuit, or with constraints a flow",
         exact=True,
-        jobs=("solve", "model"),
+        jobs=(*ENUMERATES, "model"),
         seeded=True,
+        takes=EVERYTHING,
         refuses=too_large_for_cpsat,
     )
 )
 def _cpsat() -> Code:
     from knightboard.models import routes
 
-    return Code(routes.solve_path, model=routes.PathModel)
+    return Code(
+        routes.solve_path, routes.count_path, routes.list_path, model=routes.open_path_model
+    )

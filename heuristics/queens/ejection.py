@@ -23,8 +23,9 @@ STEPS, VACANT = range(2)
 # Beside a line's cheapest squares, a step tries where it crosses some vacant lines, and a few more.
 _CROSSINGS, _AT_RANDOM = 12, 2
 _LONGEST_TABU = 3
-_NOISE = 0.02  # of the toll
-_FALL, _STEPS_TO_RECOVER = 0.02, 1000
+_STEPS_TO_KICK = 200  # a piece is forced on the board, since the chain can run in circles
+_NOISE = 0.01  # of the toll
+_FALL, _STEPS_TO_RECOVER = 0.02, 2000
 _PENALTY_STEP, _LEAST_PENALTY, _MOST_PENALTY = 1.05, 0.005, 2.0  # the last two are in tolls
 
 
@@ -53,13 +54,16 @@ def advance(board: Board, chain: Chain, steps: int) -> bool:
     rise = 1 + _FALL / _STEPS_TO_RECOVER
     for _ in range(steps):
         counts[STEPS] += 1
-        toll[0] = toll[0] * rise if toll[0] < toll[2] else toll[1]
+        toll[0] = toll[0] * rise if toll[0] < toll[2] else toll[2] / 1000
         if counts[VACANT]:
             line = chain.vacant[rng.below(chain.state, counts[VACANT])]
         else:
             line = rng.below(chain.state, 2 * n)
         row, column = _best_square(board, chain, line)
-        if row >= 0:
+        if rng.below(chain.state, _STEPS_TO_KICK) == 0:
+            row = rng.below(chain.state, n)
+            column = chain.candidates[row, rng.below(chain.state, chain.candidates.shape[1])]
+        if row >= 0 and board.is_open[row, column]:
             _insert(board, chain, row, column)
         if not counts[VACANT] and _adapt(board, chain) and chain.sums[0] <= board.high[0]:
             return True

@@ -14,16 +14,16 @@ from knightboard.search.queens.weighted.incumbent import Incumbent
 from knightboard.search.queens.weighted.prices import priced
 
 _CANDIDATES = 24
-_FIRST_TOLL = 30  # in the usual difference between a row's cheap squares
+_FIRST_TOLL = 200  # in the usual difference between a row's cheap squares
 _SLICE = 30_000
 _ROUNDS = 20
 _MOST_PATIENCE = 20_000_000
 
 
-def patience(n: int, is_timed: bool) -> int:
+def patience(board: Board, is_timed: bool) -> int:
     """How many steps without a better placement make it unlikely that one will come."""
-    steps = 2000 + n**4 // 8
-    return steps if is_timed else min(steps, _MOST_PATIENCE)
+    steps = 5000 + len(board.is_open) ** 4 // 8
+    return steps if is_timed else min(steps, _MOST_PATIENCE // len(board.low))
 
 
 class Walk:
@@ -72,8 +72,8 @@ def _chain(best: Incumbent) -> Chain:
         places=np.arange(2 * n),
         tabu=np.zeros(n, np.int64),
         sums=board.weights[:, np.arange(n), columns].sum(axis=1),
-        penalties=np.full(len(board.low), toll / 10),
-        toll=np.array([toll, toll / 100, toll * 1e6]),
+        penalties=np.full(len(board.low), toll / 50),
+        toll=np.array([toll, toll / 1000, toll * 1000]),
         counts=np.array([0, 2 * n]),
         state=rng.state(best.run.seed),
     )

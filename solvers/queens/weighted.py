@@ -1,6 +1,7 @@
 """The solvers of `queens` with weights, limits or a symmetry."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 
@@ -19,7 +20,7 @@ _LARGEST_WITHOUT_WALK = 13
 # The two searches take turns, each twice as long as the last, and a step is worth so much work.
 _FIRST_TURN, _WORK_OF_A_STEP = 200_000, 40
 # After some seconds CP-SAT takes over where its learning may tell: no placement, or many limits.
-_TURNS_BEFORE_MODEL, _MOST_SUMS = 6, 8
+_TURNS_BEFORE_MODEL, _MOST_SUMS = 5, 8
 
 
 def backtracking(problem: Queens, run: Run) -> Answer:
@@ -32,7 +33,7 @@ def backtracking(problem: Queens, run: Run) -> Answer:
 
 def local_search(problem: Queens, run: Run, patience: int | None) -> Answer:
     best = Incumbent(problem, run)
-    patience = patience or local.patience(problem.n, run.budget.time_limit is not None)
+    patience = patience or local.patience(best.board, run.budget.time_limit is not None)
     with as_python(best.board):
         if not best.is_over():
             local.Walk(best).go(patience)
@@ -52,30 +53,31 @@ def auto(problem: Queens, run: Run) -> Answer:
         return _by_model(problem, run)
     if problem.n <= _LARGEST_WITHOUT_WALK:
         return backtracking(problem, run)
-    if problem.n > MAX_BACKTRACKING:
-        return local_search(problem, run, None)
     best = Incumbent(problem, run)
-    try:
-        if not best.is_over() and not _take_turns(best, can_model=not why_not_model):
-            return _finished_by_model(problem, best)
-    except OutOfTime:
-        pass
-    return best.answer()
+    with suppress(OutOfTime):
+        if not best.is_over():
+            _take_turns(best, can_model=not why_not_model)
+        if not best.is_over() and not why_not_model:
+            _finish_by_model(problem, best)
+    if best.is_over() or not why_not_model:
+        return best.answer()
+    return replace(best.answer(), reason="the board is too large for a complete search")
 
 
-def _take_turns(best: Incumbent, can_model: bool) -> bool:
-    """Walk for placements and search for a proof. False if CP-SAT should take over."""
-    walk, search = local.Walk(best), None
-    patience = local.patience(len(best.board.is_open), is_timed=True)
+def _take_turns(best: Incumbent, can_model: bool) -> None:
+    """Walk for placements and search for a proof, until that ends or CP-SAT should take over."""
+    walk, search, sums = local.Walk(best), None, len(best.board.low)
+    if len(best.board.is_open) > MAX_BACKTRACKING:
+        walk.go(local.patience(best.board, best.run.budget.time_limit is not None))
+        return
     for turn in count():
-        walk.go(patience, _FIRST_TURN << turn)
+        walk.go(local.patience(best.board, is_timed=True), (_FIRST_TURN << turn) // sums)
         if not best.is_over():
             search = search or Search(best)
             search.go(_WORK_OF_A_STEP * _FIRST_TURN << turn)
-        is_hard = best.columns is None or len(best.board.low) > _MOST_SUMS
+        is_hard = best.columns is None or sums > _MOST_SUMS
         if best.is_over() or (can_model and is_hard and turn + 1 >= _TURNS_BEFORE_MODEL):
-            break
-    return best.is_over()
+            return
 
 
 def _by_model(problem: Queens, run: Run) -> Answer:
@@ -84,7 +86,7 @@ def _by_model(problem: Queens, run: Run) -> Answer:
     return model.solve(problem, run)
 
 
-def _finished_by_model(problem: Queens, best: Incumbent) -> Answer:
+def _finish_by_model(problem: Queens, best: Incumbent) -> None:
     """CP-SAT looks for a placement that is better than the best so far."""
     if (objective := objective_of(problem)) and best.value is not None:
         term, value = objective.term, best.value
@@ -96,4 +98,3 @@ def _finished_by_model(problem: Queens, best: Incumbent) -> Answer:
         best.prove(math.inf)
     elif answer.bound is not None:
         best.prove_objective(answer.bound)
-    return best.answer()

@@ -12,10 +12,10 @@ from knightboard.kernels.jit import inlined
 from knightboard.search.queens.weighted.board import Board
 from knightboard.search.queens.weighted.prices import Market, ascend, price_of
 
-_STEPS = 20  # of the ascent at a node
+_STEPS = 12  # of the ascent at a node
 # Prices are tried on credit: with so many rows left, a cut pays for this many ascents in vain.
 CREDIT, _RETRY, NEVER = 12, 32, -(2**62)
-_OVERSHOOT = 1.0  # the ascent aims past the limit, by this share of the way to it
+_OVERSHOOT = 0.15  # the ascent aims past the limit, by this share of the way to it
 
 # Of a level: its open squares, its rows without a piece, the square that it is trying (its row is
 # -1 if there is none), and whether that square was the last of its row or column.
@@ -31,6 +31,7 @@ class Stack(NamedTuple):
     credit: np.ndarray  # by free rows
     columns: np.ndarray
     extremes: np.ndarray  # [0 or 1, row]: its least and its greatest weight
+    room: np.ndarray  # in each row and column: how far its squares lie within the limit, squared
     here_sums: np.ndarray  # copies for `ascend`, since a kernel makes no views
     here_prices: np.ndarray
     batch: np.ndarray
@@ -43,6 +44,8 @@ def choose(board: Board, market: Market, stack: Stack, depth: int, ordered: bool
     A forced piece is in every solution below, so placing it out of turn keeps their order.
     """
     n, levels = len(stack.columns), stack.levels
+    if stack.bounds[depth] > board.high[0]:
+        return False
     for at in range(len(board.low)):
         is_idle = board.low[at] <= 0 and board.high[at] >= board.most[at] and board.excluded[at] < 0
         if not is_idle and not _keep_within(board, market, stack, depth, at):
@@ -54,6 +57,8 @@ def choose(board: Board, market: Market, stack: Stack, depth: int, ordered: bool
         is_alive = _keep_cheap(board, market, stack, depth)
         fewest, line = _narrowest(market, stack, depth) if is_alive else (0, 0)
         stack.credit[levels[depth, FREE]] += CREDIT if fewest < 2 else -1
+        if fewest > 1 and board.high[0] < board.most[0]:
+            line = _tightest(market, stack)
     if fewest == 0:
         return False
     if ordered and fewest > 1:
@@ -94,6 +99,16 @@ def _narrowest(market: Market, stack: Stack, depth: int) -> tuple[int, int]:
         if 0 < width < fewest:
             fewest, best = width, line
     return fewest if lines == 2 * stack.levels[depth, FREE] else 0, best
+
+
+def _tightest(market: Market, stack: Stack) -> int:
+    """The free row or column with the least room, whose branches are likely to be the smallest."""
+    n, least, best = len(stack.columns), math.inf, 0
+    for line in range(2 * n):
+        is_free = market.width[line] if line < n else market.crowd[line - n]
+        if is_free and stack.room[line] < least:
+            least, best = stack.room[line], line
+    return best
 
 
 def _keep_within(board: Board, market: Market, stack: Stack, depth: int, at: int) -> bool:
@@ -143,10 +158,15 @@ def _keep_cheap(board: Board, market: Market, stack: Stack, depth: int) -> bool:
         return False
     for at in range(len(prices)):
         stack.prices[depth, at] = prices[at]
+    for line in range(2 * n):
+        stack.room[line] = 0.0
     kept = 0
     for index in range(size):
         row, column = int64(market.squares[index, 0]), int64(market.squares[index, 1])
         swap(market, kept, index)
-        kept += bound + (price_of(board, prices, row, column) - market.least[row]) <= limit
+        slack = limit - bound - (price_of(board, prices, row, column) - market.least[row])
+        kept += slack >= 0
+        stack.room[row] += max(slack, 0.0) ** 2
+        stack.room[n + column] += max(slack, 0.0) ** 2
     stack.levels[depth, SIZE] = kept
     return True

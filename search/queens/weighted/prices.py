@@ -19,7 +19,8 @@ from knightboard.search.queens.weighted.board import Board
 
 # Of the sizes that go into a bound: far more than rounding can change it by.
 _ROUNDING = 1e-10
-_MOMENTUM = 0.7
+_MOMENTUM = 0.7  # the share of the last direction that a step keeps
+_LENGTH = 0.7  # of Polyak's step
 _STEPS = 12  # in a round at the root
 _SLICE = 10_000_000
 
@@ -201,7 +202,7 @@ def _move(board: Board, market: Market, count: int, placed: np.ndarray, gap: flo
         direction[5 * n + at] *= _MOMENTUM
         direction[5 * n + at] += excess / (board.spread[at] * math.sqrt(n))
         norm += direction[5 * n + at] ** 2
-    length = gap / norm
+    length = _LENGTH * gap / norm
     for at in range(count):
         line = uint64(market.lines[at])
         price = prices[line] + length * direction[line]

@@ -54,6 +54,7 @@ class Tree:
             credit=np.full(n + 1, 4 * CREDIT if board.most.any() else NEVER, np.int64),
             columns=np.zeros(n, np.int64),
             extremes=np.zeros((2, n), np.int64),
+            room=np.zeros(2 * n),
             here_sums=np.zeros(sums, np.int64),
             here_prices=prices.copy(),
             batch=np.zeros((batch, n), np.int64),

@@ -15,6 +15,7 @@ NAMES = (
     "intersections",
     "simple_paths",
     "queens",
+    "weighted_queens",
     "counting",
     "klondike",
     "engine",

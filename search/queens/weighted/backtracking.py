@@ -6,13 +6,13 @@ import math
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from knightboard.kernels.jit import interpreted, is_loaded
+from knightboard.kernels.jit import interpreted
 from knightboard.problems.budget import Run
 from knightboard.problems.queens.problem import Queens
 from knightboard.problems.results import Tally
 from knightboard.search.queens.weighted.board import Board, weigh
 from knightboard.search.queens.weighted.incumbent import Incumbent
-from knightboard.search.queens.weighted.prices import ascend, root_prices
+from knightboard.search.queens.weighted.prices import root_prices
 from knightboard.search.queens.weighted.tree import Tree
 
 _BATCH = 512
@@ -23,7 +23,7 @@ _MOST_SORTED = 2000
 
 def as_python(board: Board) -> interpreted:
     """Plain Python gets through a small board before the compiler would have loaded."""
-    return interpreted(len(board.is_open) <= _LARGEST_INTERPRETED and not is_loaded(ascend))
+    return interpreted(len(board.is_open) <= _LARGEST_INTERPRETED and not Tree.is_compiled())
 
 
 class Search:

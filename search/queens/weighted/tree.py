@@ -10,7 +10,7 @@ import math
 
 import numpy as np
 
-from knightboard.kernels.jit import kernel, sliced
+from knightboard.kernels.jit import is_loaded, kernel, sliced
 from knightboard.search.queens.weighted.board import Board, attacks, turned
 from knightboard.search.queens.weighted.node import (
     COLUMN,
@@ -32,6 +32,7 @@ from knightboard.search.queens.weighted.node import (
 from knightboard.search.queens.weighted.prices import Market, open_market
 
 _SLICE = 4_000_000
+_SMALLEST_PRICED = 9  # on a smaller board, prices at each node cost more than they save
 
 
 class Tree:
@@ -46,12 +47,13 @@ class Tree:
     ) -> None:
         sums, n, _ = board.weights.shape
         self._board, self._market, self._ordered = board, open_market(board), ordered
+        has_prices = n >= _SMALLEST_PRICED and board.most.any()
         self._stack = Stack(
             levels=np.zeros((n + 1, 5), np.int64),
             sums=np.zeros((n + 1, sums), np.int64),
             prices=np.zeros((n + 1, len(prices))),
             bounds=np.zeros(n + 1),
-            credit=np.full(n + 1, 4 * CREDIT if board.most.any() else NEVER, np.int64),
+            credit=np.full(n + 1, 4 * CREDIT if has_prices else NEVER, np.int64),
             columns=np.zeros(n, np.int64),
             extremes=np.zeros((2, n), np.int64),
             room=np.zeros(2 * n),
@@ -89,6 +91,10 @@ class Tree:
             return math.inf
         choices = np.flatnonzero(self._stack.levels[:depth, IS_FORCED] == 0)
         return float(self._stack.bounds[choices[0] if len(choices) else depth])
+
+    @staticmethod
+    def is_compiled() -> bool:
+        return is_loaded(_advance)
 
     def advance(self) -> bool:
         """Work for some milliseconds. True once the search is complete."""

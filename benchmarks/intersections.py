@@ -42,7 +42,8 @@ def figures() -> Iterator[Figure]:
         problem = kb.Tour(kb.Board.empty(30), closed=True).where(kb.Symmetric(name))
         results = [kb.solve(problem, "local-search", seed=x) for x in _SEEDS]
         assert all(results)
-        yield Figure(f"Closed 30x30 tour, {name}", 1000 * median(x.seconds for x in results), "ms")
+        time, detail = 1000 * median(x.seconds for x in results), f"median of {len(results)} seeds"
+        yield Figure(f"Closed 30x30 tour, {name}", time, "ms", detail=detail)
 
 
 if __name__ == "__main__":

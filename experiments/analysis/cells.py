@@ -1,13 +1,15 @@
 """Runs sorted for judging: a cell is one solver on one instance, a group is one kind of job."""
 
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from itertools import chain
+from typing import Any, Literal, cast
 
 from knightboard.experiments.runs import Runs
 from knightboard.problems.base import Problem
 from knightboard.problems.judge import beats
 from knightboard.problems.kinds import kind_of
+from knightboard.problems.terms.problem import Modelled, bare, is_varied
 from knightboard.workers.task import Row
 
 WRONG = ("invalid", "contradicted")
@@ -113,12 +115,18 @@ class Instance:
 
     @property
     def basis(self) -> Basis | None:
-        """What gaps are measured from. A bound at 0, or across it, gives no useful share."""
+        """What gaps are measured from.
+
+        A bound of 0 gives no relative gap. A term's bound is often near 0, or across it, and would
+        swamp the differences between solvers, so it counts only within 100% of the best.
+        """
         if self.best is None:
             return None
         if self.bound is not None and not self.beats(self.bound, self.best):
             return "optimum"
-        return "bound" if self.bound and self.bound * self.best >= 0 else "best found"
+        if self.bound and is_varied(self.problem) and abs(self.best - self.bound) > abs(self.bound):
+            return "best found"
+        return "bound" if self.bound else "best found"
 
     def gap(self, row: Row) -> float | None:
         """The distance of a run's objective from the basis, as a share of the basis.
@@ -184,17 +192,26 @@ class Group:
 
 
 def sorts_of(runs: Runs) -> dict[str, list[Instance]]:
-    """The instances by kind, variant and job. A name has only what differs within its kind."""
-    puzzles = {name: (x.kind, kind_of(x).variant(x)) for name, x in runs.instances.items()}
-    aspects = {(kind, *x) for kind, variant in puzzles.values() for x in enumerate(variant)}
-    values = Counter((kind, at) for kind, at, _ in aspects)
-    sorts: dict[str, list[Instance]] = {}
+    """The instances by kind, variant and job."""
+    names, sorts = _sort_names(runs), dict[str, list[Instance]]()
     for x in instances_of(runs):
-        kind, variant = puzzles[x.name]
-        told = ", ".join(word for at, word in enumerate(variant) if word and values[kind, at] > 1)
-        name = kind + (told and f" ({told})") + f", {x.job}" * (x.job != "solve")
-        sorts.setdefault(name, []).append(x)
+        sorts.setdefault(names[x.name] + f", {x.job}" * (x.job != "solve"), []).append(x)
     return sorts
+
+
+def _sort_names(runs: Runs) -> dict[str, str]:
+    """Each instance's kind, with what sets it apart from others of it, or from the bare puzzle."""
+    variants = {name: kind_of(x).variant(x) for name, x in runs.instances.items()}
+    seen = defaultdict(set)
+    for name, problem in runs.instances.items():
+        puzzle = bare(cast(Modelled, problem)) if is_varied(problem) else problem
+        for at, word in chain(*map(enumerate, (variants[name], kind_of(puzzle).variant(puzzle)))):
+            seen[problem.kind, at].add(word)
+    names = {}
+    for name, problem in runs.instances.items():
+        told = [x for at, x in enumerate(variants[name]) if x and len(seen[problem.kind, at]) > 1]
+        names[name] = problem.kind + f" ({', '.join(told)})" * bool(told)
+    return names
 
 
 def groups_of(runs: Runs) -> list[Group]:

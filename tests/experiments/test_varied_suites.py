@@ -46,6 +46,7 @@ def test_no_group_mixes_senses_objectives_or_sorts_of_constraint():
         "path (with limits)": 2,
         "path (with waypoints)": 2,
     }
+    assert group_names(aimed[0]) == {"tour (minimizing turns)": 1}
     assert len(group_names(PATH, PATH.minimizing(moves))) == 2
 
 
@@ -56,6 +57,7 @@ def test_no_group_mixes_senses_objectives_or_sorts_of_constraint():
         (-10, -20, -8, "bound", 0.6),
         (0, 0, 2, "optimum", 2),
         (4, -30, 5, "best found", 0.25),
+        (80, 4, 100, "best found", 0.25),
     ],
 )
 def test_gaps_at_and_below_zero(best, bound, worse, basis, gap):

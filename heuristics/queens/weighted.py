@@ -54,13 +54,14 @@ def _chain(best: Incumbent) -> Chain:
     """
     board, n = best.board, len(best.board.is_open)
     prices = best.prices(_ROUNDS)
-    reduced = symmetrised(priced(board, prices), board.images) / board.images
+    reduced = _costs(best, prices)
     least = reduced.min(axis=1, keepdims=True)
     reduced -= least
     candidates = _cheapest(best, reduced)
     prices = prices.copy()
     prices[n : 5 * n] = 0
-    costs = symmetrised(priced(board, prices) - least, board.images) / board.images
+    costs = _costs(best, prices)
+    costs -= least
     columns, toll = candidates[:n, 0].copy(), _FIRST_TOLL * _unit(board, reduced, candidates[:n])
     return Chain(
         costs,
@@ -77,6 +78,15 @@ def _chain(best: Incumbent) -> Chain:
         counts=np.array([0, 2 * n]),
         state=rng.state(best.run.seed),
     )
+
+
+def _costs(best: Incumbent, prices: np.ndarray) -> np.ndarray:
+    """Each square's price, which is the same for its images."""
+    best.run.budget.check()
+    board = best.board
+    if not board.most.any():
+        return np.where(board.is_open, 0.0, np.inf)
+    return symmetrised(priced(board, prices), board.images) / board.images
 
 
 def _cheapest(best: Incumbent, reduced: np.ndarray) -> np.ndarray:

@@ -53,11 +53,14 @@ def root_prices(board: Board, rounds: int, stop: Callable[[], bool]) -> tuple[np
 
     Each round aims some way above the best bound: further after a success, else less far.
     """
-    market, n = open_market(board), len(board.is_open)
-    prices, placed = np.zeros_like(market.trial), np.zeros_like(board.low)
+    n = len(board.is_open)
+    prices, placed = np.zeros(5 * n + len(board.low)), np.zeros_like(board.low)
+    if stop() or not board.most.any():
+        return prices, board.low[0]
+    market = open_market(board)
     size, bound, reach = len(market.squares), 0.0, board.spread[0] * n**0.5 / 4
     steps = max(2, min(_STEPS, _SLICE // (board.weights.size + 1)))
-    for _ in range(rounds if board.most.any() else 0):
+    for _ in range(rounds):
         if stop() or bound > board.high[0] or reach < 1e-3:
             break
         raised = ascend(board, market, size, placed, prices, steps, bound + reach)

@@ -9,6 +9,7 @@ from ortools.sat.python import cp_model
 
 from knightboard.graphs.network import build_graph
 from knightboard.models.base import RELAXATION_FIRST, Model, Value
+from knightboard.models.terms.constraints import DIFFERENCES
 from knightboard.models.terms.vocabulary import Expression, Move, evaluate, flat, total
 from knightboard.models.variables import ByEdge, BySquare
 from knightboard.models.walks.flow import Flow
@@ -16,13 +17,24 @@ from knightboard.models.walks.states import States, on_board, with_legs, with_or
 from knightboard.problems.budget import Budget
 from knightboard.problems.routes.problem import ShortestPath
 from knightboard.problems.squares import Square
-from knightboard.problems.terms.constraints import Avoid, NoRevisit, Visit
+from knightboard.problems.terms.constraints import Avoid, Constraint, NoRevisit, Visit
 from knightboard.problems.terms.linear import Comparison, Term
-from knightboard.problems.terms.measures import Turns
+from knightboard.problems.terms.measures import On, Turns
 from knightboard.problems.terms.problem import bare, measures_in
+from knightboard.problems.terms.regions import Squares
 
 _MOST_FOR_LEGS = 400_000  # steps; beyond that, only being connected leads a route to a waypoint
 MAX_CAP = 10**6
+
+
+def _required(constraint: Constraint) -> Sequence[Square]:
+    """The squares that every route must come to, as for `on(square) >= 1`."""
+    match constraint:
+        case Visit(squares):
+            return squares
+        case Comparison(Term(((On(Squares((square,))), _),), left), relation, Term((), right)):
+            return [] if DIFFERENCES[relation].contains(left - right) else [square]
+    return []
 
 
 class FlowModel(Model[ShortestPath]):
@@ -70,8 +82,7 @@ class FlowModel(Model[ShortestPath]):
         """Those that neither the ends nor an order already force on the route."""
         problem = self.problem
         forced = {problem.start, problem.end}.union(*self._orders)
-        visits = [x for x in problem.constraints if isinstance(x, Visit)]
-        return sorted({square for visit in visits for square in visit.squares} - forced)
+        return sorted({x for rule in problem.constraints for x in _required(rule)} - forced)
 
     def _set_cap(self, cap: int) -> None:
         self._cap, variables = cap, self.cp.proto.variables
@@ -86,10 +97,15 @@ class FlowModel(Model[ShortestPath]):
     def _add_parity(self) -> None:
         """Implied, but hard to find by search: if each move changes colour, the ends fix whether
         their number is odd."""
-        if all(sum(x.here + x.there) % 2 == x.is_move for x in self._flows[0].states.steps):
-            even = total(self._moves().values()) + sum(self.problem.start + self.problem.end) % 2
-            half = self._helper(0, 2**50, lambda values: evaluate(even, values) // 2)
-            self.cp.add(even == 2 * half)
+        steps = self._flows[0].states.steps
+        if any(sum(x.here + x.there) % 2 != x.is_move for x in steps):
+            return
+        made, odd = total(self._moves().values()), sum(self.problem.start + self.problem.end) % 2
+        half = self._helper(0, MAX_CAP * len(steps), lambda values: evaluate(made, values) // 2)
+        self.cp.add(made == 2 * half + odd)
+        for expression, allowed in self._limits:  # CP-SAT does not see that two long sums are one
+            if not (rest := flat(expression - made)).vars:
+                super()._require(2 * half + odd + rest.offset, allowed)
 
     def _refine(self, states: States) -> None:
         coarse, fine = self._flows[-1], Flow(self, states, self._cap)

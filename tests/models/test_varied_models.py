@@ -76,6 +76,11 @@ def test_no_route_is_proved(constraints):
     assert kb.solve(SMALL.where(*constraints), "cpsat", time_limit=60).status == "infeasible"
 
 
+def test_colours_rule_out_an_odd_number_of_moves():
+    problem = kb.ShortestPath(kb.Board.empty(8)).where(moves == 21)
+    assert kb.solve(problem, "cpsat", time_limit=60).status == "infeasible"
+
+
 def test_a_route_over_the_cap_is_not_denied():
     model = kb.model(SMALL.where(moves >= 1))
     model.cp.add(model.term(on((0, 0))) >= 1000)

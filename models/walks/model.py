@@ -101,10 +101,13 @@ class FlowModel(Model[ShortestPath]):
         if any(sum(x.here + x.there) % 2 != x.is_move for x in steps):
             return
         made, odd = total(self._moves().values()), sum(self.problem.start + self.problem.end) % 2
+        limits = [(flat(x - made), allowed) for x, allowed in self._limits]
+        if all(rest.vars for rest, _ in limits):  # without a limit on moves, it only hinders
+            return
         half = self._helper(0, MAX_CAP * len(steps), lambda values: evaluate(made, values) // 2)
         self.cp.add(made == 2 * half + odd)
-        for expression, allowed in self._limits:  # CP-SAT does not see that two long sums are one
-            if not (rest := flat(expression - made)).vars:
+        for rest, allowed in limits:  # CP-SAT does not see that two long sums are one
+            if not rest.vars:
                 super()._require(2 * half + odd + rest.offset, allowed)
 
     def _refine(self, states: States) -> None:

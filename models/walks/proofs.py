@@ -66,7 +66,8 @@ class WalkModel(FlowModel):
         if self._is_once or not self._is_connected:
             return cpsat.answer(self, run, parameters)
         (base, rise), inner = self._rise(), replace(run, trace=None if run.trace is None else [])
-        found = cpsat.answer(self, inner, parameters)
+        # Below this level, the linear relaxation leaves out what connects the flow.
+        found = cpsat.answer(self, inner, {"linearization_level": 2, **parameters})
         # A route over the cap has at least that many moves, so it is worth more than this.
         floor = min(base + self._cap * rise - 1, _MAX_EXACT)
         for point in inner.trace or ():

@@ -30,6 +30,7 @@ def uncrossed(n):
         (SMALL.where(kb.Visit((2, 1))), 3),
         (kb.ShortestPath(kb.Board.empty(8), (0, 0), (0, 0)).where(kb.Visit((7, 7))), 12),
         (SMALL.where(on((0, 0)) >= 30), 59),
+        (kb.ShortestPath(kb.Board.empty(8)).where(on((7, 0)) >= 2), 12),
         (uncrossed(4), 5),
         slow(uncrossed(5), 10),
         slow(MAP.where(kb.Visit(*STOPS)), 50),

@@ -49,13 +49,13 @@ def beside_cspy() -> Iterator[Figure]:
             used = np.array([1, plain.board.terrain[target] == "W"], float)
             ends = (names.get(x, str(x)) for x in (source, target))
             graph.add_edge(*ends, weight=weight, res_cost=used)
-    cost = proved(problem)
+    best = kb.solve(problem)
 
     def by_cspy() -> None:
-        """Its first resource must rise with every move, and no best route has over `cost` moves."""
-        search = BiDirectional(graph, [cost, most], [0, 0])
+        """It needs a cap on moves. It gets the tightest, as one more slows it over tenfold."""
+        search = BiDirectional(graph, [len(best.solution) - 1, most], [0, 0])
         search.run()
-        assert search.total_cost == cost
+        assert search.total_cost == best.objective
 
     ours, theirs = seconds(lambda: proved(problem), 31), seconds(by_cspy, 1, warm=False)
     detail = f"{ours * 1e3:.2f} ms against {theirs:.2f} s"

@@ -15,6 +15,7 @@ from variations import random_variation, require_counted, require_true
 
 import knightboard as kb
 from knightboard.search.routes import constrained, errands, guides, label_search
+from knightboard.solvers.path import varied
 from knightboard.terms import cost, moves, on, turns
 
 MAP = Path(__file__).parents[3] / "testcases" / "map1.txt"
@@ -104,6 +105,8 @@ def test_limits_and_waypoints_agree_with_a_search_of_every_state(seed, monkeypat
         (errands, "MAX_TABLE", 6),
         (errands, "MAX_TABLE", 0),
         (guides, "MAX_ENTRIES", 0),
+        (varied, "_WHERE_LABELS_ARE_WEAK", 0),
+        (varied, "_ELSEWHERE", 0),
     ],
 )
 def test_the_ways_for_large_problems_agree_with_brute_force(module, name, value, monkeypatch):

@@ -159,6 +159,8 @@ class Trip:
         weights, standing, steps = self.weights[row], total.standing.ravel(), self.steps
         np.add(standing, total.landing.ravel(), out=weights[: steps.squares])
         weights[steps.squares :] = standing[steps.extras]
+        if steps.start >= steps.squares:  # no step enters it, and a sweep takes no weight below 0
+            weights[steps.start] = 0
         initial, turn = int(standing[self.start]) + total.constant, total.turns
         low, high, excluded = limit.low, limit.high, limit.excluded
         if row == 0:

@@ -14,7 +14,9 @@ import pytest
 from variations import random_variation, require_counted, require_true
 
 import knightboard as kb
+from knightboard.problems.budget import Budget
 from knightboard.search.routes import constrained, errands, guides, label_search
+from knightboard.search.routes.trip import Trip
 from knightboard.solvers.path import varied
 from knightboard.terms import cost, moves, on, turns
 
@@ -154,6 +156,13 @@ def test_ranking_ends_when_the_routes_do():
     corridor = kb.ShortestPath(kb.Board.empty(1, 200), piece="wazir")
     assert len(kb.best(corridor.where(kb.NoRevisit()), 5)) == 1
     assert [x.objective for x in kb.best(corridor, 3)] == [199, 201, 201]
+
+
+def test_a_start_on_a_teleport_may_weigh_less_than_nothing():
+    plain = kb.ShortestPath(kb.Board.parse(".\nT\nT"), (2, 0), (1, 0), piece="wazir")
+    problem = plain.minimizing(2 * moves - on((2, 0)))
+    assert Trip(problem, Budget()).floor(0).least == 0
+    assert optimum(problem) == -1
 
 
 def test_infeasibility_is_proved():

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from knightboard.problems.board import Board, has_letter, letter_codes
 from knightboard.problems.budget import Budget
 from knightboard.problems.pieces import directions
-from knightboard.problems.rules import OnBoard
+from knightboard.problems.rules import OnBoard, geometry_of
 from knightboard.problems.squares import Shape, Square
 from knightboard.problems.terrain import BARRIER
 
@@ -84,6 +84,7 @@ def move_grid(rules: OnBoard, budget: Budget | None = None) -> MoveGrid:
 
     Building that of a large board raises `OutOfTime` when `budget` ends.
     """
+    assert not geometry_of(rules), "masks hold only a leaper on a flat board with one teleport pair"
     known = _grids.setdefault(rules.board, {})
     key = (rules.barrier, rules.piece)
     if key not in known:

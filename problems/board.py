@@ -1,8 +1,9 @@
 """The board: a rectangle of terrain."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import chain
 from typing import Any, NoReturn, TypeVar
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from knightboard.problems.map_format import parse_map
 from knightboard.problems.squares import Shape, Square, SquareLike, as_pair, as_square
+from knightboard.problems.teleports import Pair, as_pairs, require_paired
 from knightboard.problems.terrain import (
     BARRIER,
     END,
@@ -24,6 +26,7 @@ from knightboard.problems.terrain import (
 from knightboard.support import display
 from knightboard.support.errors import InputError
 from knightboard.support.files import FilePath, read_text, source_name, tidy
+from knightboard.support.stored import plain
 from knightboard.support.values import brief, table
 
 _Item = TypeVar("_Item", bound=np.generic)
@@ -45,6 +48,7 @@ class Board:
     _letters: bytes  # one ASCII letter to a square, row by row
     _shape: Shape
     _prices: dict[str, int] | NDArray[np.int32]  # by letter, or by square
+    _pairs: tuple[Pair, ...]  # empty unless there are several
 
     def __init__(self, *arguments: object, **settings: object) -> None:
         raise InputError(
@@ -53,31 +57,57 @@ class Board:
 
     @classmethod
     def _make(
-        cls, letters: bytes, shape: Shape, prices: dict[str, int] | NDArray[np.int32]
+        cls,
+        letters: bytes,
+        shape: Shape,
+        prices: dict[str, int] | NDArray[np.int32],
+        pairs: tuple[Pair, ...] = (),
     ) -> "Board":
         board = object.__new__(cls)
         prices = prices if isinstance(prices, dict) else _frozen(prices.astype(np.int32, order="C"))
         vars(board).update(_letters=letters, _shape=shape, _prices=prices)
+        vars(board).update(_pairs=pairs if len(pairs) > 1 else ())
         return board
 
     @classmethod
-    def _from_text(cls, text: str, costs: Mapping[str, int] | None, source: str) -> "Board":
+    def _from_text(
+        cls, text: str, costs: Mapping[str, int] | None, source: str, teleports: Any
+    ) -> "Board":
         prices = letter_costs(costs)
-        return cls._make(*parse_map(text, prices, source), prices)
+        letters, shape = parse_map(text, prices, source, teleports is not None)
+        pairs = as_pairs(teleports, shape)
+        if teleports is not None:
+            require_paired(_marks(letters, shape), pairs, source)
+        return cls._make(letters, shape, prices, pairs)
 
     @classmethod
-    def load(cls, path: FilePath, *, costs: Mapping[str, int] | None = None) -> "Board":
-        """Read a map file. `costs` changes the cost of letters, or adds letters."""
-        return cls._from_text(read_text(path), costs, source_name(path))
+    def load(
+        cls,
+        path: FilePath,
+        *,
+        costs: Mapping[str, int] | None = None,
+        teleports: Iterable[Any] | None = None,
+    ) -> "Board":
+        """Read a map file. `costs` changes the cost of letters, or adds letters.
+
+        A map with more than two `T` needs `teleports`, a list of their pairs.
+        """
+        return cls._from_text(read_text(path), costs, source_name(path), teleports)
 
     @classmethod
-    def parse(cls, text: str, *, costs: Mapping[str, int] | None = None) -> "Board":
+    def parse(
+        cls,
+        text: str,
+        *,
+        costs: Mapping[str, int] | None = None,
+        teleports: Iterable[Any] | None = None,
+    ) -> "Board":
         """Read the text of a map."""
         if not isinstance(text, str):
             raise InputError(f"expected the text of a map, not {brief(text)}; join rows with \\n")
         if re.fullmatch(r"[\w./\\: -]*\w\.(txt|map|csv)", text):
             raise InputError(f"{brief(text)} is the name of a file; use Board.load to read it")
-        return cls._from_text(tidy(text), costs, "the map")
+        return cls._from_text(tidy(text), costs, "the map", teleports)
 
     @classmethod
     def empty(cls, rows: int, columns: int | None = None) -> "Board":
@@ -91,9 +121,12 @@ class Board:
         costs: ArrayLike,
         *,
         barriers: ArrayLike | None = None,
-        teleports: Iterable[SquareLike] | None = None,
+        teleports: Iterable[Any] | None = None,
     ) -> "Board":
-        """A board with a cost for each square. 0 is rock, and `barriers` is a mask."""
+        """A board with a cost for each square. 0 is rock, and `barriers` is a mask.
+
+        `teleports` is two squares, or a list of such pairs.
+        """
         grid = _cost_grid(costs)
         shape = (grid.shape[0], grid.shape[1])
         letters = np.where(grid > 0, np.uint8(ord(PLAIN)), np.uint8(ord(ROCK)))
@@ -104,11 +137,12 @@ class Board:
             if mask.shape != shape:
                 raise InputError(f"barriers has the shape {mask.shape}, but costs has {shape}")
             letters[mask != 0], grid[mask != 0] = ord(BARRIER), 0
-        for square in _teleport_pair(teleports, shape):
+        pairs = as_pairs(teleports, shape)
+        for square in chain(*pairs):
             if not grid[square]:
                 raise InputError(f"the teleport {square} is on rock or a barrier; move it")
             letters[square] = ord(TELEPORT)
-        return cls._make(letters.tobytes(), shape, grid)
+        return cls._make(letters.tobytes(), shape, grid, pairs)
 
     @property
     def shape(self) -> Shape:
@@ -131,9 +165,13 @@ class Board:
 
     @cached_property
     def teleports(self) -> tuple[Square, ...]:
-        """The two `T` squares in reading order, or none."""
-        first, last = self._letters.find(ord(TELEPORT)), self._letters.rfind(ord(TELEPORT))
-        return () if first < 0 else (divmod(first, self.shape[1]), divmod(last, self.shape[1]))
+        """The `T` squares in reading order."""
+        return tuple(_marks(self._letters, self.shape))
+
+    @property
+    def pairs(self) -> tuple[Pair, ...]:
+        """The pairs of teleports, in reading order."""
+        return self._pairs or tuple(zip(self.teleports[:1], self.teleports[1:], strict=True))
 
     @property
     def start(self) -> Square | None:
@@ -160,20 +198,23 @@ class Board:
         return inside and letter_at(self, (row, column)) not in (ROCK, BARRIER)
 
     def to_dict(self) -> dict[str, Any]:
-        """The stored form: `rows`, and `costs` by letter or as a grid."""
+        """The stored form: `rows`, `costs` by letter or as a grid, and several `teleports`."""
         prices = self._prices
         costs = dict(prices) if isinstance(prices, dict) else prices.tolist()
-        return {"rows": str(self).split("\n"), "costs": costs}
+        pairs = {"teleports": plain(self._pairs)} if self._pairs else {}
+        return {"rows": str(self).split("\n"), "costs": costs} | pairs
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "Board":
         """The board that `to_dict` stored."""
-        data = table(data, "the board", ["rows"], ["costs"])
+        data = table(data, "the board", ["rows"], ["costs", "teleports"])
         rows, costs = data["rows"], data.get("costs")
         if not isinstance(rows, list) or not all(isinstance(row, str) for row in rows):
             raise InputError('the board\'s rows must be a list of strings, as ["..W", "..."]')
         by_square = isinstance(costs, list)
-        board = cls._from_text("\n".join(rows), None if by_square else costs, "the board's rows")
+        board = cls._from_text(
+            "\n".join(rows), None if by_square else costs, "the board's rows", data.get("teleports")
+        )
         if board.shape[0] != len(rows):
             raise InputError("the board's rows must all be rows: no titles, comments or blanks")
         if not by_square:
@@ -181,7 +222,7 @@ class Board:
         grid = _cost_grid(data["costs"])
         if grid.shape != board.shape or not np.array_equal(grid > 0, board.costs > 0):
             raise InputError("the board's grid of costs must match its rows, with 0 for R and B")
-        return cls._make(board._letters, board.shape, grid)
+        return cls._make(board._letters, board.shape, grid, board._pairs)
 
     def __str__(self) -> str:
         text, width = self._letters.decode(), self.shape[1]
@@ -197,7 +238,7 @@ class Board:
     def _key(self) -> tuple[object, ...]:
         prices = self._prices
         costs = frozenset(prices.items()) if isinstance(prices, dict) else prices.tobytes()
-        return self._shape, self._letters, costs
+        return self._shape, self._letters, costs, self._pairs
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Board) and self._key == other._key
@@ -206,10 +247,21 @@ class Board:
         return hash(self._key)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Board._make, (self._letters, self._shape, self._prices)
+        return Board._make, (self._letters, self._shape, self._prices, self._pairs)
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("a board cannot be changed; make a new one")
+
+
+def _marks(letters: bytes, shape: Shape) -> Iterator[Square]:
+    at = -1
+    while (at := letters.find(ord(TELEPORT), at + 1)) >= 0:
+        yield divmod(at, shape[1])
+
+
+def twins(board: Board) -> dict[Square, Square]:
+    """Each teleport's twin."""
+    return {a: b for pair in board.pairs for a, b in (pair, pair[::-1])}
 
 
 def letter_codes(board: Board) -> NDArray[np.uint8]:
@@ -268,13 +320,3 @@ def _cost_grid(costs: ArrayLike) -> NDArray[np.int32]:
             f"costs are whole numbers up to {MAX_COST:,}, with 0 for rock"
         )
     return grid.astype(np.int32)
-
-
-def _teleport_pair(teleports: Iterable[SquareLike] | None, shape: Shape) -> list[Square]:
-    given = [] if teleports is None else teleports
-    if not isinstance(given, Iterable):
-        raise InputError(f"teleports must be a pair of squares, not {brief(given)}")
-    squares = [as_square(square, "a teleport", shape) for square in given]
-    if squares and (len(squares) != 2 or squares[0] == squares[1]):
-        raise InputError("teleports must be two different squares, or none")
-    return squares

@@ -34,8 +34,13 @@ _WORD = re.compile(r"[\s\"]*[A-Z][a-z]{3,}[\s\",;]*")  # with a capital, as nobo
 _MAX_TITLE_LINES = 3
 
 
-def parse_map(text: str, letters: Iterable[str], source: str) -> tuple[bytes, Shape]:
-    """A map's squares in upper case, row by row, and its shape. `letters` have a cost."""
+def parse_map(
+    text: str, letters: Iterable[str], source: str, is_paired: bool = False
+) -> tuple[bytes, Shape]:
+    """A map's squares in upper case, row by row, and its shape.
+
+    `letters` have a cost. If `is_paired`, the caller knows how the teleports pair.
+    """
     for match in islice(_LINE.finditer(text), 20):
         if re.fullmatch(r"\W*type\W+octile\W*", match[0], re.IGNORECASE):
             return _moving_ai(text_from(text, match.start()), source)
@@ -59,7 +64,7 @@ def parse_map(text: str, letters: Iterable[str], source: str) -> tuple[bytes, Sh
             "make all rows the same length",
             _column(line, width) if length > width else len(line.text.rstrip()) + 1,
         )
-    _check_markers(grid)
+    _check_markers(grid, is_paired)
     return grid.squares, (grid.height, width)
 
 
@@ -197,14 +202,17 @@ def _check_cells(grid: _Grid) -> None:
             raise line.error("an empty cell; write . for a plain square", column)
 
 
-def _check_markers(grid: _Grid) -> None:
-    for letter, most in ((START, 1), (END, 1), (TELEPORT, 2)):
+def _check_markers(grid: _Grid, is_paired: bool) -> None:
+    for letter, most in ((START, 1), (END, 1), (TELEPORT, 2))[: 3 - is_paired]:
         found = list(islice(re.finditer(letter.encode(), grid.packed), most + 1))
         if len(found) not in (0, most):
             line, column = grid.locate(found[-1].start())
             fault = "a third T" if len(found) > most else "this T has no twin"
             if letter == TELEPORT:
-                raise line.error(f"{fault}; a map has none or exactly two", column)
+                raise line.error(
+                    f"{fault}; a map has none or exactly two, unless --pair or teleports pairs them",
+                    column,
+                )
             raise line.error(f"a second {letter}; a map has at most one", column)
 
 

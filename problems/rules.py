@@ -1,16 +1,20 @@
 """How a piece moves on a board: the settings that routes and tours share."""
 
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from knightboard.problems.board import Board, letter_at
-from knightboard.problems.pieces import as_piece
-from knightboard.problems.squares import Square, as_square
+from knightboard.problems.pieces import as_piece, lines
+from knightboard.problems.squares import Shape, Square, as_square
 from knightboard.problems.terrain import NAMES
 from knightboard.support.errors import InputError
 from knightboard.support.values import choice
 
 BARRIER_RULES = ("either", "long-first", "both")
 TELEPORT_RULES = ("forced", "optional")
+WRAPS = ("none", "columns", "rows", "both")  # "columns" joins the left and the right edge
+
+# What a solver must declare: a piece of `LINES`, wrapping, and several teleport pairs.
+Geometry = Literal["lines", "wrap", "pairs"]
 
 
 class OnBoard(Protocol):
@@ -24,6 +28,8 @@ class OnBoard(Protocol):
     def teleport(self) -> str: ...
     @property
     def piece(self) -> str: ...
+    @property
+    def wrap(self) -> str: ...
 
 
 class Rules(NamedTuple):
@@ -33,15 +39,45 @@ class Rules(NamedTuple):
     barrier: str
     teleport: str
     piece: str
+    wrap: str = "none"
 
 
-def as_rules(board: Board, barrier: object, teleport: object, piece: object) -> Rules:
+def as_rules(board: Board, barrier: object, teleport: object, piece: object, wrap: object) -> Rules:
     return Rules(
         board,
         choice(barrier, "barrier rule", BARRIER_RULES),
         choice(teleport, "teleport rule", TELEPORT_RULES),
         as_piece(piece),
+        as_wrap(wrap),
     )
+
+
+def as_wrap(value: object) -> str:
+    return choice(value, "wrap", WRAPS)
+
+
+def periods(rules: OnBoard) -> Shape:
+    """After how many rows, and columns, the board repeats; 0 where it does not wrap."""
+    rows, columns = rules.board.shape
+    return rows * (rules.wrap in ("rows", "both")), columns * (rules.wrap in ("columns", "both"))
+
+
+def geometry_of(rules: OnBoard) -> dict[Geometry, str]:
+    """What sets a problem apart from a leaper on a flat board with one pair of teleports."""
+    found: dict[Geometry, str] = {}
+    if lines(rules.piece):
+        found["lines"] = f"the {rules.piece}"
+    if rules.wrap != "none":
+        found["wrap"] = "a board that wraps"
+    if len(rules.board.pairs) > 1:
+        found["pairs"] = "several pairs of teleports"
+    return found
+
+
+def changed_rules(rules: OnBoard) -> list[str]:
+    """The rules that are not the default ones, as a description lists them."""
+    defaults = {"barrier": "either", "teleport": "forced", "piece": "knight", "wrap": "none"}
+    return [f"{k} {getattr(rules, k)}" for k, v in defaults.items() if getattr(rules, k) != v]
 
 
 def open_square(board: Board, value: object, name: str) -> Square:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from knightboard.problems.pieces import leaps
+from knightboard.problems.pieces import breadth
 from knightboard.problems.routes.problem import LongestPath
 from knightboard.problems.rules import OnBoard
 from knightboard.problems.terms.constraints import Visit
@@ -14,7 +14,7 @@ def up_to_moves(squares: int) -> Callable[[OnBoard], str | None]:
 
     def refuses(problem: OnBoard) -> str | None:
         rows, columns = problem.board.shape
-        limit = squares // len(leaps(problem.piece))
+        limit = squares // breadth(problem.piece, problem.board.shape)
         return f"takes boards of up to {limit:,} squares" if rows * columns > limit else None
 
     return refuses

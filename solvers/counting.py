@@ -153,7 +153,9 @@ def _needs_classes(problem: Problem, unique: bool) -> bool:
         raise InputError(
             f"solutions of {problem.kind} are not counted up to symmetry; leave out `unique`"
         )
-    return unique and is_varied(problem)
+    return (
+        unique and isinstance(problem, Modelled) and (is_varied(problem) or bool(problem._geometry))
+    )
 
 
 def _chosen(problem: Problem, solver: str) -> BuiltIn:

@@ -8,7 +8,8 @@ from functools import cache
 from typing import Any, Literal
 
 from knightboard.problems.results import Answer, Tally
-from knightboard.problems.terms.problem import own_constraints, without_own
+from knightboard.problems.rules import Geometry
+from knightboard.problems.terms.problem import Modelled, own_constraints, without_own
 from knightboard.solvers.takes import NOTHING, Takes
 from knightboard.support.clock import off_clock
 from knightboard.support.errors import InputError
@@ -77,6 +78,7 @@ class Code:
 
 
 Job = Literal["solve", "count", "solutions", "model"]
+ANY_GEOMETRY: tuple[Geometry, ...] = ("lines", "wrap", "pairs")
 ENUMERATES: tuple[Job, ...] = ("solve", "count", "solutions")
 
 
@@ -96,11 +98,15 @@ class Solver:
     options: tuple[Option, ...] = ()
     refuses: Callable[[Any], str | None] = accepts_all  # why not, as "takes no clues"; cheap
     takes: Takes = NOTHING  # the constraints and objectives; it gets no others
+    geometry: tuple[Geometry, ...] = ()  # beyond a leaper on a flat board with one teleport pair
     filters: bool = False  # it meets the user's own constraints by listing solutions
     code: Callable[[], Code] = Code  # set by `Catalogue.add`
 
     def why_not(self, problem: Any) -> str | None:
         """Why it cannot have this problem, if it cannot."""
+        for need, name in problem._geometry.items() if isinstance(problem, Modelled) else ():
+            if need not in self.geometry:
+                return f"does not take {name}"
         why = self.takes.refuses(problem, self.filters)
         return why or self.refuses(without_own(problem) if own_constraints(problem) else problem)
 

@@ -74,7 +74,7 @@ def distances(
     >>> distances(Board.parse("...\\n..W\\n..."), (0, 0)).tolist()
     [[0, 4, 2], [3, -1, 2], [3, 1, 4]]
     """
-    rules = as_rules(require_board(board), barrier, teleport, piece)
+    rules = as_rules(require_board(board), barrier, teleport, piece, "none")
     minimize = choice(minimize, "objective", ("cost", "moves"))
     field = Field.blank(rules, open_square(board, start, "the start"), None, minimize)
     settle(field, Budget())

@@ -111,10 +111,28 @@ def _attacks(problem: Queens, columns: Columns) -> Iterator[tuple[int, int, str]
     for slope, how in _LINES:
         if rows := _sharing_a_line(columns, slope):
             yield *rows, how
+    if problem.wrap != "none":
+        yield from _attacks_over_the_edge(problem, np.asarray(columns))
     if problem.piece == "amaze":
         for down, across in ((1, 2), (2, 1)):
             if (row := _leaping(columns, down, across)) is not None:
                 yield row, row + down, "by a knight's move"
+
+
+def _attacks_over_the_edge(problem: Queens, columns: np.ndarray) -> Iterator[tuple[int, int, str]]:
+    """On a square board, joining either pair of edges joins the same diagonals."""
+    n, rows = problem.n, np.arange(problem.n)
+    for slope in (-1, 1):
+        lines = (columns + slope * rows) % n
+        if (held := np.bincount(lines)).max() > 1:
+            first, second = np.flatnonzero(lines == held.argmax())[:2].tolist()
+            yield first, second, "along a diagonal, over the edge"
+    for down, across in ((1, 2), (1, -2), (2, 1), (2, -1)) if problem.piece == "amaze" else ():
+        below = rows + down if problem.wrap == "columns" else (rows + down) % n
+        beside = columns + across if problem.wrap == "rows" else (columns + across) % n
+        hits = (below < n) & (below != rows) & (columns[below % n] == beside)
+        if hits.any():
+            yield int(hits.argmax()), int(below[hits.argmax()]), "by a knight's move, over the edge"
 
 
 def _sharing_a_line(columns: Columns, slope: int) -> tuple[int, int] | None:

@@ -29,7 +29,7 @@ _ALMOST_A_SIZE = re.compile(r"[+-]?[0-9][0-9.,_]*(e[+-]?[0-9]+)?", re.IGNORECASE
 
 class QueensKind(ModelledKind[Queens]):
     problem = Queens
-    settings = ("piece", "placed", "blocked", *SETTINGS)
+    settings = ("piece", "placed", "blocked", "wrap", *SETTINGS)
     noun = "placement"
     has_classes = True
     largest = 12
@@ -47,7 +47,13 @@ class QueensKind(ModelledKind[Queens]):
     def describe_puzzle(self, problem: Queens) -> str:
         counts = {"placed": len(problem.placed), "blocked": len(problem.blocked)}
         constraints = [f"{number:,} {name}" for name, number in counts.items() if number]
-        return ", ".join([pieces(problem, problem.n), *constraints])
+        return ", ".join(
+            [
+                pieces(problem, problem.n),
+                *constraints,
+                *[f"wrap {problem.wrap}"] * (problem.wrap != "none"),
+            ]
+        )
 
     def images(self, problem: Queens, solution: Any) -> Iterator[Any]:
         for columns in (list(solution), np.argsort(solution).tolist()):
@@ -69,7 +75,7 @@ class QueensKind(ModelledKind[Queens]):
                 f"{source_name(instance)}: holds {problem.piece}s, not {piece}s; "
                 f"use the command `{problem.piece}s`"
             )
-        return _constrained(problem, settings)
+        return _constrained(replace(problem, wrap=settings.get("wrap", "none")), settings)
 
     def read_solution(self, problem: Queens, text: str, source: str) -> Any:
         return read_placement(text, problem.n, source)
@@ -88,7 +94,9 @@ class QueensKind(ModelledKind[Queens]):
         # Squares that the user names replace the random ones, and must lie on the board.
         given = _named_squares(settings)
         n = max([size, *(_least_board(square) for named in given.values() for square in named)])
-        return replace(awkward_instance(random, n, piece), **given)
+        return replace(
+            awkward_instance(random, n, piece), wrap=settings.get("wrap", "none"), **given
+        )
 
     def shrink_puzzle(self, problem: Queens) -> Iterator[tuple[Queens, Relocate]]:
         return simpler_instances(problem)

@@ -7,6 +7,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from knightboard.problems.board import Board
+from knightboard.problems.pieces import OTHER_NAMES
+from knightboard.problems.rules import Geometry, as_wrap
 from knightboard.problems.squares import Square, SquareLike, as_pair, as_square
 from knightboard.problems.terms.constraints import Constraint
 from knightboard.problems.terms.linear import Term
@@ -21,8 +23,6 @@ MAX_N = 100_000_000
 MAX_VARIED_N = 6000  # with constraints or an objective, which have a weight for each square
 LETTERS = {"queen": "Q", "amaze": "A"}
 
-_OTHER_NAMES = {"amazon": "amaze", "superqueen": "amaze"}
-
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
 class Queens(Modelled):
@@ -30,7 +30,7 @@ class Queens(Modelled):
 
     The piece is the "queen" or the "amaze", which also attacks as a knight. Every square of
     `placed` must hold a piece, and no square of `blocked` may. A blocked square does not stop an
-    attack. A solution lists each row's column, from 0.
+    attack. Under `wrap`, attacks go on over the edge. A solution lists each row's column, from 0.
 
     >>> Queens(8, placed=["d5"], blocked=[[0, 0]])
     Queens(n=8, piece='queen', placed=((3, 3),), blocked=((0, 0),))
@@ -46,6 +46,7 @@ class Queens(Modelled):
     minimize: Term | str | None = None
     maximize: Term | str | None = None
     constraints: tuple[Constraint, ...] = ()
+    wrap: str = "none"
 
     def __init__(
         self,
@@ -57,12 +58,14 @@ class Queens(Modelled):
         minimize: Term | str | None = None,
         maximize: Term | str | None = None,
         constraints: Constraints = (),
+        wrap: str = "none",
     ) -> None:
         n = whole(n, "n", 1, MAX_N)
         if isinstance(piece, str):
-            piece = _OTHER_NAMES.get(piece.strip().lower(), piece)
+            piece = OTHER_NAMES.get(piece.strip().lower(), piece)
         self._set(
             n=n,
+            wrap=as_wrap(wrap),
             piece=choice(piece, "piece", LETTERS),
             placed=_squares(placed, "placed", "the placed piece", n),
             blocked=_squares(blocked, "blocked", "the blocked square", n),
@@ -74,6 +77,10 @@ class Queens(Modelled):
         if self.n > MAX_VARIED_N:
             raise InputError(f"constraints and objectives take n up to {MAX_VARIED_N:,}")
         return Board.empty(self.n)
+
+    @property
+    def _geometry(self) -> dict[Geometry, str]:
+        return {} if self.wrap == "none" else {"wrap": "a board that wraps"}
 
     def _require_measure(self, measure: Measure) -> None:
         if isinstance(measure, On) and isinstance(measure.region, Letters):
@@ -91,8 +98,8 @@ def leaps(problem: Queens) -> bool:
 
 
 def is_plain(problem: Queens) -> bool:
-    """True for the empty board: nothing placed or blocked, no constraint and no objective."""
-    return not problem.placed and not problem.blocked and not is_varied(problem)
+    """True for the flat, empty board, with no constraint and no objective."""
+    return not (problem.placed or problem.blocked or problem.wrap != "none" or is_varied(problem))
 
 
 def pieces(problem: Queens, number: int) -> str:

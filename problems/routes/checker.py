@@ -40,6 +40,7 @@ def is_valid_move(
     *,
     barrier: str = "either",
     piece: str = "knight",
+    wrap: str = "none",
 ) -> bool:
     """True if one move takes the piece from `source` to `target`.
 
@@ -49,10 +50,10 @@ def is_valid_move(
     >>> is_valid_move(board, (0, 0), (1, 2)), is_valid_move(board, (0, 0), (1, 2), barrier="both")
     (True, False)
     """
-    rules = as_rules(require_board(board), barrier, "optional", piece)
+    rules = as_rules(require_board(board), barrier, "optional", piece, wrap)
     pair = [as_pair(x) or as_square(x, "a square", board.shape) for x in (source, target)]
     if not all(board.is_open(square) for square in pair):
         return False
-    if set(pair) == set(board.teleports):
+    if tuple(sorted(pair)) in board.pairs:
         pair.insert(0, pair[1])  # after a crossing, the step back has to be a move
     return walk(rules, np.array(pair)).fault is None

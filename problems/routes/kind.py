@@ -20,6 +20,7 @@ from knightboard.problems.routes.formats import read_route, write_route
 from knightboard.problems.routes.problem import LongestPath, ShortestPath
 from knightboard.problems.routes.races import close_race, hidden_short_cut
 from knightboard.problems.routes.walk import as_squares, square_at
+from knightboard.problems.rules import changed_rules
 from knightboard.problems.squares import Relocate, Square, parse_size
 from knightboard.problems.terms.kind import SETTINGS, ModelledKind
 from knightboard.problems.terrain import letter_costs
@@ -27,18 +28,20 @@ from knightboard.problems.verdict import Verdict
 
 R = TypeVar("R", ShortestPath, LongestPath)
 
-_SETTINGS = ("start", "end", "barrier", "teleport", "piece", "costs")
+_SETTINGS = ("start", "end", "barrier", "teleport", "piece", "costs", "wrap", "pairs")
 _ENDS = ("start", "end")
 _REPACKED_SIZES = range(16, 49)  # below there is little to gain, and above too much to try
 
 
-def load_board(instance: str, costs: Mapping[str, int] | None = None) -> Board:
-    """The empty board that a size names, or the map in a file."""
+def load_board(instance: str, settings: dict[str, Any]) -> Board:
+    """The empty board that a size names, or the map in a file. It takes its settings out."""
+    costs, pairs = settings.pop("costs", None), settings.pop("pairs", None)
     shape = parse_size(instance)
     if shape is None:
-        return Board.load(instance, costs=costs)
+        return Board.load(instance, costs=costs, teleports=pairs)
     board = Board.empty(*shape)
-    return Board.parse(str(board), costs=costs) if costs else board
+    board = Board.from_array(board.costs, teleports=pairs) if pairs else board
+    return Board.parse(str(board), costs=costs, teleports=pairs) if costs or pairs else board
 
 
 class RouteKind(ModelledKind[R]):
@@ -65,17 +68,15 @@ class RouteKind(ModelledKind[R]):
         )
         rows, columns = problem.board.shape
         start, end = ("any square" if x == "any" else x for x in (problem.start, problem.end))
-        defaults = {"barrier": "either", "teleport": "forced", "piece": "knight"}
-        rules: list[str] = [
-            f"{k} {getattr(problem, k)}" for k, v in defaults.items() if getattr(problem, k) != v
-        ]
-        return ", ".join([f"{goal} from {start} to {end} on {rows}x{columns}", *rules])
+        return ", ".join(
+            [f"{goal} from {start} to {end} on {rows}x{columns}", *changed_rules(problem)]
+        )
 
     def size(self, problem: R) -> int:
         return problem.board.shape[0] * problem.board.shape[1]
 
     def load_puzzle(self, instance: str, **settings: Any) -> R:
-        return self.problem(load_board(instance, settings.pop("costs", None)), **settings)
+        return self.problem(load_board(instance, settings), **settings)
 
     def read_solution(self, problem: R, text: str, source: str) -> Any:
         return read_route(text, problem.board.shape[0], source)

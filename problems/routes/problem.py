@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
-from knightboard.problems.board import Board, require_board
+from knightboard.problems.board import Board, require_board, twins
 from knightboard.problems.routes.walk import trail_of
 from knightboard.problems.rules import as_rules, open_square
 from knightboard.problems.squares import Square, SquareLike
@@ -45,6 +45,7 @@ class ShortestPath(Modelled):
     minimize: Term | str | None = None
     maximize: Term | str | None = None
     constraints: tuple[Constraint, ...] = ()
+    wrap: str = "none"
 
     def __init__(
         self,
@@ -58,9 +59,10 @@ class ShortestPath(Modelled):
         minimize: Term | str | None = "cost",
         maximize: Term | str | None = None,
         constraints: Constraints = (),
+        wrap: str = "none",
     ) -> None:
         self._set(
-            **as_rules(require_board(board), barrier, teleport, piece)._asdict(),
+            **as_rules(require_board(board), barrier, teleport, piece, wrap)._asdict(),
             start=_end(board, start, "start"),
             end=_end(board, end, "end"),
         )
@@ -97,6 +99,7 @@ class LongestPath(Modelled):
     maximize: Term | str | None = None
     minimize: Term | str | None = None
     constraints: tuple[Constraint, ...] = ()
+    wrap: str = "none"
 
     def __init__(
         self,
@@ -110,9 +113,10 @@ class LongestPath(Modelled):
         maximize: Term | str | None = _MOVES,
         minimize: Term | str | None = None,
         constraints: Constraints = (),
+        wrap: str = "none",
     ) -> None:
         self._set(
-            **as_rules(require_board(board), barrier, teleport, piece)._asdict(),
+            **as_rules(require_board(board), barrier, teleport, piece, wrap)._asdict(),
             start=_end_or_any(board, start, "start"),
             end=_end_or_any(board, end, "end"),
         )
@@ -135,7 +139,7 @@ def _require_rising(problem: ShortestPath, term: Term) -> None:
     """Otherwise a route could go round for nothing, or gain by it, and none would be best."""
     board, total = problem.board, as_sum(problem, term)
     least = total.landing + total.standing + min(total.turns, 0)
-    for here, twin in zip(board.teleports, reversed(board.teleports), strict=True):
+    for here, twin in twins(board).items():
         least[here] += min(total.standing[twin], 0)
     if (is_flat := (least <= 0) & (board.costs > 0)).any():
         square = divmod(int(is_flat.argmax()), board.shape[1])

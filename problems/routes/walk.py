@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from knightboard.problems.board import has_letter, letter_at, letter_codes
+from knightboard.problems.board import has_letter, letter_at, letter_codes, twins
 from knightboard.problems.packed import Packed
-from knightboard.problems.pieces import directions, leaps
-from knightboard.problems.rules import OnBoard
+from knightboard.problems.routes.moves import is_move, why_not
+from knightboard.problems.rules import OnBoard, periods
 from knightboard.problems.squares import Square, as_pair
 from knightboard.problems.terms.trail import Trail
 from knightboard.problems.terrain import BARRIER, NAMES, ROCK, TELEPORT
@@ -93,29 +93,7 @@ def trail_of(rules: OnBoard, solution: Any, closed: bool = False) -> Trail:
     _, crossings = _teleporting(rules, _standing(rules, stops)[0])
     steps = np.stack([stops[:-1], stops[1:]], axis=1)
     moves = np.delete(steps, [at - 1 for at in crossings], axis=0)
-    return Trail(rules.board, squares, moves, closed)
-
-
-def has_one_way_move(rules: OnBoard) -> bool:
-    """Whether some move cannot be taken back. A step between the teleports is no move."""
-    board = rules.board
-    if rules.barrier != "long-first" or not has_letter(board, BARRIER):
-        return False
-    squares = np.argwhere(board.costs > 0).astype(np.int32)
-    for leap in directions(rules.piece):
-        pairs = np.stack([squares, squares + leap], axis=1)
-        pairs = pairs[((pairs[:, 1] >= 0) & (pairs[:, 1] < board.shape)).all(axis=1)]
-        cells = tuple(pairs.T)
-        is_crossing = (letter_codes(board)[cells] == ord(TELEPORT)).all(axis=0)
-        pairs = pairs[(board.costs[cells][1] > 0) & ~is_crossing]
-        steps = np.arange(0, 2 * len(pairs), 2)
-        there, back = (
-            _passes(rules, x[..., 0].ravel(), x[..., 1].ravel(), steps)
-            for x in (pairs, pairs[:, ::-1])
-        )
-        if (there != back).any():
-            return True
-    return False
+    return Trail(rules.board, squares, moves, closed, periods=periods(rules))
 
 
 def square_at(squares: Squares, at: int) -> Square:
@@ -152,8 +130,9 @@ def _teleporting(rules: OnBoard, cells: NDArray[np.int32]) -> tuple[list[int], l
     crossings: list[int] = []
     if rules.board.teleports:
         on_teleport = letter_codes(rules.board).ravel()[cells] == ord(TELEPORT)
+        twin, width = twins(rules.board), rules.board.shape[1]
         for at in np.flatnonzero(on_teleport[1:]).tolist():
-            from_twin = on_teleport[at] and cells[at] != cells[at + 1]
+            from_twin = twin[divmod(int(cells[at + 1]), width)] == divmod(int(cells[at]), width)
             just_crossed = crossings[-1:] == [at]
             (crossings if from_twin and not just_crossed else landings).append(at + 1)
     return landings, crossings
@@ -165,7 +144,7 @@ def _first_missed_crossing(
     crossed = set(crossings)
     for at in landings if rules.teleport == "forced" else ():
         if at + 1 < len(squares) and at + 1 not in crossed:
-            (twin,) = set(rules.board.teleports) - {square_at(squares, at)}
+            twin = twins(rules.board)[square_at(squares, at)]
             return Fault(at + 1, f"leaves a teleport, but the piece must first cross to {twin}")
     return None
 
@@ -175,50 +154,13 @@ def _first_bad_step(rules: OnBoard, squares: Squares, crossings: list[int]) -> F
     is_crossing[crossings] = True
     for at in range(0, len(squares) - 1, _CHUNK):
         rows, columns = squares[at : at + _CHUNK + 1].T.astype(np.int32, order="C")
-        down, across = np.abs(rows[1:] - rows[:-1]), np.abs(columns[1:] - columns[:-1])
-        short, long = np.minimum(down, across), np.maximum(down, across)
-        is_leap = np.zeros(len(down), bool)
-        for legs in leaps(rules.piece):
-            is_leap |= (short == legs[0]) & (long == legs[1])
-        legal = is_leap.copy()
-        if has_letter(rules.board, BARRIER):
-            legal[is_leap] = _passes(rules, rows, columns, np.flatnonzero(is_leap))
+        legal = is_move(rules, (rows[:-1], columns[:-1]), (rows[1:], columns[1:]))
         legal |= is_crossing[at + 1 : at + _CHUNK + 1]
         if not legal.all():
             step = int(legal.argmin())
-            return Fault(at + step + 1, _why_not(rules, bool(is_leap[step])))
+            source, target = ((rows[[x]], columns[[x]]) for x in (step, step + 1))
+            return Fault(at + step + 1, why_not(rules, source, target))
     return None
-
-
-def _passes(
-    rules: OnBoard, rows: NDArray[np.int32], columns: NDArray[np.int32], steps: NDArray[np.intp]
-) -> NDArray[np.bool_]:
-    """For each of these steps, whether the barrier rule lets it through."""
-    letters = letter_codes(rules.board)
-    r0, c0, r1, c1 = rows[steps], columns[steps], rows[steps + 1], columns[steps + 1]
-    down, across = np.abs(r1 - r0), np.abs(c1 - c0)
-    vertical_first, horizontal_first = np.ones((2, len(steps)), bool)
-    for distance in range(1, int(max(down.max(initial=0), across.max(initial=0))) + 1):
-        r = r0 + np.sign(r1 - r0) * np.minimum(distance, down)
-        c = c0 + np.sign(c1 - c0) * np.minimum(distance, across)
-        vertical_first &= (letters[r, c0] != ord(BARRIER)) & (letters[r1, c] != ord(BARRIER))
-        horizontal_first &= (letters[r0, c] != ord(BARRIER)) & (letters[r, c1] != ord(BARRIER))
-    if rules.barrier == "both":
-        return np.asarray(vertical_first & horizontal_first)
-    if rules.barrier == "long-first":
-        vertical_first &= down >= across
-        horizontal_first &= across >= down
-    return np.asarray(vertical_first | horizontal_first)
-
-
-def _why_not(rules: OnBoard, is_leap: bool) -> str:
-    if not is_leap:
-        return f"is not a move of the {'' if rules.piece.isalpha() else 'piece '}{rules.piece}"
-    return {
-        "either": "jumps a barrier, whichever leg goes first",
-        "long-first": "jumps a barrier with the long leg first",
-        "both": "has a barrier on one of its two ways, and both must be free",
-    }[rules.barrier]
 
 
 def _first_repeat(rules: OnBoard, cells: NDArray[np.int32]) -> Fault | None:

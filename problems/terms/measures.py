@@ -97,6 +97,8 @@ class Turns(Measure):
 
     def of(self, trail: Trail) -> int:
         vectors = trail.moves[:, 1] - trail.moves[:, 0]
+        for axis, period in enumerate(trail.periods):
+            vectors[:, axis] = vectors[:, axis] % period if period else vectors[:, axis]
         differs = (vectors != np.roll(vectors, 1, axis=0)).any(axis=1)
         return int(differs.sum() if trail.is_closed else differs[1:].sum())
 

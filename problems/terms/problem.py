@@ -7,11 +7,12 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeVar
 
 from knightboard.problems.base import Problem
 from knightboard.problems.board import Board
+from knightboard.problems.rules import Geometry, geometry_of
 from knightboard.problems.terms.blame import blaming
 from knightboard.problems.terms.blame import shortened as shortened
 from knightboard.problems.terms.constraints import Avoid, Constraint, Stated, Visit
 from knightboard.problems.terms.linear import Comparison, Term, term_of
-from knightboard.problems.terms.measures import MEASURES, Form, Measure, On
+from knightboard.problems.terms.measures import MEASURES, Form, Intersections, Measure, On
 from knightboard.problems.terms.parsing import parse_constraint, parse_term
 from knightboard.problems.terms.source import MAX_TEXT
 from knightboard.problems.terms.trail import Trail
@@ -32,7 +33,7 @@ class Objective(NamedTuple):
 
 
 class Modelled(Problem):
-    """A subclass is a dataclass without `eq` and `repr`, whose last fields are these three.
+    """A subclass is a dataclass without `eq` and `repr`, whose last fields are these four.
 
     Their defaults stand on the class, for pickles that are older than they are. An objective
     that the puzzle itself offers is held by its name, and any other as a term.
@@ -41,6 +42,7 @@ class Modelled(Problem):
     constraints: tuple[Constraint, ...] = ()
     minimize: Term | str | None = None
     maximize: Term | str | None = None
+    wrap: str = "none"
 
     _form: ClassVar[Form]
     _own_objectives: ClassVar[tuple[str, ...]] = ()  # as "minimize cost"; the default is first
@@ -62,12 +64,17 @@ class Modelled(Problem):
         """The board that regions and costs refer to."""
         return self.board  # type: ignore[attr-defined, no-any-return]
 
+    @property
+    def _geometry(self) -> dict[Geometry, str]:
+        """What a solver must declare in order to get this problem, and its name in a refusal."""
+        return geometry_of(self)  # type: ignore[arg-type]
+
     def _trail(self, solution: Any) -> Trail:
         """What there is to measure on a tidied solution that keeps the puzzle's own rules."""
         raise NotImplementedError
 
     def _state(self, constraints: Constraints, minimize: Any, maximize: Any) -> None:
-        """Fill the three fields, at the end of a subclass's `__init__`."""
+        """Fill the constraints and the objective, at the end of a subclass's `__init__`."""
         given = {"minimize": minimize, "maximize": maximize}
         given = {key: value for key, value in given.items() if value is not None}
         if len(given) > 1:
@@ -104,6 +111,8 @@ class Modelled(Problem):
         if self._form not in measure.forms:
             others = ", ".join(x.name for x in MEASURES.values() if self._form in x.forms)
             raise InputError(f"{self.kind} has no term {measure.name}; it has {others}")
+        if isinstance(measure, Intersections) and self.wrap != "none":
+            raise InputError("a move over the edge has no one line; leave out wrap or this term")
 
     def to_dict(self) -> dict[str, Any]:
         """The stored form. `where` and an objective are there only if the problem has them."""
@@ -121,7 +130,8 @@ class Modelled(Problem):
         return stored
 
     def _puzzle(self) -> dict[str, Any]:
-        return {x.name: getattr(self, x.name) for x in fields(self) if x.name not in _STATED}
+        left_out = (*_STATED, "wrap") if self.wrap == "none" else _STATED
+        return {x.name: getattr(self, x.name) for x in fields(self) if x.name not in left_out}
 
     def _key(self) -> tuple[object, ...]:
         goals = (x._key if isinstance(x, Term) else x for x in (self.minimize, self.maximize))

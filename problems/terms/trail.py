@@ -14,3 +14,4 @@ class Trail(NamedTuple):
     moves: NDArray[np.int64]  # (m, 2, 2): from and to, in order; no crossings; none for pieces
     is_closed: bool = False  # the last move comes before the first
     is_placement: bool = False
+    periods: tuple[int, int] = (0, 0)  # of the rows and the columns, where the board wraps

@@ -9,7 +9,8 @@ from typing import Any
 from knightboard.problems.board import open_count
 from knightboard.problems.packed import as_sequence
 from knightboard.problems.routes.kind import load_board
-from knightboard.problems.routes.walk import has_one_way_move
+from knightboard.problems.routes.moves import has_one_way_move
+from knightboard.problems.rules import changed_rules
 from knightboard.problems.squares import Relocate
 from knightboard.problems.terms.kind import SETTINGS, ModelledKind
 from knightboard.problems.tours.checker import check_tour, tour_squares
@@ -31,6 +32,8 @@ class TourKind(ModelledKind[Tour]):
         "teleport",
         "piece",
         "costs",
+        "wrap",
+        "pairs",
         *SETTINGS,
     )
     noun = "tour"
@@ -58,15 +61,13 @@ class TourKind(ModelledKind[Tour]):
         words += ["on {}x{}".format(*problem.board.shape)]
         if count := len(problem.clues):
             words.append(f"with {count:,} clue{'s' * (count > 1)}")
-        defaults = {"barrier": "either", "teleport": "forced", "piece": "knight"}
-        changed = [key for key, value in defaults.items() if getattr(problem, key) != value]
-        return ", ".join([" ".join(words), *(f"{key} {getattr(problem, key)}" for key in changed)])
+        return ", ".join([" ".join(words), *changed_rules(problem)])
 
     def size(self, problem: Tour) -> int:
         return open_count(problem.board)
 
     def load_puzzle(self, instance: str, **settings: Any) -> Tour:
-        return Tour(load_board(instance, settings.pop("costs", None)), **_with_clues(settings))
+        return Tour(load_board(instance, settings), **_with_clues(settings))
 
     def read_solution(self, problem: Tour, text: str, source: str) -> Any:
         return read_tour(text, problem.board, source)

@@ -48,6 +48,7 @@ class Tour(Modelled):
     minimize: Term | str | None = None
     maximize: Term | str | None = None
     constraints: tuple[Constraint, ...] = ()
+    wrap: str = "none"
 
     def __init__(
         self,
@@ -63,6 +64,7 @@ class Tour(Modelled):
         minimize: Term | str | None = None,
         maximize: Term | str | None = None,
         constraints: Constraints = (),
+        wrap: str = "none",
     ) -> None:
         if not open_count(require_board(board)):
             raise InputError("the board has no open square; a tour needs at least one")
@@ -71,7 +73,7 @@ class Tour(Modelled):
         if _is_any(end):
             board, end = _unmarked(board, END, board.end), None
         self._set(
-            **as_rules(board, barrier, teleport, piece)._asdict(),
+            **as_rules(board, barrier, teleport, piece, wrap)._asdict(),
             start=board.start if start is None else open_square(board, start, "the start"),
             end=board.end if end is None else open_square(board, end, "the end"),
             closed=flag(closed, "closed"),

@@ -1,6 +1,7 @@
 """The rules of routes once more, as slowly and plainly as possible, and random problems."""
 
-from functools import cache
+import itertools
+from functools import cache, lru_cache
 
 import knightboard as kb
 from knightboard.problems.kinds import kind_named
@@ -32,43 +33,78 @@ def random_route_problem(random, kind="path", most=7):
     return problem
 
 
+STRAIGHT, DIAGONAL = [(0, 1), (1, 0), (0, -1), (-1, 0)], [(1, 1), (1, -1), (-1, 1), (-1, -1)]
+LINES = {"rook": STRAIGHT, "bishop": DIAGONAL} | dict.fromkeys(
+    ["king", "queen", "amaze"], STRAIGHT + DIAGONAL
+)
+
+
 def between(a, b):
     return range(min(a, b), max(a, b) + 1)
 
 
+@lru_cache(maxsize=4096)
+def reached(board, piece, barrier, wrap, a):
+    """The open squares that a piece on `a` can move to."""
+    rows, found = str(board).split(), set()
+    height, width = board.shape
+
+    def letter(r, c):
+        r, c = (
+            r % height if wrap in ("rows", "both") else r,
+            c % width if wrap in ("columns", "both") else c,
+        )
+        return rows[r][c] if 0 <= r < height and 0 <= c < width else "B"
+
+    legs = LEAPS.get("knight" if piece == "amaze" else piece, [])
+    for down, across in itertools.product(range(-3, 4), repeat=2):
+        b = (a[0] + down, a[1] + across)
+        if tuple(sorted((abs(down), abs(across)))) not in legs or letter(*b) in "RB":
+            continue
+        vertical = [letter(r, a[1]) for r in between(a[0], b[0])]
+        vertical += [letter(b[0], c) for c in between(a[1], b[1])]
+        horizontal = [letter(a[0], c) for c in between(a[1], b[1])]
+        horizontal += [letter(r, b[1]) for r in between(a[0], b[0])]
+        if barrier == "both":
+            ways = [vertical + horizontal]
+        elif barrier == "long-first" and abs(down) != abs(across):
+            ways = [vertical if abs(down) > abs(across) else horizontal]
+        else:
+            ways = [vertical, horizontal]
+        found |= {(b[0] % height, b[1] % width)} if any("B" not in way for way in ways) else set()
+    for down, across in LINES.get(piece, []):
+        for k in range(1, 2 if piece == "king" else height * width + 1):
+            r, c = a[0] + k * down, a[1] + k * across
+            if letter(r, c) == "B":
+                break
+            found |= set() if letter(r, c) == "R" else {(r % height, c % width)}
+    return sorted(found - {a})
+
+
+def targets(problem, square):
+    return reached(problem.board, problem.piece, problem.barrier, problem.wrap, square)
+
+
 def is_move(problem, a, b):
-    down, across = abs(a[0] - b[0]), abs(a[1] - b[1])
-    if (min(down, across), max(down, across)) not in LEAPS[problem.piece]:
-        return False
-    rows = str(problem.board).split()
-    if not (0 <= b[0] < len(rows) and 0 <= b[1] < len(rows[0])) or rows[b[0]][b[1]] in "RB":
-        return False
-    vertical = [rows[r][a[1]] for r in between(a[0], b[0])]
-    vertical += [rows[b[0]][c] for c in between(a[1], b[1])]
-    horizontal = [rows[a[0]][c] for c in between(a[1], b[1])]
-    horizontal += [rows[r][b[1]] for r in between(a[0], b[0])]
-    if problem.barrier == "both":
-        return "B" not in vertical + horizontal
-    if problem.barrier == "long-first" and down != across:
-        return "B" not in (vertical if down > across else horizontal)
-    return "B" not in vertical or "B" not in horizontal
+    return b in targets(problem, a)
+
+
+def twin_of(board, square):
+    return next((b for pair in board.pairs for a, b in (pair, pair[::-1]) if a == square), None)
 
 
 def steps(problem, square, how):
     """(square, how, price) for every next step. `how` is "start", "move" or "cross"."""
-    teleports = problem.board.teleports
-    twin = next(t for t in teleports if t != square) if square in teleports else None
+    twin = twin_of(problem.board, square)
     may_cross = twin is not None and how != "cross"
     if may_cross:
         yield twin, "cross", 0
     if may_cross and how == "move" and problem.teleport == "forced":
         return
     by_cost = getattr(problem, "minimize", None) or problem.maximize
-    for down in range(-3, 4):
-        for across in range(-3, 4):
-            target = (square[0] + down, square[1] + across)
-            if is_move(problem, square, target) and not (may_cross and target == twin):
-                yield target, "move", problem.board.cost(target) if by_cost == "cost" else 1
+    for target in targets(problem, square):
+        if not (may_cross and target == twin):
+            yield target, "move", problem.board.cost(target) if by_cost == "cost" else 1
 
 
 def value(problem, route):

@@ -7,6 +7,7 @@ relies on the checker.
 import heapq
 import itertools
 import operator
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from random import Random
@@ -43,7 +44,7 @@ def candidate(problem, solution):
     stops = [*solution, solution[0]] if getattr(problem, "closed", False) else solution
     moves, crossed = [], False
     for a, b in itertools.pairwise(stops):
-        crossed = {a, b} == set(problem.board.teleports) and not crossed
+        crossed = naive.twin_of(problem.board, a) == b and not crossed
         moves += [] if crossed else [(a, b)]
     return Candidate(list(solution), list(solution), moves)
 
@@ -62,8 +63,11 @@ def meet(one, other):
     return max(min(one), min(other)) < min(max(one), max(other))
 
 
-def turns(moves, closed):
-    vectors = [(b[0] - a[0], b[1] - a[1]) for a, b in moves]
+def turns(problem, moves, closed):
+    rows, columns = shape_of(problem)
+    rows *= 1 if problem.wrap in ("rows", "both") else 3  # too large to join two vectors
+    columns *= 1 if problem.wrap in ("columns", "both") else 3
+    vectors = [((b[0] - a[0]) % rows, (b[1] - a[1]) % columns) for a, b in moves]
     return sum(vectors[at] != vectors[at - 1] for at in range(0 if closed else 1, len(vectors)))
 
 
@@ -112,7 +116,7 @@ def random_measure(random, problem):
     return getattr(terms, name), {
         "cost": lambda x: sum(int(problem.board.costs[b]) for _, b in x.moves),
         "moves": lambda x: len(x.moves),
-        "turns": lambda x: turns(x.moves, closed),
+        "turns": lambda x: turns(problem, x.moves, closed),
         "intersections": lambda x: sum(meet(*pair) for pair in itertools.combinations(x.moves, 2)),
     }[name]
 
@@ -229,14 +233,16 @@ class TooMany(Exception):
 
 
 @cache
-def placements(n, piece):
+def placements(n, piece, wrap):
+    board = kb.Board.empty(n)
+    attacked = cache(lambda square: set(naive.reached(board, piece, "either", wrap, square)))
+
     def extend(columns):
         row = len(columns)
         if row == n:
             yield columns
         for column in range(n if row < n else 0):
-            gaps = [(row - r, abs(column - c)) for r, c in enumerate(columns)]
-            if not any(x in (0, y) or (piece == "amaze" and x * y == 2) for y, x in gaps):
+            if attacked((row, column)).isdisjoint(enumerate(columns)):
                 yield from extend([*columns, column])
 
     return list(extend([]))
@@ -244,7 +250,11 @@ def placements(n, piece):
 
 def stepper(problem):
     rules = kb.LongestPath(
-        problem.board, barrier=problem.barrier, teleport=problem.teleport, piece=problem.piece
+        problem.board,
+        barrier=problem.barrier,
+        teleport=problem.teleport,
+        piece=problem.piece,
+        wrap=problem.wrap,
     )
     return cache(lambda square, how: [x[:2] for x in naive.steps(rules, square, how)])
 
@@ -254,7 +264,7 @@ def every_solution(problem):
     if problem.kind == "queens":
         return [
             x
-            for x in placements(problem.n, problem.piece)
+            for x in placements(problem.n, problem.piece, problem.wrap)
             if set(problem.placed) <= set(enumerate(x))
             and not set(problem.blocked) & set(enumerate(x))
         ]
@@ -314,23 +324,52 @@ def identity(problem, solution):
 def has_one_way_move(problem):
     pairs = itertools.permutations(squares_of(problem), 2)
     moves = {
-        x for x in pairs if naive.is_move(problem, *x) and set(x) != set(problem.board.teleports)
+        x
+        for x in pairs
+        if naive.is_move(problem, *x) and naive.twin_of(problem.board, x[0]) != x[1]
     }
     return any((b, a) not in moves for a, b in moves)
 
 
-def random_variation(seed, kind):
+def with_geometry(random, puzzle):
+    """The puzzle with a piece that moves along lines, a board that wraps, or more teleports."""
+    wrap = random.choice(["columns", "rows", "both"])
+    if puzzle.kind == "queens":
+        n = random.choice([1, 2, 3, 5, 5, 6, 7, 7, 7] if puzzle.piece == "queen" else [1, 5, 11])
+        placed, blocked = ([x for x in y if max(x) < n] for y in (puzzle.placed, puzzle.blocked))
+        return replace(puzzle, n=n, placed=placed, blocked=blocked, wrap=wrap)
+    squares, board = squares_of(puzzle), puzzle.board
+    chosen = random.sample(squares, min(random.choice([4, 4, 6]), len(squares) // 2 * 2))
+    rows = [
+        "".join("T" if (r, c) in chosen else x for c, x in enumerate(row))
+        for r, row in enumerate(str(board).replace("T", ".").split())
+    ]
+    pairs = list(zip(chosen[::2], chosen[1::2], strict=True))
+    changes = {
+        "wrap": wrap,
+        "piece": random.choice(list(naive.LINES)),
+        "board": kb.Board.from_dict(board.to_dict() | {"rows": rows, "teleports": pairs}),
+    }
+    return replace(
+        puzzle, **dict(random.sample(list(changes.items()), random.choice([1, 1, 2, 3])))
+    )
+
+
+def random_variation(seed, kind, geometry=False):
+    """With `geometry`, about half are bare puzzles."""
     random = Random(f"{kind} {seed}")
     while True:
         try:
-            return _variation(random, random_puzzle(random, kind))
+            puzzle = random_puzzle(random, kind)
+            puzzle = with_geometry(random, puzzle) if geometry else puzzle
+            return _variation(random, puzzle, is_bare=geometry and seed % 2 == 0)
         except (TooMany, kb.InputError):  # an objective that does not rise, or clashing clues
             continue
 
 
-def _variation(random, puzzle):
+def _variation(random, puzzle, is_bare):
     problem, value, sign, horizon = puzzle, None, 1, float("inf")
-    if random.random() < 0.5:
+    if random.random() < 0.5 and not is_bare:
         term, value = random_term(random, puzzle)
         sign = 1 if puzzle.kind == "path" else random.choice([1, -1])
         if puzzle.kind == "path":
@@ -356,7 +395,7 @@ def _variation(random, puzzle):
     example = random.choice(candidates or [Candidate([], squares_of(puzzle)[:1], [])])
     pairs = [
         random_constraint(random, puzzle, example)
-        for _ in range(random.choice([0, 1, 1, 1, 2, 2, 3]))
+        for _ in range(0 if is_bare else random.choice([0, 1, 1, 1, 2, 2, 3]))
     ]
 
     def holds(x):

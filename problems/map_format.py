@@ -210,7 +210,7 @@ def _check_markers(grid: _Grid, is_paired: bool) -> None:
             fault = "a third T" if len(found) > most else "this T has no twin"
             if letter == TELEPORT:
                 raise line.error(
-                    f"{fault}; a map has none or exactly two, unless --pair or teleports pairs them",
+                    f"{fault}; a map has none or exactly two, unless --pair or teleports pair them",
                     column,
                 )
             raise line.error(f"a second {letter}; a map has at most one", column)

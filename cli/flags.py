@@ -43,8 +43,13 @@ _PUZZLE_FLAGS = {
     "piece": _value(
         "--piece",
         "PIECE",
-        "knight (default), camel, zebra, giraffe, wazir, pawn, or leaps as 0,3+2,2.",
+        "knight (default), camel, zebra, giraffe, wazir, pawn, leaps as 0,3+2,2, "
+        "king, rook, bishop, queen or amaze.",
     ),
+    "wrap": _value(
+        "--wrap", "EDGES", "Join edges: none (default), columns (left and right), rows or both."
+    ),
+    "pairs": _value("--pair", "R,C:R,C", "Two teleports that are twins. Repeatable.", list[str]),
     "costs": _value(
         "--cost", "L=4", "Change a letter's cost, or add a letter. Repeatable.", list[str]
     ),
@@ -54,7 +59,7 @@ _PUZZLE_FLAGS = {
     "blocked": _value("--block", "R,C", "A square that must stay empty. Repeatable.", list[str]),
     "draw": _value("--draw", "1|3", "Cards turned at a time (default 3).", int),
 }
-RULES = ("start", "end", "barrier", "teleport", "piece", "costs")
+RULES = ("start", "end", "barrier", "teleport", "piece", "costs", "wrap", "pairs")
 
 # What is asked beyond the puzzle. These become the settings `where`, `minimize` and `maximize`.
 STATING = {

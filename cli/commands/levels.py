@@ -72,7 +72,7 @@ def _solve(path: Any, flags: dict[str, Any]) -> dict[int, Any]:
     from knightboard.problems.routes.problem import LongestPath
     from knightboard.solvers.solve import solve
 
-    rules = {name: getattr(path, name) for name in ("barrier", "teleport", "piece")}
+    rules = {name: getattr(path, name) for name in ("barrier", "teleport", "piece", "wrap")}
     by_moves = replace(path, minimize="moves")
     jobs = {
         2: (by_moves, "bestfirst"),

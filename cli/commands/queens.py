@@ -20,7 +20,7 @@ Piece = Annotated[
     str | None, typer.Option("--piece", metavar="PIECE", help="queen (default) or amaze.")
 ]
 
-_FLAGS = ("placed", "blocked", *STATING, *SOLVING, *COUNTING, "unique", "scheduler")
+_FLAGS = ("placed", "blocked", "wrap", *STATING, *SOLVING, *COUNTING, "unique", "scheduler")
 
 
 @with_flags(*_FLAGS)

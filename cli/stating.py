@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from knightboard.problems.terms.blame import flagged, misstated
-from knightboard.problems.terms.region_files import is_file_name
+from knightboard.problems.terms.source import is_file_name
 from knightboard.support.errors import InputError
 
 _SQUARE = re.compile(

@@ -1,17 +1,23 @@
 """A table of text, written for a terminal, as Markdown or as LaTeX. Names stay text in each."""
 
+import random
 import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from rich.console import Console, JustifyMethod
-from rich.rule import Rule
-from rich.table import Column
-from rich.table import Table as Grid
-from rich.text import Text
-
 from knightboard.support.values import printable
+
+# Importing rich draws a number from the global generator, which the user may have seeded.
+_seeded = random.getstate()
+try:
+    from rich.console import Console, JustifyMethod
+    from rich.rule import Rule
+    from rich.table import Column
+    from rich.table import Table as Grid
+    from rich.text import Text
+finally:
+    random.setstate(_seeded)
 
 WIDTH = 120
 

@@ -17,9 +17,9 @@ from knightboard.problems.terms.blame import Misstated, misstated
 from knightboard.problems.terms.constraints import Avoid, NoRevisit, Stated, Symmetric, Visit
 from knightboard.problems.terms.linear import Comparison, Term, as_term, term_of
 from knightboard.problems.terms.measures import MEASURES, Measure
-from knightboard.problems.terms.region_files import is_file_name, read_region
+from knightboard.problems.terms.region_files import read_region
 from knightboard.problems.terms.regions import as_region
-from knightboard.problems.terms.source import ARRAY, TOO_DEEP, Source
+from knightboard.problems.terms.source import ARRAY, TOO_DEEP, Source, is_file_name
 from knightboard.support.errors import InputError
 from knightboard.support.values import brief
 

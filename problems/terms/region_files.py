@@ -27,12 +27,6 @@ _GROUPED = re.compile(r'[ "+-]*+([0-9]{1,3}([,\'’ ][0-9]{3})+(\.0+)?|[0-9.]+,[
 _POINTED = re.compile(r"[+-]?[1-9][0-9]{0,2}\.[0-9]{3}")  # in much of the world, thousands
 
 
-def is_file_name(region: object) -> bool:
-    """Terrain letters have no folder, and no suffix but in capitals."""
-    pattern = r"[\w.][/\\]\w|^/\w\w|[^.]\.([a-z][a-z0-9]*|(?i:txt|csv|tsv))$"
-    return isinstance(region, str) and bool(re.search(pattern, region))
-
-
 def read_region(name: str, folder: Path | None) -> Region:
     if folder is None:
         raise InputError(f"{brief(name)} names a file, and none is read here; give its array")

@@ -126,3 +126,9 @@ def _unquoted(literal: str) -> str:
         with suppress(SyntaxError, ValueError):
             return str(ast.literal_eval(literal))
     return body
+
+
+def is_file_name(region: object) -> bool:
+    """Terrain letters have no folder, and no suffix but in capitals."""
+    pattern = r"[\w.][/\\]\w|^/\w\w|[^.]\.([a-z][a-z0-9]*|(?i:txt|csv|tsv))$"
+    return isinstance(region, str) and bool(re.search(pattern, region))

@@ -60,8 +60,8 @@ def files_hash(files: Iterable[str | Path], folder: str | None = None) -> str:
     while pending:
         if (path := Path(os.path.normpath(pending.pop()))) not in hashes:
             hashes[path] = file_hash(path)
-            for root in roots | {path.parent} if path.suffix == ".py" else ():
-                pending += (file for name in _imports(path) for file in _module_files(root, name))
+            for name in _imports(path) if path.suffix == ".py" else ():
+                pending += (x for root in roots | {path.parent} for x in _module_files(root, name))
             for root in {Path(folder), path.parent} if folder else ():
                 pending += named_code(_script_text(path), root)
     return hashlib.sha256("".join(sorted(hashes.values())).encode()).hexdigest()

@@ -39,7 +39,9 @@ def test_every_solver_that_applies_runs(cli):
     Path("water.toml").write_text(WATER)
     assert cli("verify", "water.toml", "--csv", "out.csv").code == 0
     assert [row["solver"] for row in rows_of("out.csv")] == [
-        x.name for x in kb.list_solvers("path")
+        x.name
+        for x in kb.list_solvers("path")
+        if x.name != "insertion"  # it needs waypoints
     ]
 
 

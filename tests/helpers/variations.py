@@ -233,7 +233,7 @@ class TooMany(Exception):
 
 
 @cache
-def placements(n, piece, wrap):
+def placements(n, piece, wrap="none"):
     board = kb.Board.empty(n)
     attacked = cache(lambda square: set(naive.reached(board, piece, "either", wrap, square)))
 

@@ -34,7 +34,7 @@ def test_problems_are_values():
         ({"end": "any"}, "must be a square"),
         ({"barrier": "some"}, "either, long-first, both"),
         ({"piece": "0,0"}, "leap 0,0"),
-        ({"piece": "rook"}, "knight, camel"),
+        ({"piece": "castle"}, "knight, camel"),
     ],
 )
 def test_problems_are_validated_when_made(settings, message):

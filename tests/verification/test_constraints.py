@@ -50,7 +50,7 @@ def written(path, problem, expect):
 def test_a_misread_constraint_is_found_shrunk_and_replayed(
     kind, name, asked, fault, most, tmp_path
 ):
-    outcome = kb.crosscheck(kind, spec(name), instances=20, max_size=5, out=tmp_path, **asked)
+    outcome = kb.crosscheck(kind, spec(name), instances=200, max_size=5, out=tmp_path, **asked)
     problem = outcome.problem
     assert outcome.fault == fault and kind_of(problem).size(problem) <= most
     assert len(problem.constraints) == ("where" in asked)

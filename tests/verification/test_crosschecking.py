@@ -80,7 +80,8 @@ def test_our_solvers_pass(workers, kind, name, exact):
     # The plain searches for Klondike have no pruning, so only tiny endgames are quick.
     size = 1 if kind == "klondike" and name in ("bfs", "dfs") else min(family.largest, 5)
     solver = f"{name},restarts=3" if name in ("random-restart", "min-conflicts") else name
-    checker = CrossChecker(family, solver, {}, workers, exact=exact, seed=1, time_limit=30)
+    asked = {"where": ["Visit(random_squares(3))"]} if name == "insertion" else {}
+    checker = CrossChecker(family, solver, asked, workers, exact=exact, seed=1, time_limit=30)
     failure = checker.search(15, size, lambda done, total: None)
     assert failure is None, failure.fault.reason
     assert checker.passed > checker.undecided

@@ -4,7 +4,8 @@ import pytest
 from knightboard.kernels.jit import kernel
 from knightboard.search.queens.join import matching, space
 from knightboard.search.queens.join.frames import Frame, claims
-from knightboard.search.queens.join.parts import Part, Worker, plan, solutions
+from knightboard.search.queens.join.parts import Part, Worker, plan
+from knightboard.search.queens.join.splits import THIRDS
 
 store, count_disjoint = map(kernel(allocates=True), (matching.store, matching.count_disjoint))
 
@@ -15,7 +16,8 @@ def always():
 
 def total(n, unique=False, room=None):
     worker = Worker(n, room)
-    return solutions(sum(worker.work(part, always).weight for part in plan(n, unique)), unique)
+    weight = sum(worker.work(part, always).weight for part in plan(n, unique))
+    return divmod(weight, THIRDS * (8 if unique else 1))
 
 
 @pytest.mark.parametrize("bits", [2, 6, 7, 30, 34, 38, 46])

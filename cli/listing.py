@@ -24,27 +24,15 @@ def count_all(job: Job) -> int:
     flags, run = job.flags, job.run()
     with progress_bar("Counting") as run.progress:
         count = run_counter(job.problem, flags["solver"], run, flags["unique"], flags["scheduler"])
-    with _any_digits():
-        print(count.to_json() if flags["json"] else f"{job.describe()}\n{count_lines(count)}")
-        if flags["save"]:
-            write_text(flags["save"], count.to_json() + "\n")
+    print(count.to_json() if flags["json"] else f"{job.describe()}\n{count_lines(count)}")
+    if flags["save"]:
+        write_text(flags["save"], count.to_json() + "\n")
     _qualify_json(job)
     if flags["save_case"]:
         from knightboard.verification.cases import save_proved
 
         save_proved(flags["save_case"], count)
     return exits.ANSWER if count.complete else exits.GAVE_UP
-
-
-@contextmanager
-def _any_digits() -> Iterator[None]:
-    """Python writes no integer of over 4,300 digits, and a long board has more routes."""
-    limit = sys.get_int_max_str_digits()
-    sys.set_int_max_str_digits(0)
-    try:
-        yield
-    finally:
-        sys.set_int_max_str_digits(limit)
 
 
 def _qualify_json(job: Job) -> None:

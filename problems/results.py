@@ -15,7 +15,7 @@ from knightboard.problems.verdict import Verdict as Verdict  # stored pickles na
 from knightboard.support import display
 from knightboard.support.errors import InputError
 from knightboard.support.stored import FORMAT, parse_json, plain, require_format
-from knightboard.support.values import brief, choice, flag, table
+from knightboard.support.values import brief, choice, digits, flag, table
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -116,9 +116,7 @@ class Result:
     def to_json(self) -> str:
         if not isinstance(self.solution, Packed):
             return json.dumps(self.to_dict())
-        texts = {key: json.dumps(x) for key, x in replace(self, solution=None).to_dict().items()}
-        texts["solution"] = self.solution.to_json()
-        return "{" + ", ".join(f'"{key}": {text}' for key, text in texts.items()) + "}"
+        return _json(replace(self, solution=None).to_dict(), solution=self.solution.to_json())
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Result:
@@ -165,7 +163,11 @@ class Count:
         return _stored(self, _COUNT_KEYS)
 
     def to_json(self) -> str:
-        return json.dumps(self.to_dict())
+        return _json(self.to_dict() | {"count": None}, count=digits(self.count))
+
+    def __repr__(self) -> str:
+        shown = {key: digits(x) if key == "count" else repr(x) for key, x in vars(self).items()}
+        return f"Count({', '.join(f'{key}={text}' for key, text in shown.items())})"
 
 
 _HEAD, _TAIL = ("problem", "solver", "seed"), ("reason", "seconds", "stats")
@@ -179,3 +181,9 @@ def _stored(result: Result | Count, keys: tuple[str, ...]) -> dict[str, Any]:
     return {"format": FORMAT} | {
         key: value.to_dict() if key == "problem" else plain(value) for key, value in values.items()
     }
+
+
+def _json(stored: dict[str, Any], **written: str) -> str:
+    """As `json.dumps`, with the text of some values given."""
+    texts = {key: json.dumps(x) for key, x in stored.items()} | written
+    return "{" + ", ".join(f'"{key}": {text}' for key, text in texts.items()) + "}"

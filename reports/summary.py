@@ -7,7 +7,7 @@ from knightboard.problems.base import Problem
 from knightboard.problems.results import Count, Result
 from knightboard.problems.terms.blame import shortened
 from knightboard.problems.terms.problem import Modelled, objective_of
-from knightboard.support.values import printable
+from knightboard.support.values import digits, printable
 
 
 def duration(seconds: float) -> str:
@@ -54,7 +54,7 @@ def count_lines(count: Count, objective: float | None = None) -> str:
     return fields(
         {
             "Solver": count.solver,
-            "Count": f"{count.count}{' up to symmetry' if count.unique else ''}",
+            "Count": digits(count.count) + " up to symmetry" * count.unique,
             "Counted": counted_solutions(count.problem),
             "Objective": objective,
             "Complete": "true" if count.complete else "false",

@@ -1,7 +1,8 @@
 """JSON as knightboard stores it: versioned by `format`, and read with care."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from decimal import Decimal
 from typing import Any
 
 from knightboard.support.errors import InputError
@@ -9,6 +10,7 @@ from knightboard.support.values import as_integer, brief
 
 FORMAT = 1
 MAX_NESTING = 50
+MAX_DIGITS = 100_000  # of a stored count
 
 
 def parse_json(text: str, source: str) -> Any:
@@ -16,7 +18,7 @@ def parse_json(text: str, source: str) -> Any:
     if "#" in text:
         text = "\n".join("" if ln.lstrip().startswith("#") else ln for ln in text.split("\n"))
     try:
-        value = json.loads(text, object_pairs_hook=_without_repeats)
+        value = json.loads(text, object_pairs_hook=_without_repeats, parse_int=_integers_of(text))
     except json.JSONDecodeError as error:
         place = f"{source}, line {error.lineno}, column {error.colno}"
         raise InputError(f"{place}: not valid JSON ({error.msg})") from None
@@ -29,6 +31,15 @@ def parse_json(text: str, source: str) -> Any:
     if text.count("[") + text.count("{") > MAX_NESTING:
         _require_shallow(value, source)
     return value
+
+
+def _integers_of(text: str) -> Callable[[str], int]:
+    """`int` is quickest, but stops at 4,300 digits, and a count may have more."""
+
+    def long(word: str) -> int:
+        return int(Decimal(word) if len(word) <= MAX_DIGITS else word)
+
+    return long if '"count"' in text else int
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import math
 import numbers
 import reprlib
 from collections.abc import Collection, Mapping
+from decimal import Decimal
 from typing import Any
 
 from knightboard.support.errors import InputError
@@ -16,6 +17,11 @@ def brief(value: object) -> str:
     if isinstance(value, str):
         return repr(value if len(value) <= 60 else value[:57] + "...")
     return reprlib.repr(value)
+
+
+def digits(number: int) -> str:
+    """A whole number of any length. `str` refuses over 4,300 digits, which a count may have."""
+    return str(Decimal(number))
 
 
 def printable(value: object) -> str:

@@ -2,6 +2,7 @@ import dataclasses
 import json
 import pickle
 import time
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from knightboard.problems.budget import Budget, Run
 from knightboard.problems.judge import conclude
 from knightboard.support.clock import off_clock
 from knightboard.support.files import replacing, write_text
+from knightboard.support.stored import parse_json
 
 PATH = kb.ShortestPath(kb.Board.empty(8), (0, 0), (2, 4))
 ROUTE = [(0, 0), (1, 2), (2, 4)]
@@ -121,3 +123,9 @@ def test_slips_of_the_pen_are_not_answered():
         kb.check(PATH, kb.solve(PATH))
     with pytest.raises(kb.InputError, match="true or false"):
         kb.count(kb.Queens(4), unique="no")
+
+
+def test_a_count_of_any_length_prints_and_is_read_back():
+    count = replace(kb.count(kb.Queens(4)), count=10**5000)
+    assert f"count=1{'0' * 5000}, complete=True" in repr(count)
+    assert parse_json(count.to_json(), "it") == count.to_dict()

@@ -14,6 +14,8 @@ from .problems.judge import check as check
 from .problems.judge import value as value
 from .problems.klondike.problem import Klondike as Klondike
 from .problems.maps.terrain_maps import terrain_map as terrain_map
+from .problems.placements.problem import Covering as Covering
+from .problems.placements.problem import Packing as Packing
 from .problems.queens.problem import Queens as Queens
 from .problems.results import Answer as Answer
 from .problems.results import Count as Count

@@ -13,13 +13,16 @@ from knightboard.problems.terms import measures as _measures
 from knightboard.problems.terms.linear import Term as _Term
 from knightboard.problems.terms.linear import term_of as _term_of
 
-__all__ = ["cost", "intersections", "moves", "on", "position", "turns"]
+__all__ = ["cost", "intersections", "moves", "on", "pieces", "position", "turns"]
 
 cost = _term_of(_measures.Cost())
 """The cost of the squares that moves land on, or that pieces stand on."""
 
 moves = _term_of(_measures.Moves())
 """The number of moves. A crossing between teleports is not one."""
+
+pieces = _term_of(_measures.Pieces())
+"""The number of pieces in a packing or a covering."""
 
 turns = _term_of(_measures.Turns())
 """The moves that differ, as a vector, from the move before."""

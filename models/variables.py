@@ -45,7 +45,7 @@ class BySquare(dict[Any, cp_model.IntVar]):
     def _open_square(self, key: object) -> Square:
         square = as_square(key, "the key", self._board.shape)
         if not self._board.costs[square]:
-            raise InputError(f"{square} is not an open square, so no route stands on it")
+            raise InputError(f"{square} is not an open square, so no piece stands on it")
         return square
 
     def _usual(self, key: Any) -> Any:

@@ -19,6 +19,7 @@ class Kind(ABC, Generic[P]):
     baseline: str = "cpsat"  # the exact solver that others are held against
     largest: int = 8  # the `size` up to which the baseline is quick on generated instances
     has_classes: bool = False  # whether solutions are counted up to symmetry
+    classes_by_images: bool = False  # ...always by their `images`, and never by a solver
     takes_map: bool = False  # whether `load` reads a map of terrain
 
     @abstractmethod

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 # The kinds that a command, a suite or a stored file can name. A user's state space is code, so the
 # kind `space` exists only in Python.
-KINDS = ("path", "longest", "tour", "queens", "amazes", "klondike")
+KINDS = ("path", "longest", "tour", "queens", "amazes", "pack", "cover", "klondike")
 
 
 @cache
@@ -36,6 +36,10 @@ def _kind(name: str) -> Kind[Any] | None:
             from knightboard.problems.queens.kind import AMAZES, QUEENS
 
             return QUEENS if name == "queens" else AMAZES
+        case "pack" | "cover":
+            from knightboard.problems.placements.kind import COVER, PACK
+
+            return PACK if name == "pack" else COVER
         case "klondike":
             from knightboard.problems.klondike.kind import KLONDIKE
 

@@ -64,3 +64,39 @@ def as_square(value: object, name: str, shape: Shape) -> Square:
             f"board: rows run from 0 to {shape[0] - 1} and columns from 0 to {shape[1] - 1}"
         )
     return square
+
+
+def as_square_set(given: Any, name: str, each: str, shape: Shape) -> tuple[Square, ...]:
+    """Squares in reading order, each once, so that equal problems compare equal."""
+    try:
+        items = None if isinstance(given, str | bytes | Mapping) else list(given)
+    except TypeError:
+        items = None
+    if items is None or as_pair(items):
+        raise InputError(f"{name} must be a list of squares such as [(3, 5)], not {brief(given)}")
+    return tuple(sorted({as_square(item, each, shape) for item in items}))
+
+
+def named_squares(settings: dict[str, Any]) -> dict[str, Any]:
+    """The settings `placed` and `blocked` that were given. "none" stands for no squares."""
+    given = {name: value for name, value in settings.items() if name in ("placed", "blocked")}
+    for name, value in given.items():
+        items = value if isinstance(value, list | tuple) else [value]
+        if all(isinstance(item, str) and item.lower() == "none" for item in items):
+            given[name] = ()
+        elif isinstance(value, str) or not isinstance(value, Iterable):
+            raise InputError(f"{name} must be a list of squares, or none, not {brief(value)}")
+        else:
+            given[name] = list(value)
+    return given
+
+
+def least_board(square: Any) -> int:
+    """The least n whose board has this square. Chess notation counts rows from the bottom."""
+    for n in range(1, 1000):
+        try:
+            as_square(square, "a square", (n, n))
+        except InputError:
+            continue
+        return n
+    return 1

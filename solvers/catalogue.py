@@ -8,7 +8,7 @@ from knightboard.problems.kinds import kind_named
 from knightboard.solvers.entry import Catalogue, Solver
 from knightboard.support.clock import off_clock
 
-_KINDS = ("path", "longest", "tour", "queens", "klondike", "space")
+_KINDS = ("path", "longest", "tour", "queens", "pack", "cover", "klondike", "space")
 
 
 @cache
@@ -23,6 +23,10 @@ def catalogue(kind: str) -> Catalogue:
             from knightboard.solvers.tours.catalogue import SOLVERS
         case "queens":
             from knightboard.solvers.queens.catalogue import SOLVERS
+        case "pack" | "cover":
+            from knightboard.solvers.placements.catalogue import COVER, PACK
+
+            return PACK if kind == "pack" else COVER
         case "klondike":
             from knightboard.solvers.klondike.catalogue import SOLVERS
         case "space":

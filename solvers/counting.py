@@ -153,9 +153,8 @@ def _needs_classes(problem: Problem, unique: bool) -> bool:
         raise InputError(
             f"solutions of {problem.kind} are not counted up to symmetry; leave out `unique`"
         )
-    return (
-        unique and isinstance(problem, Modelled) and (is_varied(problem) or bool(problem._geometry))
-    )
+    is_plain = not (isinstance(problem, Modelled) and (is_varied(problem) or problem._geometry))
+    return unique and (kind_of(problem).classes_by_images or not is_plain)
 
 
 def _chosen(problem: Problem, solver: str) -> BuiltIn:

@@ -9,6 +9,7 @@ from knightboard.problems.terms.measures import (
     Measure,
     Moves,
     On,
+    Pieces,
     Position,
     Turns,
 )
@@ -33,6 +34,8 @@ def _measure(model: Vocabulary, measure: Measure) -> Expression:
             return total(int(board.costs[square]) * x for square, x in model._stands().items())
         case Cost():
             return total(int(board.costs[to]) * x for (_, to), x in model._moves().items())
+        case Pieces():
+            return total(model._stands().values())
         case Moves():
             return total(model._moves().values())
         case Turns():

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 from typing import Any
@@ -17,7 +17,7 @@ from knightboard.problems.queens.param import is_param, read_param, write_param
 from knightboard.problems.queens.pictures import body_lines, read_picture
 from knightboard.problems.queens.placements import read_placement, write_placement
 from knightboard.problems.queens.problem import Queens, pieces
-from knightboard.problems.squares import Relocate, as_square, parse_size
+from knightboard.problems.squares import Relocate, least_board, named_squares, parse_size
 from knightboard.problems.terms.kind import SETTINGS, ModelledKind
 from knightboard.problems.verdict import Verdict
 from knightboard.support.errors import InputError
@@ -92,8 +92,8 @@ class QueensKind(ModelledKind[Queens]):
     def generate_puzzle(self, random: Random, size: int, **settings: Any) -> Queens:
         piece = Queens(1, piece=settings.get("piece", self._piece)).piece
         # Squares that the user names replace the random ones, and must lie on the board.
-        given = _named_squares(settings)
-        n = max([size, *(_least_board(square) for named in given.values() for square in named)])
+        given = named_squares(settings)
+        n = max([size, *(least_board(square) for named in given.values() for square in named)])
         return replace(
             awkward_instance(random, n, piece), wrap=settings.get("wrap", "none"), **given
         )
@@ -128,37 +128,12 @@ def _from_file(path: str, piece: str) -> Queens:
 
 def _constrained(problem: Queens, settings: dict[str, Any]) -> Queens:
     """The problem with the squares of the settings added to its own."""
-    extra = Queens(problem.n, **_named_squares(settings))
+    extra = Queens(problem.n, **named_squares(settings))
     if not extra.placed and not extra.blocked:
         return problem
     return replace(
         problem, placed=problem.placed + extra.placed, blocked=problem.blocked + extra.blocked
     )
-
-
-def _named_squares(settings: dict[str, Any]) -> dict[str, Any]:
-    """The settings `placed` and `blocked` that were given. "none" stands for no squares."""
-    given = {name: value for name, value in settings.items() if name in ("placed", "blocked")}
-    for name, value in given.items():
-        items = value if isinstance(value, list | tuple) else [value]
-        if all(isinstance(item, str) and item.lower() == "none" for item in items):
-            given[name] = ()
-        elif isinstance(value, str) or not isinstance(value, Iterable):
-            raise InputError(f"{name} must be a list of squares, or none, not {brief(value)}")
-        else:
-            given[name] = list(value)
-    return given
-
-
-def _least_board(square: Any) -> int:
-    """The least n whose board has this square. Chess notation counts rows from the bottom."""
-    for n in range(1, 1000):
-        try:
-            as_square(square, "a square", (n, n))
-        except InputError:
-            continue
-        return n
-    return 1
 
 
 QUEENS = QueensKind("queen")

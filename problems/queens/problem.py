@@ -1,6 +1,6 @@
 """The problem of n queens, or n amazes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -9,7 +9,7 @@ import numpy as np
 from knightboard.problems.board import Board
 from knightboard.problems.pieces import OTHER_NAMES
 from knightboard.problems.rules import Geometry, as_wrap
-from knightboard.problems.squares import Square, SquareLike, as_pair, as_square
+from knightboard.problems.squares import Square, SquareLike, as_square_set
 from knightboard.problems.terms.constraints import Constraint
 from knightboard.problems.terms.linear import Term
 from knightboard.problems.terms.measures import Measure, On
@@ -17,7 +17,7 @@ from knightboard.problems.terms.problem import Constraints, Modelled, is_varied
 from knightboard.problems.terms.regions import Letters
 from knightboard.problems.terms.trail import Trail
 from knightboard.support.errors import InputError
-from knightboard.support.values import brief, choice, whole
+from knightboard.support.values import choice, whole
 
 MAX_N = 100_000_000
 MAX_VARIED_N = 6000  # with constraints or an objective, which have a weight for each square
@@ -67,8 +67,8 @@ class Queens(Modelled):
             n=n,
             wrap=as_wrap(wrap),
             piece=choice(piece, "piece", LETTERS),
-            placed=_squares(placed, "placed", "the placed piece", n),
-            blocked=_squares(blocked, "blocked", "the blocked square", n),
+            placed=as_square_set(placed, "placed", "the placed piece", (n, n)),
+            blocked=as_square_set(blocked, "blocked", "the blocked square", (n, n)),
         )
         self._state(constraints, minimize, maximize)
 
@@ -105,14 +105,3 @@ def is_plain(problem: Queens) -> bool:
 def pieces(problem: Queens, number: int) -> str:
     """A number of the problem's pieces in words, such as "8 queens"."""
     return f"{number:,} {problem.piece}{'s' * (number != 1)}"
-
-
-def _squares(given: Iterable[SquareLike], name: str, each: str, n: int) -> tuple[Square, ...]:
-    """Squares in reading order, each once, so that equal problems compare equal."""
-    try:
-        items = None if isinstance(given, str | bytes | Mapping) else list(given)
-    except TypeError:
-        items = None
-    if items is None or as_pair(items):
-        raise InputError(f"{name} must be a list of squares such as [(3, 5)], not {brief(given)}")
-    return tuple(sorted({as_square(item, each, (n, n)) for item in items}))

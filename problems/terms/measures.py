@@ -1,4 +1,4 @@
-"""The six things that can be measured on a solution, as the checker measures them.
+"""The things that can be measured on a solution, as the checker measures them.
 
 Solvers and models tell them apart by type, and work them out with code of their own.
 """
@@ -131,6 +131,14 @@ class Position(Measure):
 
     def _text(self, whole: bool) -> str:
         return f"position({self.square!r})"
+
+
+@dataclass(frozen=True)
+class Pieces(Measure):
+    name, forms = "pieces", ()  # only a problem that chooses their number offers it
+
+    def of(self, trail: Trail) -> int:
+        return len(trail.squares)
 
 
 MEASURES: dict[str, type[Measure]] = {kind.name: kind for kind in Measure.__subclasses__()}  # type: ignore[type-abstract]

@@ -46,6 +46,7 @@ class Modelled(Problem):
 
     _form: ClassVar[Form]
     _own_objectives: ClassVar[tuple[str, ...]] = ()  # as "minimize cost"; the default is first
+    _own_measures: ClassVar[tuple[type[Measure], ...]] = ()  # beyond those of its form
 
     def where(self, *constraints: Constraint | str) -> Self:
         """This problem with more constraints."""
@@ -108,8 +109,8 @@ class Modelled(Problem):
 
     def _require_measure(self, measure: Measure) -> None:
         """Refuse a measure that means nothing for this problem."""
-        if self._form not in measure.forms:
-            others = ", ".join(x.name for x in MEASURES.values() if self._form in x.forms)
+        if type(measure) not in (known := measures_of(self)):
+            others = ", ".join(x.name for x in known)
             raise InputError(f"{self.kind} has no term {measure.name}; it has {others}")
         if isinstance(measure, Intersections) and self.wrap != "none":
             raise InputError("a move over the edge has no one line; leave out wrap or this term")
@@ -183,6 +184,10 @@ def suited(problem: Modelled, item: S) -> S:
         if len(str(item)) > MAX_TEXT:
             raise InputError(f"it is longer than {MAX_TEXT:,} characters; use an array")
     return item
+
+
+def measures_of(problem: Modelled) -> list[type[Measure]]:
+    return [x for x in MEASURES.values() if problem._form in x.forms or x in problem._own_measures]
 
 
 def measures_in(item: Constraint | Term) -> list[Measure]:

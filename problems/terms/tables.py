@@ -88,6 +88,8 @@ def as_sum(problem: Modelled, term: Term) -> Sum:
                 total.standing += factor * board.costs.astype(np.int64)
             case measures.Cost():
                 total.landing += factor * board.costs.astype(np.int64)
+            case measures.Pieces():
+                total.standing += factor
             case measures.Moves():
                 total.landing += factor
             case measures.Turns():

@@ -19,7 +19,7 @@ from knightboard.problems.terms.constraints import (
     Visit,
 )
 from knightboard.problems.terms.linear import Comparison, Term, as_term, term_of
-from knightboard.problems.terms.problem import Modelled, suited
+from knightboard.problems.terms.problem import Modelled, measures_of, suited
 from knightboard.problems.terms.regions import Region, as_region
 from knightboard.problems.terms.trail import Trail
 from knightboard.support.errors import InputError
@@ -59,7 +59,7 @@ class Drawer:
 
     def _constraint(self, example: Trail | None) -> Stated:
         random, taken = self.random, self.squares
-        if example is not None and random.random() < 0.5:
+        if example is not None and len(example.squares) and random.random() < 0.5:
             taken = list(zip(*example.squares.T.tolist(), strict=True))
         match random.choice(("limit",) * 5 + ("visit", "visit", "order", "avoid", "avoid", "rare")):
             case "visit":
@@ -89,7 +89,7 @@ class Drawer:
 
     def _measure(self) -> measures.Measure:
         random = self.random
-        known = [name for name, x in measures.MEASURES.items() if self.problem._form in x.forms]
+        known = [x.name for x in measures_of(self.problem)]
         measure = measures.MEASURES[random.choice([*known, "on"])]
         if measure is measures.Position:
             return measures.Position(random.choice(self.squares))

@@ -1,0 +1,1 @@
+"""Packings and coverings: the most pieces that fit, and the fewest that cover a board."""

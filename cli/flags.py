@@ -57,6 +57,7 @@ _PUZZLE_FLAGS = {
     "clues": _value("--clues", "FILE", "A grid of move numbers, with 0 or . where unknown."),
     "placed": _value("--place", "R,C", "A piece placed beforehand. Repeatable.", list[str]),
     "blocked": _value("--block", "R,C", "A square that must stay empty. Repeatable.", list[str]),
+    "independent": _switch("--independent", "No piece of a covering may attack another.", None),
     "draw": _value("--draw", "1|3", "Cards turned at a time (default 3).", int),
 }
 RULES = ("start", "end", "barrier", "teleport", "piece", "costs", "wrap", "pairs")
@@ -84,7 +85,7 @@ STATING = {
     "minimize": _value(
         "--minimize",
         "TERM",
-        "A sum of cost, moves, turns, intersections, position((R, C)) and on(REGION).",
+        "A sum of cost, pieces, moves, turns, intersections, position((R, C)) and on(REGION).",
     ),
     "maximize": _value("--maximize", "TERM", """Likewise, as "on('weights.csv') - cost"."""),
 }

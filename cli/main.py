@@ -17,6 +17,7 @@ from knightboard.cli.commands.crosscheck import crosscheck
 from knightboard.cli.commands.generate import generate
 from knightboard.cli.commands.klondike import klondike
 from knightboard.cli.commands.levels import levels
+from knightboard.cli.commands.placements import cover, pack
 from knightboard.cli.commands.queens import amazes, queens
 from knightboard.cli.commands.report import report
 from knightboard.cli.commands.routes import longest, path
@@ -43,6 +44,8 @@ _COMMANDS = (
     tour,
     queens,
     amazes,
+    pack,
+    cover,
     klondike,
     compare,
     report,

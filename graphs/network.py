@@ -9,6 +9,7 @@ import networkx as nx
 from knightboard.problems.board import Board, has_letter, twins
 from knightboard.problems.budget import Budget
 from knightboard.problems.pieces import breadth, directions, line_directions, reach
+from knightboard.problems.placements.problem import Covering, Placement, rules_of
 from knightboard.problems.routes.problem import LongestPath, ShortestPath, measure
 from knightboard.problems.rules import OnBoard, periods
 from knightboard.problems.squares import Square, SquareLike, as_pair
@@ -19,7 +20,7 @@ from knightboard.support.values import brief
 MAX_GRAPH_SQUARES = 1_100_000  # networkx takes about 3 kB for a knight's square
 
 
-def graph(problem: OnBoard | Board) -> nx.DiGraph:
+def graph(problem: OnBoard | Placement | Board) -> nx.DiGraph | nx.Graph:
     """A problem's moves as a `networkx.DiGraph`. A bare board stands for `ShortestPath(board)`.
 
     Nodes are the open squares, with `terrain`, `cost` and `pos` (x, y for drawing). Edges have
@@ -28,6 +29,10 @@ def graph(problem: OnBoard | Board) -> nx.DiGraph:
     For a `ShortestPath` with forced teleports, a move onto a `T` that is not the end is a
     teleport edge to its twin, with `via`, and only a starting `T` has a free edge. Everywhere
     else, free teleport edges join each `T` and its twin.
+
+    A packing or a covering gives its attack graph, whose nodes also have `placed` and `blocked`.
+    It is a `networkx.Graph`, except for a covering under "long-first", whose attacks may be
+    one-way.
     """
     problem = ShortestPath(problem) if isinstance(problem, Board) else problem
     if not isinstance(getattr(problem, "board", None), Board):
@@ -39,7 +44,20 @@ def graph(problem: OnBoard | Board) -> nx.DiGraph:
             f"a networkx graph is limited to {most:,} squares; "
             "`distances` and the native solvers need none"
         )
+    if isinstance(problem, Placement):
+        return _attack_graph(problem)
     return build_graph(problem, Budget())
+
+
+def _attack_graph(problem: Placement) -> nx.DiGraph | nx.Graph:
+    moves = move_graph(rules_of(problem), Budget())
+    is_directed = isinstance(problem, Covering) and problem.barrier == "long-first"
+    network = nx.DiGraph() if is_directed else nx.Graph()
+    network.add_nodes_from(moves.nodes(data=True), placed=False, blocked=False)
+    network.add_edges_from(moves.edges)
+    for name in ("placed", "blocked"):
+        nx.set_node_attributes(network, dict.fromkeys(getattr(problem, name), True), name)
+    return network
 
 
 def build_graph(problem: OnBoard, budget: Budget) -> nx.DiGraph:

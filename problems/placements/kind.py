@@ -73,7 +73,7 @@ class PlacementKind(ModelledKind[P]):
         return self.problem(**settings | named_squares(settings) | {"board": board})
 
     def read_solution(self, problem: P, text: str, source: str) -> Any:
-        return read_pieces(text, problem.board, source)
+        return read_pieces(text, problem, source)
 
     def write_solution(self, problem: P, solution: Any) -> str:
         return write_pieces(solution)

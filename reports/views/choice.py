@@ -20,6 +20,10 @@ def view_of(problem: Problem) -> View[Any]:
             from knightboard.reports.views import queens
 
             return queens.VIEW
+        case "pack" | "cover":
+            from knightboard.reports.views import placements
+
+            return placements.VIEW
         case "klondike":
             from knightboard.reports.views import klondike
 

@@ -9,16 +9,17 @@ import numpy as np
 
 from knightboard.problems.queens.checker import as_columns
 from knightboard.problems.queens.pictures import draw
-from knightboard.problems.queens.problem import LETTERS, Queens, leaps
+from knightboard.problems.queens.problem import Queens, leaps
 from knightboard.problems.squares import as_pair
 from knightboard.reports.views.board import BoardView
+from knightboard.reports.views.glyphs import PLACED, draw_pieces
 from knightboard.reports.views.overlay import draw_conditions
 from knightboard.reports.views.terrain import DARK, FAULT, INK, LIGHT, MAX_TEXT_COLUMNS, draw_legend
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_PLACED, _BLOCKED = "#d7301f", "#a7a39b"
+_BLOCKED = "#a7a39b"
 _LARGEST_CHEQUERED = 64
 _MAX_DOTS = 20_000
 _MAX_FRAMES = 60
@@ -58,12 +59,12 @@ class QueensView(BoardView[Queens]):
                 axes.set_xlabel(f"One row in {stride:,} is drawn.", fontsize=8)
             rows = np.arange(0, len(columns), stride)
             rows = rows[~np.isin(rows, [row for row, _ in problem.placed])]
-            _draw_pieces(axes, problem, rows, columns[rows], INK)
+            draw_pieces(axes, problem.piece, problem.n, rows, columns[rows], INK)
         legend: list[Any] = []
         if problem.placed:
             rows, columns = np.array(problem.placed).T
-            _draw_pieces(axes, problem, rows, columns, _PLACED, least=3)
-            legend.append(Line2D([], [], marker="o", ls="", color=_PLACED, label="placed"))
+            draw_pieces(axes, problem.piece, problem.n, rows, columns, PLACED, least=3)
+            legend.append(Line2D([], [], marker="o", ls="", color=PLACED, label="placed"))
         if problem.blocked:
             legend.append(Patch(color=_BLOCKED, label="blocked"))
         draw_legend(axes, legend + draw_conditions(axes, problem))
@@ -77,7 +78,7 @@ class QueensView(BoardView[Queens]):
         attacks = _attacks(problem, squares)[:_MAX_DOTS]
         free = ~np.isin(squares @ (problem.n, 1), [r * problem.n + c for r, c in problem.placed])
         rows, columns = squares[free][:: max(len(squares) // _MAX_DOTS, 1)].T
-        _draw_pieces(axes, problem, rows, columns, INK)
+        draw_pieces(axes, problem.piece, problem.n, rows, columns, INK)
         lines = LineCollection(list(attacks[..., ::-1]), colors=FAULT, alpha=0.7, gid="fault")
         axes.add_collection(lines, autolim=False)
 
@@ -125,32 +126,6 @@ def _draw_board(axes: Axes, problem: Queens) -> None:
     axes.ticklabel_format(style="plain")
     axes.tick_params(length=0, labelsize=8, colors="#6b6b6b")
     axes.spines[:].set_color("#b9b3a5")
-
-
-def _draw_pieces(
-    axes: Axes, problem: Queens, rows: np.ndarray, columns: np.ndarray, colour: str, least: int = 1
-) -> None:
-    """Glyphs that scale with the board; on a large one, dots of at least `least` points."""
-    from matplotlib.font_manager import FontProperties
-    from matplotlib.patches import PathPatch
-    from matplotlib.textpath import TextPath
-    from matplotlib.transforms import Affine2D
-
-    if problem.n > _LARGEST_CHEQUERED:
-        size = max(300 / problem.n, least, 2 if problem.n <= 1000 else 0)
-        axes.plot(columns, rows, "o", color=colour, ms=size, mew=0, rasterized=len(rows) > 2000)
-        return
-    letter = LETTERS["amaze"] if leaps(problem) else "\N{BLACK CHESS QUEEN}"
-    font = FontProperties(family="DejaVu Sans", weight="bold" if leaps(problem) else "normal")
-    glyph = TextPath((0, 0), letter, size=1, prop=font)
-    box = glyph.get_extents()
-    scale = 0.7 / max(box.width, box.height)
-    centred = (
-        Affine2D().translate(-(box.x0 + box.x1) / 2, -(box.y0 + box.y1) / 2).scale(scale, -scale)
-    )
-    for row, column in zip(rows, columns, strict=True):
-        path = glyph.transformed(centred + Affine2D().translate(column, row))
-        axes.add_patch(PathPatch(path, color=colour, linewidth=0))
 
 
 VIEW = QueensView()

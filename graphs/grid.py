@@ -12,32 +12,50 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from knightboard.problems.board import Board, has_letter, letter_codes
+from knightboard.problems.board import Board, has_letter, letter_codes, twins
 from knightboard.problems.budget import Budget
-from knightboard.problems.pieces import directions
-from knightboard.problems.rules import OnBoard, geometry_of
+from knightboard.problems.pieces import directions, line_directions, reach
+from knightboard.problems.rules import OnBoard, geometry_of, periods
 from knightboard.problems.squares import Shape, Square
 from knightboard.problems.terrain import BARRIER
 
 NO_SQUARE = -1
+_NO_LINES = np.empty(0, bool)
 _QUICK_SQUARES = 250_000  # up to here a grid is built however short the time limit
 
 
 @dataclass(frozen=True, eq=False)
 class MoveGrid:
-    """Bit k of `masks[s]` is set if a piece on s may move to `s + offsets[k]`.
+    """Bit k of `masks[s]` is set if a piece on s may leap in `directions[k]`.
 
-    Moves between the two teleports are left out: where such a step is not a crossing, it only
-    returns to a square that the piece has just left for free.
+    On a plain grid that is every move, and it leads to `s + offsets[k]`. Moves between its two
+    teleports are left out: where such a step is not a crossing, it only returns to a square that
+    the piece has just left for free. Any other grid keeps them in its masks.
     """
 
     shape: Shape
     cost: NDArray[np.int32]  # of landing; 0 where no piece can land
     masks: NDArray[np.unsignedinteger[Any]]  # uint8 for up to eight directions, else uint64
-    offsets: NDArray[np.int64]
-    directions: tuple[Square, ...]  # (rows, columns) of each offset, in sorted order
-    teleports: tuple[int, int]  # both NO_SQUARE on a board without
+    directions: tuple[Square, ...]  # (rows, columns) of each leap, in sorted order
+    lines: tuple[Square, ...]  # the steps along which it rides; k and -1 - k are opposite
+    free: NDArray[np.bool_]  # False on a barrier; it may be empty if there are no lines
+    periods: Shape  # 0 where the board does not wrap
+    twins: dict[int, int]
+    is_plain: bool  # a leaper, on a flat board with at most one pair of teleports
     left_out: tuple[tuple[int, int], ...]  # the moves between the teleports, as (square, k)
+
+    @cached_property
+    def offsets(self) -> NDArray[np.int64]:
+        assert not (self.lines or any(self.periods)), "offsets hold only leaps on a flat board"
+        offsets = np.array([self.index(step) for step in self.directions], np.int64)
+        offsets.flags.writeable = False
+        return offsets
+
+    @cached_property
+    def teleports(self) -> tuple[int, int]:
+        """The one pair; both are NO_SQUARE on a board without."""
+        first, second = sorted(self.twins) or [NO_SQUARE] * 2
+        return first, second
 
     def index(self, square: Square) -> int:
         return square[0] * self.shape[1] + square[1]
@@ -54,20 +72,35 @@ class MoveGrid:
 
     def twin(self, index: int) -> int:
         """The other teleport, or NO_SQUARE if this square is none."""
-        first, second = self.teleports
-        return second if index == first else first if index == second else NO_SQUARE
+        return self.twins.get(index, NO_SQUARE)
 
     def moves(self, index: int) -> Iterator[int]:
-        """The squares one move away, in the order of `directions`."""
+        """The squares one move away but the twin, in the order of `directions` and `lines`."""
         mask = int(self.masks[index])
-        return (index + offset for bit, offset in self._bits if mask & bit)
+        if self.is_plain:
+            return (index + offset for bit, offset in self._bits if mask & bit)
+        found = [self._beyond(index, x) for k, x in enumerate(self.directions) if mask >> k & 1]
+        free, cost = self.free.data, self.cost.data
+        for step in self.lines:
+            square = index
+            while (square := self._beyond(square, step)) not in (NO_SQUARE, index) and free[square]:
+                found.append(square)
+        return (x for x in dict.fromkeys(found) if cost[x] and x != self.twin(index))
+
+    def _beyond(self, index: int, step: Square) -> int:
+        height, width = self.shape
+        row, column = index // width + step[0], index % width + step[1]
+        if (self.periods[0] or 0 <= row < height) and (self.periods[1] or 0 <= column < width):
+            return row % height * width + column % width
+        return NO_SQUARE
 
     @cached_property
     def _bits(self) -> list[tuple[int, int]]:
         return [(1 << k, offset) for k, offset in enumerate(self.offsets.tolist())]
 
     def adjacency(self) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
-        """The moves as sparse rows: those from s go to `targets[first[s] : first[s + 1]]`."""
+        """Of a plain grid: the moves from s go to `targets[first[s] : first[s + 1]]`."""
+        assert self.is_plain
         bits = np.left_shift(1, np.arange(len(self.offsets), dtype=self.masks.dtype))
         allowed = (self.masks[:, None] & bits) != 0
         sources, which = np.nonzero(allowed)
@@ -76,7 +109,7 @@ class MoveGrid:
         return first, (sources + self.offsets[which]).astype(np.int32)
 
 
-_grids: WeakKeyDictionary[Board, dict[tuple[str, str], MoveGrid]] = WeakKeyDictionary()
+_grids: WeakKeyDictionary[Board, dict[tuple[str, str, str], MoveGrid]] = WeakKeyDictionary()
 
 
 def move_grid(rules: OnBoard, budget: Budget | None = None) -> MoveGrid:
@@ -84,13 +117,12 @@ def move_grid(rules: OnBoard, budget: Budget | None = None) -> MoveGrid:
 
     Building that of a large board raises `OutOfTime` when `budget` ends.
     """
-    assert not geometry_of(rules), "masks hold only a leaper on a flat board with one teleport pair"
     known = _grids.setdefault(rules.board, {})
-    key = (rules.barrier, rules.piece)
+    key = (rules.barrier, rules.piece, rules.wrap)
     if key not in known:
         if budget is None or rules.board.costs.size <= _QUICK_SQUARES:
             budget = Budget()
-        known[key] = _build(rules.board, *key, budget)
+        known[key] = _build(rules, budget)
     return known[key]
 
 
@@ -99,53 +131,83 @@ def forget_grids() -> None:
     _grids.clear()
 
 
-def _build(board: Board, barrier: str, piece: str, budget: Budget) -> MoveGrid:
-    height, width = board.shape
-    steps = directions(piece)
+def _build(rules: OnBoard, budget: Budget) -> MoveGrid:
+    board, width, wraps = rules.board, rules.board.shape[1], periods(rules)
+    leaps, lines = directions(rules.piece), line_directions(rules.piece)
+    is_walled = has_letter(board, BARRIER)
+    free = letter_codes(board) != ord(BARRIER) if is_walled or lines else _NO_LINES
+    if reach(rules.piece):  # a single step along a line is a leap that passes over nothing
+        leaps, lines, is_walled = lines, (), False
     is_open = board.costs > 0
-    free = letter_codes(board) != ord(BARRIER) if has_letter(board, BARRIER) else None
-    masks: NDArray[Any] = np.zeros(board.shape, np.uint8 if len(steps) <= 8 else np.uint64)
-    for lowest in range(0, len(steps), 8):  # a byte at a time: wide masks are slow to pass over
-        byte = np.zeros(board.shape, np.uint8) if len(steps) > 8 else masks
-        for bit, step in enumerate(steps[lowest : lowest + 8]):
+    masks: NDArray[Any] = np.zeros(board.shape, np.uint8 if len(leaps) <= 8 else np.uint64)
+    for lowest in range(0, len(leaps), 8):  # a byte at a time: wide masks are slow to pass over
+        byte = np.zeros(board.shape, np.uint8) if len(leaps) > 8 else masks
+        for bit, step in enumerate(leaps[lowest : lowest + 8]):
             budget.check()
-            if abs(step[0]) < height and abs(step[1]) < width:
-                legal = _window(is_open, step, (0, 0)) & _window(is_open, step, step)
-                if free is not None:
-                    legal &= _unobstructed(free, step, barrier)
-                sources = _window(byte, step, (0, 0))
+            if is_a_move(step, board.shape, wraps):
+                legal = window(is_open, step, (0, 0), wraps) & window(is_open, step, step, wraps)
+                if is_walled:
+                    legal &= _unobstructed(free, step, rules.barrier, wraps)
+                sources = window(byte, step, (0, 0), wraps)
                 sources |= legal.view(np.uint8) * np.uint8(1 << bit)
         if byte is not masks:
             masks |= np.left_shift(byte, lowest, dtype=np.uint64)
-    left_out = []
-    for here, there in zip(board.teleports, reversed(board.teleports), strict=True):
+    is_plain, left_out, pairs = not geometry_of(rules), [], twins(board).items()
+    for here, there in pairs if is_plain else ():
         step = (there[0] - here[0], there[1] - here[1])
-        if step in steps and int(masks[here]) >> steps.index(step) & 1:
-            masks[here] ^= masks.dtype.type(1 << steps.index(step))
-            left_out.append((here[0] * width + here[1], steps.index(step)))
-    offsets = np.array([down * width + right for down, right in steps], np.int64)
-    first, second = [row * width + column for row, column in board.teleports] or [NO_SQUARE] * 2
-    masks.flags.writeable = offsets.flags.writeable = False
-    cost, teleports = board.costs.ravel(), (first, second)
-    return MoveGrid(board.shape, cost, masks.ravel(), offsets, steps, teleports, tuple(left_out))
+        if step in leaps and int(masks[here]) >> leaps.index(step) & 1:
+            masks[here] ^= masks.dtype.type(1 << leaps.index(step))
+            left_out.append((here[0] * width + here[1], leaps.index(step)))
+    masks.flags.writeable = free.flags.writeable = False
+    return MoveGrid(
+        board.shape,
+        board.costs.ravel(),
+        masks.ravel(),
+        leaps,
+        lines,
+        free.ravel(),
+        wraps,
+        {a[0] * width + a[1]: b[0] * width + b[1] for a, b in pairs},
+        is_plain,
+        tuple(left_out),
+    )
 
 
-def _window(array: NDArray[Any], step: Square, shift: Square) -> NDArray[Any]:
-    """The values at `shift` from each square that can take `step` and stay on the board."""
-    (height, width), (down, right) = array.shape, step
-    top, left = max(-down, 0) + shift[0], max(-right, 0) + shift[1]
-    return array[top : top + height - abs(down), left : left + width - abs(right)]
+def is_a_move(step: Square, shape: Shape, wraps: Shape) -> bool:
+    """Whether this step fits on the board, and does not come round to where it began."""
+    fits = all(period or abs(x) < side for x, side, period in zip(step, shape, wraps, strict=True))
+    return fits and any(x % side for x, side in zip(step, shape, strict=True))
 
 
-def _unobstructed(free: NDArray[np.bool_], step: Square, barrier: str) -> NDArray[np.bool_]:
+def window(array: NDArray[Any], step: Square, shift: Square, wraps: Shape) -> NDArray[Any]:
+    """The values at `shift` from each square that can take `step` and stay on the board.
+
+    Without a shift, it is a view.
+    """
+    for axis in (0, 1):
+        if not wraps[axis]:
+            first = max(-step[axis], 0) + shift[axis]
+            part = slice(first, first + array.shape[axis] - abs(step[axis]))
+            array = array[:, part] if axis else array[part]
+        elif shift[axis]:
+            array = np.roll(array, -shift[axis], axis)
+    return array
+
+
+def _unobstructed(
+    free: NDArray[np.bool_], step: Square, barrier: str, wraps: Shape
+) -> NDArray[np.bool_]:
     """Whether the rule lets each leap through. Its two ways are the sides of a rectangle."""
     down, right = step
-    vertical, horizontal = _clear_runs(free, abs(down)), _clear_runs(free.T, abs(right)).T
-    vertical_first = _window(vertical, (0, right), (0, 0)) & _window(
-        horizontal, (down, 0), (down, 0)
+    vertical, horizontal = (
+        _clear_runs(free, down, wraps[0]),
+        _clear_runs(free.T, right, wraps[1]).T,
     )
-    horizontal_first = _window(horizontal, (down, 0), (0, 0)) & _window(
-        vertical, (0, right), (0, right)
+    vertical_first = window(vertical, (0, right), (0, 0), wraps) & window(
+        horizontal, (down, 0), (down, 0), wraps
+    )
+    horizontal_first = window(horizontal, (down, 0), (0, 0), wraps) & window(
+        vertical, (0, right), (0, right), wraps
     )
     if barrier == "long-first" and abs(down) != abs(right):
         return np.asarray(vertical_first if abs(down) > abs(right) else horizontal_first)
@@ -153,10 +215,10 @@ def _unobstructed(free: NDArray[np.bool_], step: Square, barrier: str) -> NDArra
     return np.asarray(combine(vertical_first, horizontal_first))
 
 
-def _clear_runs(free: NDArray[np.bool_], length: int) -> NDArray[np.bool_]:
-    """Whether a square and the `length` below it are all free. Each pass doubles the run."""
+def _clear_runs(free: NDArray[np.bool_], down: int, period: int) -> NDArray[np.bool_]:
+    """For each square that can go so far down, whether its way is free. A pass doubles the run."""
     covered = 0
-    while shift := min(covered + 1, length - covered):
-        free = free[:-shift] & free[shift:]
+    while shift := min(covered + 1, abs(down) - covered):
+        free = free & np.roll(free, -shift, 0) if period else free[:-shift] & free[shift:]
         covered += shift
-    return free
+    return np.roll(free, -down, 0) if period and down < 0 else free

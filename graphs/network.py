@@ -38,7 +38,7 @@ def graph(problem: OnBoard | Placement | Board) -> nx.DiGraph | nx.Graph:
     if not isinstance(getattr(problem, "board", None), Board):
         raise InputError(f"a graph needs a board or a problem on one, not {brief(problem)}")
     if problem.board.costs.size > (
-        most := MAX_GRAPH_SQUARES // breadth(problem.piece, problem.board.shape)
+        most := MAX_GRAPH_SQUARES // breadth(problem.piece, problem.board.shape, problem.wrap)
     ):
         raise InputError(
             f"a networkx graph is limited to {most:,} squares; "

@@ -11,6 +11,7 @@ from knightboard.models.base import RELAXATION_FIRST
 from knightboard.models.circuit import CircuitModel
 from knightboard.models.terms.vocabulary import total
 from knightboard.models.walks.proofs import FixedWalkModel, WalkModel
+from knightboard.problems.board import twins
 from knightboard.problems.budget import Budget, Run
 from knightboard.problems.results import Answer, Edited, Result, Tally
 from knightboard.problems.routes.problem import LongestPath, ShortestPath
@@ -104,8 +105,8 @@ class PathModel(CircuitModel[ShortestPath]):
 
     def _count_landings_as_visits(self) -> None:
         """A teleport edge passes its `via` square without entering that node."""
-        for teleport in self.problem.board.teleports:
-            edges = self.graph.edges(data="via")
+        for teleport, twin in twins(self.problem.board).items():
+            edges = self.graph.in_edges(twin, data="via")
             passing = [self.arcs[a, b] for a, b, via in edges if via == teleport]
             visited = self.cp.new_bool_var(f"touched{teleport}")
             self._positive(total([self.visited[teleport], *passing]), visited)
@@ -113,10 +114,11 @@ class PathModel(CircuitModel[ShortestPath]):
 
     def _assignment(self, solution: Sequence[Square]) -> Iterable[tuple[cp_model.IntVar, int]]:
         """Turn the route into nodes: drop each `via`, and cut out any loop."""
-        teleports, forced = self.problem.board.teleports, self.problem.teleport == "forced"
-        nodes = [solution[0]]
+        twin, forced = twins(self.problem.board), self.problem.teleport == "forced"
+        nodes, has_crossed = [solution[0]], False
         for at, square in enumerate(solution[1:], 1):
-            is_via = forced and square in teleports and solution[at - 1] not in teleports
+            has_crossed = not has_crossed and twin.get(square) == solution[at - 1]
+            is_via = forced and square in twin and not has_crossed
             if square in nodes and not is_via:
                 del nodes[nodes.index(square) + 1 :]
             elif not is_via or at == len(solution) - 1:

@@ -1,5 +1,6 @@
 """Pieces: leapers jump a fixed number of rows and columns, and the others move along lines."""
 
+import math
 import re
 from functools import lru_cache
 
@@ -79,10 +80,12 @@ def reach(piece: str) -> int | None:
     return 1 if piece == "king" else None
 
 
-def breadth(piece: str, shape: Shape) -> int:
+def breadth(piece: str, shape: Shape, wrap: str = "none") -> int:
     """About how many times as many moves as a knight the piece has. Limits are divided by it."""
-    length = reach(piece) or (sum(shape) + 3) // 4
-    return max(len(leaps(piece)) + len(lines(piece)) * length // 2, 1)
+    # On a torus, one diagonal may wind over the whole board.
+    diagonal = {"none": min(shape), "columns": shape[0], "rows": shape[1], "both": math.lcm(*shape)}
+    along = sum(sum(shape) if step == _STRAIGHT else 2 * diagonal[wrap] for step in lines(piece))
+    return max(len(leaps(piece)) + (1 if reach(piece) else (along + 3) // 8), 1)
 
 
 def directions(piece: str) -> tuple[Square, ...]:

@@ -14,7 +14,7 @@ def up_to_moves(squares: int) -> Callable[[OnBoard], str | None]:
 
     def refuses(problem: OnBoard) -> str | None:
         rows, columns = problem.board.shape
-        limit = squares // breadth(problem.piece, problem.board.shape)
+        limit = squares // breadth(problem.piece, problem.board.shape, problem.wrap)
         return f"takes boards of up to {limit:,} squares" if rows * columns > limit else None
 
     return refuses

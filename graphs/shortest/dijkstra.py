@@ -16,6 +16,7 @@ from knightboard.graphs.grid import MoveGrid
 from knightboard.graphs.shortest.astar import settle_by_heap
 from knightboard.graphs.shortest.estimate import Guide
 from knightboard.graphs.shortest.field import Field
+from knightboard.graphs.shortest.rides import settle_anywhere
 from knightboard.graphs.shortest.slices import EXHAUSTED, EXPANDED, LEVEL, PAUSED, Ints, run_slices
 from knightboard.kernels.integers import int64, uint64
 from knightboard.kernels.jit import inlined, kernel
@@ -41,6 +42,9 @@ _classes: WeakKeyDictionary[MoveGrid, _Classes | None] = WeakKeyDictionary()
 
 def settle_compiled(field: Field, budget: Budget) -> None:
     grid = field.grid
+    if not grid.is_plain:
+        settle_anywhere(field, budget)
+        return
     classes = _cost_classes(grid, field.weight)
     if classes is None:
         settle_by_heap(field, Guide(), budget)

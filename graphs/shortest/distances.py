@@ -52,12 +52,15 @@ def _settle_in_python(field: Field, budget: Budget) -> None:
 
 def settle(field: Field, budget: Budget) -> None:
     """Dijkstra's search, compiled where the board is large enough to repay it."""
-    if len(field.cost) <= SMALL:
+    is_small = len(field.cost) <= SMALL
+    if is_small and field.grid.is_plain:
         _settle_in_python(field, budget)
         return
     with off_clock():
         from knightboard.graphs.shortest.dijkstra import settle_compiled
-    settle_compiled(field, budget)
+        from knightboard.kernels.jit import interpreted
+    with interpreted(is_small):
+        settle_compiled(field, budget)
 
 
 def distances(
@@ -68,18 +71,18 @@ def distances(
     teleport: str = "forced",
     piece: str = "knight",
     minimize: str = "cost",
+    wrap: str = "none",
 ) -> NDArray[Any]:
     """The cost of the best route from `start` to every square, and -1 where there is none.
 
     >>> distances(Board.parse("...\\n..W\\n..."), (0, 0)).tolist()
     [[0, 4, 2], [3, -1, 2], [3, 1, 4]]
     """
-    rules = as_rules(require_board(board), barrier, teleport, piece, "none")
+    rules = as_rules(require_board(board), barrier, teleport, piece, wrap)
     minimize = choice(minimize, "objective", ("cost", "moves"))
     field = Field.blank(rules, open_square(board, start, "the start"), None, minimize)
     settle(field, Budget())
-    if board.teleports:
+    for pair in map(list, field.grid.twins.items()):
         # A route may end on the teleport that it lands on, or cross and end on the other.
-        pair = list(field.grid.teleports)
         field.cost[pair] = min((x for x in field.cost[pair] if x != UNREACHED), default=UNREACHED)
     return field.cost.reshape(board.shape)

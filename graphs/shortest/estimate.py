@@ -4,8 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightboard.problems.pieces import leaps
+from knightboard.problems.pieces import leaps, lines, reach
 from knightboard.problems.routes.problem import ShortestPath
+from knightboard.problems.rules import periods
+
+_NEVER = 2**40  # a period or a distance that no board reaches
 
 
 class Guide(NamedTuple):
@@ -17,7 +20,10 @@ class Guide(NamedTuple):
     longest_sum: int = 1  # of a leap's two legs
     alternates: int = 0  # 1 if every leap changes the colour of the square
     cheapest: int = 0  # the least that a move costs
-    teleports: int = 0  # how many; the squares follow
+    row_period: int = _NEVER
+    column_period: int = _NEVER
+    most: int = _NEVER  # moves from the end to the nearest teleport, where there are many
+    teleports: int = 0  # 2 if there is just one pair; its squares follow
     first_row: int = 0
     first_column: int = 0
     second_row: int = 0
@@ -25,19 +31,29 @@ class Guide(NamedTuple):
 
 
 def guide_for(problem: ShortestPath) -> Guide:
-    board, legs = problem.board, leaps(problem.piece)
-    costs = board.costs
+    board, length = problem.board, reach(problem.piece) or max(problem.board.shape)
+    legs = [*leaps(problem.piece), *((a * length, b * length) for a, b in lines(problem.piece))]
+    costs, wraps = board.costs, periods(problem)
     cheapest = (
         np.min(costs, where=costs > 0, initial=2**31 - 1) if problem.minimize == "cost" else 1
     )
-    return Guide(
+    # Along a line, or over the edge of an odd side, a move can keep its colour.
+    has_colours = not (lines(problem.piece) or wraps[0] % 2 or wraps[1] % 2)
+    in_moves = Guide(
         *problem.end,
         max(long for _, long in legs),
         max(short + long for short, long in legs),
-        int(all((short + long) % 2 for short, long in legs)),
-        int(cheapest),
-        len(board.teleports),
-        *(coordinate for square in board.teleports for coordinate in square),
+        int(has_colours and all((short + long) % 2 for short, long in legs)),
+        1,
+        wraps[0] or _NEVER,
+        wraps[1] or _NEVER,
+    )
+    guide = in_moves._replace(cheapest=int(cheapest))
+    if len(board.pairs) == 1:
+        return Guide(*guide[:-5], 2, *board.teleports[0], *board.teleports[1])
+    # After its last crossing, a route has at least that far to go.
+    return guide._replace(
+        most=min((estimate(in_moves, *x) for x in board.teleports), default=_NEVER)
     )
 
 
@@ -49,13 +65,14 @@ def estimate(guide: Guide, row: int, column: int) -> int:
 
     def moves(from_row: int, from_column: int, to_row: int, to_column: int) -> int:
         down, across = abs(to_row - from_row), abs(to_column - from_column)
+        down, across = min(down, guide.row_period - down), min(across, guide.column_period - across)
         least = max(
             (max(down, across) + guide.longest_leg - 1) // guide.longest_leg,
             (down + across + guide.longest_sum - 1) // guide.longest_sum,
         )
         return least + ((least + down + across) & guide.alternates)
 
-    best = moves(row, column, guide.end_row, guide.end_column)
+    best = min(moves(row, column, guide.end_row, guide.end_column), guide.most)
     if guide.teleports:
         by_first = moves(row, column, guide.first_row, guide.first_column)
         by_first += moves(guide.second_row, guide.second_column, guide.end_row, guide.end_column)

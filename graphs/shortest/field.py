@@ -29,6 +29,7 @@ class Field:
     expanded: int = 0
     reached: int = NO_SQUARE  # the goal that was settled
     bound: int | None = None  # set when a limit stopped the search: no goal costs less
+    sources: NDArray[np.int32] | None = None  # where each landing's move began, if that is kept
 
     @classmethod
     def blank(
@@ -50,9 +51,10 @@ class Field:
     def route(self, budget: Budget) -> NDArray[np.int32]:
         """The squares from the start to the end, once a goal has been reached.
 
-        The searches keep no parents: a square's is any neighbour whose cost accounts for its own.
+        Without `sources`, a square's parent is any neighbour whose cost accounts for its own.
         """
-        grid, steps = self.grid, list(enumerate(self.grid.offsets.tolist()))
+        grid, sources = self.grid, None if self.sources is None else self.sources.data
+        steps = list(enumerate(grid.offsets.tolist())) if sources is None else []
         cost, weight, masks = self.cost.data, self.weight.data, grid.masks.data
         backwards = [self.goals[0]] if self.reached != self.goals[0] else []
         square = self.reached
@@ -61,10 +63,14 @@ class Field:
                 budget.check()
             backwards.append(square)
             before = cost[square] - weight[square]
+            neighbours = (
+                x
+                for k, offset in steps
+                if 0 <= (x := square - offset) < len(masks) and masks[x] >> k & 1
+            )
             source, square = next(
                 (source, landing)
-                for k, offset in steps
-                if 0 <= (source := square - offset) < len(masks) and masks[source] >> k & 1
+                for source in (neighbours if sources is None else [sources[square]])
                 for landing in self._landings(source)
                 if cost[landing] == before
             )
@@ -74,7 +80,7 @@ class Field:
 
     def _landings(self, source: int) -> tuple[int, ...]:
         """Where a piece that moves on from `source` may have landed."""
-        if source not in self.grid.teleports:
+        if source not in self.grid.twins:
             return (source,)
         twin = self.grid.twin(source)
         return (twin,) if self.forced and source != self.start else (source, twin)

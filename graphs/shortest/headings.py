@@ -1,7 +1,7 @@
-"""Distances that pay for turns, by the same sweep over a graph with a plane for each direction.
+"""Distances that pay for turns, by the same sweep over a graph with a plane for each heading.
 
-A node of plane k + 1 was entered in direction k, and goes on that way for nothing. Plane 0 is
-entered from any other at the price of a turn, and goes on in every direction.
+A node of plane k + 1 was entered with heading k, and goes on that way for nothing. Plane 0 is
+entered from any other at the price of a turn, and goes on with every heading.
 """
 
 from collections.abc import Sequence
@@ -9,22 +9,29 @@ from collections.abc import Sequence
 import numpy as np
 
 from knightboard.graphs.shortest.slices import Ints
-from knightboard.graphs.shortest.steps import LINKED, NO_MOVE, SOURCE, Arcs, Bytes, Steps
+from knightboard.graphs.shortest.steps import NO_MOVE, Arcs, Bytes, Steps, arcs_of
 from knightboard.graphs.shortest.sweep import NO_FIELD, Sweeper
 from knightboard.problems.budget import Budget
 
 MAX_MASK_BYTES = 2**24  # a knight on 780 x 780
+_MAX_LINKS = 100_000
 
 
 def fits(steps: Steps) -> bool:
-    return 3 * steps.backward.masks.size * (len(steps.grid.offsets) + 1) <= MAX_MASK_BYTES
+    planes = _planes(steps)
+    links = len(steps.links) + len(steps.extras) * planes
+    return 3 * steps.backward.masks.size * planes <= MAX_MASK_BYTES and links <= _MAX_LINKS
+
+
+def _planes(steps: Steps) -> int:
+    return int(steps.headings.max()) + 2
 
 
 class TurningSweeper(Sweeper):
     """Its arguments and results are in the nodes of `steps`. A path's first move is no turn."""
 
     def __init__(self, steps: Steps, is_open: Bytes, budget: Budget) -> None:
-        self._nodes, self._planes = steps.nodes, len(steps.grid.offsets) + 1
+        self._nodes, self._planes = steps.nodes, _planes(steps)
         super().__init__(_backward(steps), np.tile(is_open, self._planes), budget)
         self._weights, self._field = np.empty((2, self._planes, steps.nodes), np.int64)
 
@@ -50,20 +57,21 @@ class TurningSweeper(Sweeper):
 
 def _backward(steps: Steps) -> Arcs:
     """The three groups of bits: back along a plane, back into plane 0, and out of plane 0."""
-    entered, nodes, directions = steps.backward.masks, steps.nodes, len(steps.grid.offsets)
-    masks = np.zeros((directions + 1, nodes, 3, entered.shape[1]), np.uint8)
-    for k in range(directions):
-        masks[k + 1, :, :2, k // 8] = entered[:, k // 8, None] & (1 << k % 8)
+    entered, nodes, headings = steps.backward.masks, steps.nodes, _planes(steps) - 1
+    masks = np.zeros((headings + 1, nodes, 3, entered.shape[1]), np.uint8)
+    for k, heading in enumerate(steps.headings.tolist()):
+        masks[heading + 1, :, :2, k // 8] |= entered[:, k // 8, None] & (1 << k % 8)
         masks[0, :, 2, k // 8] |= 1 << k % 8
-    back = steps.backward.offsets
-    planes = nodes * np.arange(1, len(back) + 1)
+    back, planes = steps.backward.offsets, nodes * (steps.headings + 1)
     arcs = [
-        (target + planes[k], source + plane, k)
-        for source, target, direction in steps.links.tolist()
-        for k in (range(directions) if direction == NO_MOVE else [direction])
-        for plane in (0, planes[k])
+        (target + nodes * (k + 1), source + plane, k)
+        for source, target, heading in steps.links.tolist()
+        for k in (range(headings) if heading == NO_MOVE else [heading])
+        for plane in (0, nodes * (k + 1))
     ]
-    links, flags = np.array(arcs, np.int64).reshape(-1, 3), np.zeros(len(masks) * nodes, np.uint8)
-    flags[links[:, SOURCE]] = LINKED
-    offsets = np.concatenate([back, back - planes, planes])
-    return Arcs(masks.reshape(len(flags), -1), offsets, links, flags)
+    return arcs_of(
+        masks.reshape(len(masks) * nodes, -1),
+        np.concatenate([back, back - planes, planes]),
+        np.tile(steps.headings, 3),
+        np.array(arcs, np.int64).reshape(-1, 3),
+    )

@@ -10,13 +10,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from knightboard.graphs.grid import NO_SQUARE, MoveGrid
+from knightboard.graphs.grid import MoveGrid
 from knightboard.graphs.shortest.slices import Ints
+from knightboard.graphs.vectors import vectors_of
+from knightboard.kernels.integers import int64
+from knightboard.problems.budget import Budget
 
 Bytes = NDArray[np.uint8]
 
-NO_MOVE = -1  # the direction of a crossing, and the last move of a route that has made none
-SOURCE, TARGET, DIRECTION = range(3)  # the columns of a link
+NO_MOVE = -1  # the heading of a crossing, and the last move of a route that has made none
+SOURCE, TARGET, HEADING = range(3)  # the columns of a link
 LINKED, MAY_CROSS, SPECIAL = 1, 2, 4  # a node's flags; the last is for a search's own use
 
 
@@ -25,30 +28,48 @@ class Arcs(NamedTuple):
 
     masks: Bytes
     offsets: Ints
-    links: Ints  # the arcs that enter or leave a node after the squares
+    headings: Ints  # of each offset; a move that has another than the last one is a turn
+    links: Ints  # the arcs that enter or leave a node after the squares, sorted by source
     flags: Bytes
 
 
+def arcs_of(masks: Bytes, offsets: Ints, headings: Ints, links: Ints) -> Arcs:
+    flags = np.zeros(len(masks), np.uint8)
+    flags[links[:, SOURCE]] = LINKED
+    links = np.ascontiguousarray(links[np.argsort(links[:, SOURCE], kind="stable")])
+    return Arcs(masks, offsets, headings, links, flags)
+
+
+def first_link(arcs: Arcs, node: int) -> int:
+    """For kernels. A node's links run from this one up to the first of the next node."""
+    low, high = int64(0), len(arcs.links)
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if arcs.links[middle, SOURCE] < node else (low, middle)
+    return low
+
+
 class Steps:
-    def __init__(self, grid: MoveGrid, forced: bool, start: int, end: int) -> None:
+    def __init__(self, grid: MoveGrid, forced: bool, start: int, end: int, budget: Budget) -> None:
         self.grid, self.squares = grid, len(grid.cost)
-        pair = [x for x in grid.teleports if x != NO_SQUARE]
-        self.crossed = {square: self.squares + at for at, square in enumerate(pair)}
-        self.extras = np.array([*pair, *[start] * (start in pair)], np.int64)  # their squares
+        teleports = sorted(grid.twins)
+        self.crossed = {square: self.squares + at for at, square in enumerate(teleports)}
+        # The squares of the nodes after the squares.
+        self.extras = np.array([*teleports, *[start] * (start in teleports)], np.int64)
         self.nodes = self.squares + len(self.extras)
-        self.start = self.nodes - 1 if start in pair else start
+        self.start = self.nodes - 1 if start in teleports else start
         self.end, self.ends = end, self.nodes_on(end) + [self.start] * (start == end)
-        self.links = np.array(self._links(), np.int64).reshape(-1, 3)
-        width = -(-len(grid.offsets) // 8)
-        masks = np.zeros((self.nodes, width), np.uint8)
-        little = grid.masks.astype(grid.masks.dtype.newbyteorder("<"), copy=False)
-        masks[: self.squares] = little.view(np.uint8).reshape(self.squares, -1)[:, :width]
-        if forced and pair:
-            masks[pair] = 0
-        offsets = np.zeros(8 * width, np.int64)
-        offsets[: len(grid.offsets)] = grid.offsets
-        self.forward = self._arcs(masks, offsets, self.links)
-        self.backward = self._arcs(_reversed(masks, offsets), -offsets, self.links[:, [1, 0, 2]])
+        planes, offsets, headings = vectors_of(grid, budget)
+        self.offsets, self.headings = np.zeros((2, 8 * len(planes)), np.int64)
+        self.offsets[: len(offsets)], self.headings[: len(offsets)] = offsets, headings
+        self.links = self._links(planes, budget)
+        planes = np.pad(planes, ((0, 0), (0, len(self.extras))))
+        for square, twin in grid.twins.items():  # from a landing, a step to the twin is a crossing
+            is_kept = (self.offsets != twin - square) & (not forced)
+            planes[:, square] &= np.packbits(is_kept, bitorder="little")
+        entered = _reversed(planes, self.offsets, budget)
+        self.forward = self._arcs(planes, self.offsets, self.links)
+        self.backward = self._arcs(entered, -self.offsets, self.links[:, [1, 0, 2]])
 
     def nodes_on(self, square: int) -> list[int]:
         """The nodes that a step onto this square can enter."""
@@ -73,32 +94,31 @@ class Steps:
             nodes.append(self.crossed[square] if is_crossing else square)
         return np.array(nodes, np.int64)
 
-    def _links(self) -> list[tuple[int, int, int]]:
-        grid, offsets = self.grid, self.grid.offsets.tolist()
-        links = []
+    def _links(self, planes: Bytes, budget: Budget) -> Ints:
+        links = [np.empty((0, 3), np.int64)]
         for node, square in enumerate(self.extras.tolist(), self.squares):
-            moves = [k for k in range(len(offsets)) if int(grid.masks[square]) >> k & 1]
-            if node == self.start:
-                links.append((node, self.crossed[grid.twin(square)], NO_MOVE))
-            else:  # only after a crossing is a step to the twin a move
-                links.append((grid.twin(square), node, NO_MOVE))
-                moves += [k for source, k in grid.left_out if source == square]
-            links += [(node, square + offsets[k], k) for k in moves]
-        return links
+            budget.check()
+            twin = self.grid.twin(square)
+            moves = np.flatnonzero(np.unpackbits(planes[:, square], bitorder="little"))
+            if node == self.start:  # only after a crossing is a step to the twin a move
+                moves = moves[self.offsets[moves] != twin - square]
+            crossing = (node, self.crossed[twin]) if node == self.start else (twin, node)
+            columns = np.full(len(moves), node), square + self.offsets[moves], self.headings[moves]
+            links += [np.array([[*crossing, NO_MOVE]]), np.stack(columns, axis=1)]
+        return np.concatenate(links)
 
-    def _arcs(self, masks: Bytes, offsets: Ints, links: Ints) -> Arcs:
-        flags = np.zeros(self.nodes, np.uint8)
-        if len(links):
-            flags[links[:, SOURCE]] = LINKED
-            flags[self.links[self.links[:, DIRECTION] == NO_MOVE, SOURCE]] |= MAY_CROSS
-        return Arcs(masks, offsets, np.ascontiguousarray(links), flags)
+    def _arcs(self, planes: Bytes, offsets: Ints, links: Ints) -> Arcs:
+        arcs = arcs_of(np.ascontiguousarray(planes.T), offsets, self.headings, links)
+        arcs.flags[self.links[self.links[:, HEADING] == NO_MOVE, SOURCE]] |= MAY_CROSS
+        return arcs
 
 
-def _reversed(masks: Bytes, offsets: Ints) -> Bytes:
+def _reversed(planes: Bytes, offsets: Ints, budget: Budget) -> Bytes:
     """Each move's bit, at the node that it enters."""
-    entered, nodes = np.zeros_like(masks), len(masks)
+    entered, nodes = np.zeros_like(planes), planes.shape[1]
     for k, offset in enumerate(offsets.tolist()):
+        budget.check()
         if 0 < abs(offset) < nodes:
-            sources = masks[max(-offset, 0) : nodes - max(offset, 0), k // 8]
-            entered[max(offset, 0) : nodes + min(offset, 0), k // 8] |= sources & (1 << k % 8)
+            sources = planes[k // 8, max(-offset, 0) : nodes - max(offset, 0)]
+            entered[k // 8, max(offset, 0) : nodes + min(offset, 0)] |= sources & (1 << k % 8)
     return entered

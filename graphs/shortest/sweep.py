@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from knightboard.graphs.shortest.heap import ITEM, KEY, pop, push
 from knightboard.graphs.shortest.slices import Ints
-from knightboard.graphs.shortest.steps import LINKED, SOURCE, SPECIAL, TARGET, Arcs, Bytes
+from knightboard.graphs.shortest.steps import LINKED, SPECIAL, TARGET, Arcs, Bytes, first_link
 from knightboard.kernels.integers import int64, uint64
 from knightboard.kernels.jit import kernel
 from knightboard.problems.budget import Budget
@@ -99,8 +99,8 @@ def _sweep(
     if is_new:
         _begin(flags, is_open, work, sources, goals, field)
     touched, entry, level = counters[_TOUCHED], counters[_ENTRY], counters[_LEVEL]
-    last = touched + _SLICE
-    while touched < last and counters[_MISSING]:
+    left = _SLICE // arcs.masks.shape[1] + 1
+    while left > 0 and counters[_MISSING]:
         _file(work, weights, field, touched, level)
         if entry == _NONE:
             if counters[_BUCKETS] == 0:
@@ -110,7 +110,7 @@ def _sweep(
             counters[_BUCKETS] -= 1
             work.slots[level % _SLOTS, 0] = _NONE
         for _ in range(_BATCH):  # few enough that their neighbours are still in cache when filed
-            node = entries[uint64(entry)] & _LOW_HALF
+            node, left = entries[uint64(entry)] & _LOW_HALF, left - 1
             if flags[uint64(node)]:
                 if flags[node] & SPECIAL:
                     work.found[node, 0], work.found[node, 1] = level - weights[node], entry
@@ -121,7 +121,7 @@ def _sweep(
             if entry == _NONE:
                 break
     counters[_TOUCHED], counters[_ENTRY], counters[_LEVEL] = touched, entry, level
-    return bool(touched < last)
+    return bool(left > 0)
 
 
 def _begin(
@@ -153,6 +153,8 @@ def _touch_moves(arcs: Arcs, work: _Work, node: int, entry: int, touched: int) -
     branch, and only a new one moves the count on. An illegal move leads to the node itself."""
     for byte in range(arcs.masks.shape[1]):
         mask = int64(arcs.masks[uint64(node), uint64(byte)])
+        if mask == 0:
+            continue
         for k in range(8):
             target = node + (arcs.offsets[uint64(8 * byte + k)] & -(mask >> k & 1))
             work.entries[uint64(touched)] = entry << 32 | target
@@ -162,9 +164,11 @@ def _touch_moves(arcs: Arcs, work: _Work, node: int, entry: int, touched: int) -
 
 
 def _touch_links(arcs: Arcs, work: _Work, node: int, entry: int, touched: int) -> int:
-    for link in range(len(arcs.links) if arcs.flags[node] & LINKED else 0):
+    if not arcs.flags[node] & LINKED:
+        return touched
+    for link in range(first_link(arcs, node), first_link(arcs, node + 1)):
         target = arcs.links[link, TARGET]
-        if arcs.links[link, SOURCE] == node and work.fresh[target]:
+        if work.fresh[target]:
             work.entries[touched], work.fresh[target] = entry << 32 | target, 0
             touched += 1
     return touched

@@ -16,6 +16,7 @@ from knightboard.models.walks.flow import Flow
 from knightboard.models.walks.states import States, on_board, with_legs, with_order, with_turns
 from knightboard.problems.budget import Budget
 from knightboard.problems.routes.problem import ShortestPath
+from knightboard.problems.rules import periods
 from knightboard.problems.squares import Square
 from knightboard.problems.terms.constraints import Avoid, Constraint, NoRevisit, Visit
 from knightboard.problems.terms.linear import Comparison, Term
@@ -56,7 +57,7 @@ class FlowModel(Model[ShortestPath]):
             x for x in (*problem.constraints, problem.minimize) if isinstance(x, Comparison | Term)
         ]
         self._has_turns = any(Turns() in measures_in(x) for x in items)
-        states = with_turns(states) if self._has_turns else states
+        states = with_turns(states, periods(problem)) if self._has_turns else states
         for squares in dict.fromkeys(self._orders):
             states = with_order(states, problem.start, squares)
         self._waypoints = self._loose_waypoints()
@@ -128,7 +129,7 @@ class FlowModel(Model[ShortestPath]):
 
     def _turns(self) -> Expression:
         if not self._has_turns:
-            self._refine(with_turns(self._flows[-1].states))
+            self._refine(with_turns(self._flows[-1].states, periods(self.problem)))
         return self._flows[0 if self._has_turns else -1].grouped(lambda x: x.is_turn).get(True, 0)
 
     def _require_order(self, squares: Sequence[Square]) -> None:

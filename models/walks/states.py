@@ -8,9 +8,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from knightboard.graphs.network import move_graph
+from knightboard.problems import board
 from knightboard.problems.budget import Budget
 from knightboard.problems.routes.problem import ShortestPath
-from knightboard.problems.squares import Square
+from knightboard.problems.squares import Shape, Square
 from knightboard.support.errors import InputError
 
 MAX_STEPS = 1_000_000
@@ -103,8 +104,7 @@ class States:
 
 def on_board(problem: ShortestPath, avoided: Collection[Square], budget: Budget) -> States:
     """A piece on a teleport remembers whether it may cross, or must."""
-    graph, pair = move_graph(problem, budget), problem.board.teleports
-    twins = dict(zip(pair, reversed(pair), strict=True))
+    graph, twins = move_graph(problem, budget), board.twins(problem.board)
     landed = "must" if problem.teleport == "forced" else "may"
 
     def onward(label: tuple[Square, str | None]) -> Onward:
@@ -120,11 +120,12 @@ def on_board(problem: ShortestPath, avoided: Collection[Square], budget: Budget)
     return States(first, onward, lambda label: label[0] == problem.end, budget)
 
 
-def with_turns(states: States) -> States:
-    """Remember the last move's vector."""
+def with_turns(states: States, periods: Shape) -> States:
+    """Remember the last move's vector, which is the same over an edge as within the board."""
 
-    def remember(last: Square | None, step: Step) -> Onward:
-        vector = (step.there[0] - step.here[0], step.there[1] - step.here[1])
+    def remember(last: tuple[int, ...] | None, step: Step) -> Onward:
+        legs = zip(step.here, step.there, periods, strict=True)
+        vector = tuple((b - a) % period if period else b - a for a, b, period in legs)
         now = vector if step.is_move else last
         yield now, step._replace(is_turn=last not in (None, now))
 

@@ -6,13 +6,13 @@ A label is dropped if another, on the same node with the same progress, is as go
 from knightboard.graphs.shortest.heap import ITEM, KEY, pop, push
 from knightboard.graphs.shortest.slices import Ints
 from knightboard.graphs.shortest.steps import (
-    DIRECTION,
+    HEADING,
     LINKED,
     NO_MOVE,
-    SOURCE,
     TARGET,
     Arcs,
     Bytes,
+    first_link,
 )
 from knightboard.graphs.shortest.sweep import FAR
 from knightboard.kernels.integers import int64, uint64
@@ -114,6 +114,7 @@ def advance(
         if labels[label, SAME] == NONE:
             continue
         counters[EXPANDED] += 1
+        work -= len(rules.arcs.offsets) >> 4  # a rider has many gaps to pass over
         for arc in range(_degree(rules.arcs, node)):
             target, direction = _arc(rules.arcs, node, arc)
             new = counters[COUNT]
@@ -189,14 +190,14 @@ def _is_too_large(rules: Rules, labels: Ints, label: int) -> bool:
 
 
 def _degree(arcs: Arcs, node: int) -> int:
-    return len(arcs.offsets) + (len(arcs.links) if arcs.flags[node] & LINKED else 0)
+    links = first_link(arcs, node + 1) - first_link(arcs, node) if arcs.flags[node] & LINKED else 0
+    return len(arcs.offsets) + links
 
 
 def _arc(arcs: Arcs, node: int, arc: int) -> tuple[int, int]:
-    """The target and the direction of one of `_degree` arcs; the target of a gap is NONE."""
+    """The target and the heading of one of `_degree` arcs; the target of a gap is NONE."""
     if arc < len(arcs.offsets):
         is_legal = arcs.masks[node, arc >> 3] >> (arc & 7) & 1
-        return node + arcs.offsets[arc] if is_legal else NONE, arc
-    link = arc - len(arcs.offsets)
-    is_own = arcs.links[link, SOURCE] == node
-    return arcs.links[link, TARGET] if is_own else NONE, arcs.links[link, DIRECTION]
+        return node + arcs.offsets[arc] if is_legal else NONE, arcs.headings[arc]
+    link = first_link(arcs, node) + arc - len(arcs.offsets)
+    return arcs.links[link, TARGET], arcs.links[link, HEADING]

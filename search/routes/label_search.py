@@ -92,7 +92,9 @@ class LabelSearch:
         """For each place on a path: (node, bound) of every other step, then (NONE, the cost of
         ending there). The bound is FAR for those that are not there."""
         arcs = self.trip.steps.forward
-        turnings = np.full((len(path), len(arcs.offsets) + len(arcs.links) + 1, 2), FAR)
+        # The links of a node are at most its moves and a crossing.
+        most = len(arcs.offsets) + min(len(arcs.links), len(arcs.offsets) + 1)
+        turnings = np.full((len(path), most + 1, 2), FAR)
         turnings[:, -1, 0] = NONE
         kernels.follow(self.rules, self.trip.is_open, path, self.labels, turnings)
         return turnings

@@ -5,6 +5,7 @@ from itertools import chain
 
 from knightboard.graphs.grid import move_grid
 from knightboard.graphs.shortest.estimate import estimate, guide_for
+from knightboard.problems import board
 from knightboard.problems.budget import Budget, Run
 from knightboard.problems.results import Answer
 from knightboard.problems.routes.problem import ShortestPath, unreachable
@@ -38,8 +39,7 @@ def route_space(problem: ShortestPath, budget: Budget) -> Space:
     counts moves, and a route may land again on a teleport that it has left, as it sometimes must.
     """
     grid, guide = move_grid(problem, budget), guide_for(problem)
-    start, end, teleports = problem.start, problem.end, problem.board.teleports
-    twins = dict(zip(teleports, reversed(teleports), strict=True))
+    start, end, twins = problem.start, problem.end, board.twins(problem.board)
     columns, costs = grid.shape[1], grid.cost.data
     by_cost, may_stay = problem.minimize == "cost", problem.teleport == "optional"
 
@@ -63,7 +63,8 @@ def route_space(problem: ShortestPath, budget: Budget) -> Space:
 
     def priority(square: Square) -> float:
         """The estimate is flat over wide areas; straight distance to the end breaks its ties."""
-        away = abs(square[0] - end[0]) + abs(square[1] - end[1])
+        down, across = abs(square[0] - end[0]), abs(square[1] - end[1])
+        away = min(down, guide.row_period - down) + min(across, guide.column_period - across)
         return estimate(guide, *square) + away / (away + 1)
 
     return Space(

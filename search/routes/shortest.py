@@ -7,6 +7,7 @@ from knightboard.graphs.shortest.field import Field
 from knightboard.problems.budget import OutOfTime, Run
 from knightboard.problems.results import Answer
 from knightboard.problems.routes.problem import ShortestPath, measure, unreachable
+from knightboard.problems.rules import geometry_of
 from knightboard.support.clock import off_clock
 
 
@@ -19,7 +20,7 @@ def dijkstra(problem: ShortestPath, run: Run) -> Answer:
 
 
 def astar(problem: ShortestPath, run: Run) -> Answer:
-    if _needs_engine(run):
+    if _needs_engine(run) or geometry_of(problem):
         return _on_engine(problem, run)
     with off_clock():
         from knightboard.graphs.shortest.astar import settle_by_heap

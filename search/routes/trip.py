@@ -43,7 +43,7 @@ class Trip:
         assert tables.objective is not None
         grid = move_grid(problem, budget)
         self.start, end = grid.index(problem.start), grid.index(problem.end)
-        self.steps = steps = Steps(grid, problem.teleport == "forced", self.start, end)
+        self.steps = steps = Steps(grid, problem.teleport == "forced", self.start, end, budget)
         self.is_open = self._open_nodes()
         self.weights = np.empty((1 + len(tables.limits), steps.nodes), np.int64)
         limits = [Limit(tables.objective, -UNBOUNDED, UNBOUNDED), *tables.limits]
@@ -107,6 +107,7 @@ class Trip:
     def turns(self, path: Ints) -> int:
         squares = self.steps.route(path)
         moves = (squares[1:] - squares[:-1])[path[1:] < self.steps.squares]
+        moves = np.where(self.steps.grid.periods, moves % self.steps.grid.shape, moves)
         return int((moves[1:] != moves[:-1]).any(axis=1).sum())
 
     def images(self, squares: Ints) -> list[Ints]:
@@ -181,9 +182,11 @@ class Trip:
         steps = self.steps
         if self.problem.barrier == "long-first":
             return False
-        pair = [weights[[square, node]].tolist() for square, node in steps.crossed.items()]
+        ways = {square: weights[[square, node]].tolist() for square, node in steps.crossed.items()}
         is_on_teleport = {*steps.squares_of(points).tolist(), steps.end} & steps.crossed.keys()
-        is_lopsided = pair[:1] != pair[1:] or (steps.crossed and self.tables.symmetries)
+        is_lopsided = any(
+            ways[a] != ways[b] or self.tables.symmetries for a, b in steps.grid.twins.items()
+        )
         return not (is_on_teleport or is_lopsided)
 
     def _outermost_first(self, squares: list[int], places: bool = False) -> list[int]:

@@ -2,23 +2,14 @@
 
 from functools import partial
 
-from knightboard.problems.routes.problem import ShortestPath
 from knightboard.problems.terms.constraints import Avoid, Visit
 from knightboard.problems.terms.measures import Cost, Moves, On
-from knightboard.solvers.board_limits import MAX_WAYPOINTS, too_large_for_cpsat, up_to_moves
-from knightboard.solvers.entry import ENUMERATES, Catalogue, Code, Solver
+from knightboard.solvers.board_limits import too_large_for_cpsat, up_to_moves
+from knightboard.solvers.entry import ANY_GEOMETRY, ENUMERATES, Catalogue, Code, Solver
+from knightboard.solvers.path import limits
 from knightboard.solvers.takes import EVERYTHING, LANGUAGE, Takes
 
 SOLVERS = Catalogue()
-
-
-def _beyond_insertion(problem: ShortestPath) -> str | None:
-    visits = [x for x in problem.constraints if isinstance(x, Visit)]
-    if any(x.ordered and len(x.squares) > 1 for x in visits):
-        return "takes waypoints in any order only"
-    if len({square for x in visits for square in x.squares}) > MAX_WAYPOINTS:
-        return f"takes up to {MAX_WAYPOINTS:,} waypoints"
-    return None if visits else "orders waypoints, and this problem has none"
 
 
 @SOLVERS.add(
@@ -26,8 +17,10 @@ def _beyond_insertion(problem: ShortestPath) -> str | None:
         "auto",
         "Dijkstra's search, compiled only where that pays; with constraints, labels or ordering",
         exact=True,
+        geometry=ANY_GEOMETRY,
         jobs=ENUMERATES,
         searches=True,
+        refuses=limits.beyond_auto,
         takes=LANGUAGE,
         filters=True,
     )
@@ -44,7 +37,9 @@ def _auto() -> Code:
         "labels",
         "A* over the square and the amounts used, with dominance and Lagrangian bounds",
         exact=True,
+        geometry=ANY_GEOMETRY,
         jobs=ENUMERATES,
+        refuses=limits.beyond_labels,
         takes=LANGUAGE,
         filters=True,
     )
@@ -60,9 +55,10 @@ def _labels() -> Code:
         "insertion",
         "waypoints by farthest insertion, then 2-opt and Or-opt with random kicks",
         exact=False,
+        geometry=ANY_GEOMETRY,
         seeded=True,
         takes=Takes((Visit, Avoid), objective=(Cost, Moves, On)),
-        refuses=_beyond_insertion,
+        refuses=limits.beyond_insertion,
     )
 )
 def _insertion() -> Code:
@@ -71,7 +67,11 @@ def _insertion() -> Code:
     return Code(insertion.solve)
 
 
-@SOLVERS.add(Solver("dijkstra", "Dijkstra's search, compiled, in linear time", exact=True))
+@SOLVERS.add(
+    Solver(
+        "dijkstra", "Dijkstra's search, compiled, in linear time", exact=True, geometry=ANY_GEOMETRY
+    )
+)
 def _dijkstra() -> Code:
     from knightboard.search.routes import shortest
 
@@ -81,9 +81,11 @@ def _dijkstra() -> Code:
 @SOLVERS.add(
     Solver(
         "astar",
-        "A*, compiled, with an estimate that knows the teleports",
+        "A*, with an estimate that knows the teleports; compiled for a leaper on a flat board",
         exact=True,
+        geometry=ANY_GEOMETRY,
         searches=True,
+        refuses=limits.beyond_engine,
     )
 )
 def _astar() -> Code:
@@ -97,7 +99,9 @@ def _astar() -> Code:
         "bfs",
         "breadth-first search: the fewest moves, whatever they cost",
         exact=False,
+        geometry=ANY_GEOMETRY,
         searches=True,
+        refuses=limits.beyond_engine,
     )
 )
 def _bfs() -> Code:
@@ -106,7 +110,16 @@ def _bfs() -> Code:
     return Code(routes.bfs)
 
 
-@SOLVERS.add(Solver("dfs", "depth-first search: any route", exact=False, searches=True))
+@SOLVERS.add(
+    Solver(
+        "dfs",
+        "depth-first search: any route",
+        exact=False,
+        geometry=ANY_GEOMETRY,
+        searches=True,
+        refuses=limits.beyond_engine,
+    )
+)
 def _dfs() -> Code:
     from knightboard.search.routes import on_engine as routes
 
@@ -114,7 +127,14 @@ def _dfs() -> Code:
 
 
 @SOLVERS.add(
-    Solver("bestfirst", "greedy best-first search, towards the end", exact=False, searches=True)
+    Solver(
+        "bestfirst",
+        "greedy best-first search, towards the end",
+        exact=False,
+        geometry=ANY_GEOMETRY,
+        searches=True,
+        refuses=limits.beyond_engine,
+    )
 )
 def _bestfirst() -> Code:
     from knightboard.search.routes import on_engine as routes
@@ -127,6 +147,7 @@ def _bestfirst() -> Code:
         "networkx",
         "baseline: networkx's Dijkstra search on the board's graph",
         exact=True,
+        geometry=ANY_GEOMETRY,
         refuses=up_to_moves(300_000),
     )
 )
@@ -141,6 +162,7 @@ def _networkx() -> Code:
         "cpsat",
         "baseline: a CP-SAT circuit, or with constraints a flow",
         exact=True,
+        geometry=ANY_GEOMETRY,
         jobs=(*ENUMERATES, "model"),
         seeded=True,
         takes=EVERYTHING,

@@ -9,8 +9,8 @@ from knightboard.problems.results import Answer
 from knightboard.problems.routes.problem import ShortestPath
 from knightboard.search.routes import constrained
 from knightboard.search.routes.constrained import RouteSearch
-from knightboard.solvers.board_limits import MAX_WAYPOINTS
 from knightboard.solvers.entry import Solver
+from knightboard.solvers.path.limits import beyond_ordering
 from knightboard.solvers.path.ordering import order_waypoints
 
 # Slices of label setting, of a few milliseconds each, before CP-SAT has its turn.
@@ -20,7 +20,9 @@ _WHERE_LABELS_ARE_WEAK, _ELSEWHERE = 400, 4000
 def _prepared(problem: ShortestPath, run: Run) -> RouteSearch:
     """A label search that knows the best order of its waypoints, even if they are many."""
     search = constrained.prepared(problem, run)
-    if not search.trip.errands.are_all_known and 0 < len(search.trip.waypoints) <= MAX_WAYPOINTS:
+    trip = search.trip
+    waypoints = list(map(trip.steps.grid.square, trip.waypoints))
+    if waypoints and not (trip.errands.are_all_known or beyond_ordering(problem, waypoints)):
         with suppress(OutOfTime):
             order_waypoints(search, run)
     return search
@@ -36,11 +38,13 @@ def solve(problem: ShortestPath, run: Run, cpsat: Solver) -> Answer:
     native = search.answer()
     if search.bound >= search.cost or run.budget.expired():
         return native
+    by_model = cpsat.code().solve
+    assert by_model is not None
+    from knightboard.models.walks.states import TooLarge
+
     try:
-        by_model = cpsat.code().solve
-        assert by_model is not None
         modelled = by_model(problem, replace(run.part(run.budget.remaining() * 0.7), trace=None))
-    except OutOfTime:
+    except (OutOfTime, TooLarge):
         modelled = Answer()
     if modelled.status == "infeasible":
         return modelled

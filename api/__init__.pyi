@@ -10,6 +10,7 @@ from .graphs.network import graph as graph
 from .graphs.network import route as route
 from .graphs.shortest.distances import distances as distances
 from .problems.board import Board as Board
+from .problems.certificates.checking import check_certificate as check_certificate
 from .problems.judge import check as check
 from .problems.judge import value as value
 from .problems.klondike.problem import Klondike as Klondike
@@ -34,6 +35,7 @@ from .problems.verdict import Verdict as Verdict
 from .reports.plots import plot as plot
 from .reports.search_graph.writing import write_graph as write_graph
 from .solvers.catalogue import list_solvers as list_solvers
+from .solvers.certificates.certify import certify as certify
 from .solvers.counting import best as best
 from .solvers.counting import count as count
 from .solvers.counting import solutions as solutions

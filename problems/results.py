@@ -85,6 +85,7 @@ class Result:
     """A checked answer. It is truthy if it has a solution.
 
     If it is `edited`, the status, bound, reason and trace are of that model, not of `problem`.
+    `certify` fills `certificate`, or says in `uncertified` why there is none.
     """
 
     problem: Problem
@@ -100,6 +101,9 @@ class Result:
     trace: list[TracePoint] | None = field(default=None, repr=False)
     graph: nx.DiGraph | None = field(default=None, repr=False, compare=False)
     edited: Edited | None = field(default=None, repr=False)
+    # These defaults stand on the class, for pickles that are older than they are.
+    certificate: dict[str, Any] | None = field(default=None, repr=False)
+    uncertified: str | None = field(default=None, repr=False, compare=False)
 
     def __bool__(self) -> bool:
         return self.solution is not None
@@ -109,9 +113,10 @@ class Result:
         return f"{type(self).__name__}({', '.join(f'{x}={getattr(self, x)!r}' for x in names)})"
 
     def to_dict(self) -> dict[str, Any]:
-        """The stored form. It has `trace` and `edited` only if set, and never the graph."""
+        """The stored form. It has `trace`, `edited` and `certificate` only if set, and no graph."""
         stored = _stored(self, _RESULT_KEYS + (("trace",) if self.trace is not None else ()))
-        return stored | ({"edited": dict(vars(self.edited))} if self.edited else {})
+        stored |= {"edited": dict(vars(self.edited))} if self.edited else {}
+        return stored | ({} if self.certificate is None else {"certificate": self.certificate})
 
     def to_json(self) -> str:
         if not isinstance(self.solution, Packed):
@@ -120,7 +125,10 @@ class Result:
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Result:
-        """The result that `to_dict` stored. Its solution is checked again."""
+        """The result that `to_dict` stored. Its solution is checked again.
+
+        Its certificate is not: that is for `check_certificate`.
+        """
         data = table(require_format(data, "the result"), "the result", _RESULT_KEYS, _EXTRA_KEYS)
         values = {key: data[key] for key in _RESULT_KEYS}
         problem = values["problem"] = problem_from_dict(data["problem"])
@@ -135,7 +143,7 @@ class Result:
         except TypeError:
             raise InputError("a trace is a list of [seconds, objective, bound]") from None
         edited = Edited.from_dict(data["edited"]) if "edited" in data else None
-        return cls(**values, trace=trace, edited=edited)
+        return cls(**values, trace=trace, edited=edited, certificate=data.get("certificate"))
 
     @classmethod
     def from_json(cls, text: str) -> Result:
@@ -173,7 +181,7 @@ class Count:
 _HEAD, _TAIL = ("problem", "solver", "seed"), ("reason", "seconds", "stats")
 _RESULT_KEYS = (*_HEAD, "status", "objective", "bound", "solution", *_TAIL)
 _COUNT_KEYS = (*_HEAD, "count", "complete", "unique", *_TAIL)
-_EXTRA_KEYS = ("format", "trace", "edited")
+_EXTRA_KEYS = ("format", "trace", "edited", "certificate")
 
 
 def _stored(result: Result | Count, keys: tuple[str, ...]) -> dict[str, Any]:

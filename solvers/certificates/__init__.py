@@ -1,0 +1,1 @@
+"""Finding certificates. Nothing here is trusted: the checkers in `problems/` have the last word."""

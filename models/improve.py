@@ -6,6 +6,7 @@ from typing import Any
 from ortools.sat.python import cp_model
 
 from knightboard.models.base import Model
+from knightboard.models.placements import PlacementModel
 from knightboard.models.queens import QueensModel
 from knightboard.models.routes import LongestModel, path_model
 from knightboard.models.tours import TourModel
@@ -21,6 +22,8 @@ _MODELS: dict[str, Any] = {
     "longest": LongestModel,
     "tour": TourModel,
     "queens": QueensModel,
+    "pack": PlacementModel,
+    "cover": PlacementModel,
 }
 
 

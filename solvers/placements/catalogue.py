@@ -1,21 +1,55 @@
 """The solvers of `pack` and `cover`. None sees `unique`: `counting.py` sorts the classes."""
 
-from knightboard.problems.pieces import leaps
-from knightboard.problems.placements.problem import Placement
-from knightboard.solvers.entry import ANY_GEOMETRY, ENUMERATES, Catalogue, Code, Solver
-from knightboard.solvers.takes import EVERYTHING
+from collections.abc import Callable
+from dataclasses import replace
+
+from knightboard.problems.terms.constraints import Avoid, NoRevisit, Symmetric, Visit
+from knightboard.solvers.entry import ANY_GEOMETRY, ENUMERATES, Catalogue, Code, Option, Solver
+from knightboard.solvers.placements import limits
+from knightboard.solvers.takes import EVERYTHING, LANGUAGE, Takes
 
 PACK, COVER = Catalogue(), Catalogue()
 
-_MOST_MODELLED = 90_000
+
+def _add(solver: Solver, *catalogues: Catalogue) -> Callable[[Callable[[], Code]], None]:
+    """To both kinds, unless one is named. Every solver here takes every piece and board."""
+
+    def enter(code: Callable[[], Code]) -> None:
+        for catalogue in catalogues or (PACK, COVER):
+            catalogue.add(replace(solver, geometry=ANY_GEOMETRY))(code)
+
+    return enter
 
 
-def too_large_to_model(problem: Placement) -> str | None:
-    """A rider's model has a constraint for each line, so only leaps make it larger."""
-    limit = _MOST_MODELLED // max(len(leaps(problem.piece)), 1)
-    return f"takes boards of up to {limit:,} squares" if problem.board.costs.size > limit else None
+@_add(
+    Solver(
+        "auto",
+        "a matching or local search, true bounds, then a complete search of the gap",
+        exact=True,
+        jobs=ENUMERATES,
+        seeded=True,
+        takes=LANGUAGE,
+        filters=True,
+        refuses=limits.too_large_for_all,
+    )
+)
+def _auto() -> Code:
+    from knightboard.solvers.placements import auto
+
+    return Code(auto.solve, auto.count, auto.solutions)
 
 
+@_add(
+    Solver(
+        "cpsat",
+        "baseline: a CP-SAT model with a constraint for each line or clique",
+        exact=True,
+        jobs=(*ENUMERATES, "model"),
+        seeded=True,
+        takes=EVERYTHING,
+        refuses=limits.too_large_to_model,
+    )
+)
 def _cpsat() -> Code:
     from knightboard.models import placements
 
@@ -24,20 +58,66 @@ def _cpsat() -> Code:
     )
 
 
-for _catalogue in (PACK, COVER):
-    for _name, _about in (
-        ("auto", "CP-SAT"),
-        ("cpsat", "baseline: a CP-SAT model with a constraint for each line or clique"),
-    ):
-        _catalogue.add(
-            Solver(
-                _name,
-                _about,
-                exact=True,
-                jobs=(*ENUMERATES, "model"),
-                seeded=True,
-                takes=EVERYTHING,
-                geometry=ANY_GEOMETRY,
-                refuses=too_large_to_model,
-            )
-        )(_cpsat)
+@_add(
+    Solver(
+        "backtracking",
+        "branch and bound on bit sets",
+        exact=True,
+        jobs=ENUMERATES,
+        takes=LANGUAGE,
+        filters=True,
+        refuses=limits.too_large_to_search,
+    )
+)
+def _backtracking() -> Code:
+    from knightboard.solvers.placements import native
+
+    return Code(native.stage(native.backtracking), native.count, native.solutions)
+
+
+@_add(
+    Solver(
+        "matching",
+        "the most rooks, bishops or two-colour leapers, in polynomial time",
+        exact=True,
+        takes=Takes((Visit, Avoid)),
+        refuses=limits.no_matching,
+    ),
+    PACK,
+)
+def _matching() -> Code:
+    from knightboard.solvers.placements import native
+
+    return Code(native.stage(native.matching))
+
+
+@_add(
+    Solver(
+        "local-search",
+        "swaps one piece at a time, and weights the rules that stay broken",
+        exact=False,
+        seeded=True,
+        options=(Option("patience", int, None, "flips in a row that may find nothing", least=1),),
+        takes=LANGUAGE,
+        refuses=limits.too_large_for_arrays,
+    )
+)
+def _local_search() -> Code:
+    from knightboard.solvers.placements import native
+
+    return Code(native.stage(native.local_search))
+
+
+@_add(
+    Solver(
+        "greedy",
+        "the best next piece, again and again",
+        exact=False,
+        takes=Takes((Visit, Avoid, Symmetric, NoRevisit), objective=LANGUAGE.objective),
+        refuses=limits.too_large_for_arrays,
+    )
+)
+def _greedy() -> Code:
+    from knightboard.solvers.placements import native
+
+    return Code(native.stage(native.greedy))

@@ -1,0 +1,128 @@
+"""Walks that take turns: one over all squares, and others that keep to a class of them.
+
+The best coverings by queens mostly stand on one colour, or on every other row and column. A walk
+that keeps to such a class finds them far sooner. All walks aim below the best that any has found.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count, product
+
+import numpy as np
+
+from knightboard.graphs.placements.attacks import Mask
+from knightboard.graphs.placements.program import Impossible, Program, program_of
+from knightboard.heuristics.placements.greedy import greedy, position_with
+from knightboard.heuristics.placements.position import (
+    BROKEN,
+    FLIPS,
+    Position,
+    empty_position,
+    rows_of,
+)
+from knightboard.heuristics.placements.weighting import MOST_SAMPLED, walk
+from knightboard.kernels import rng
+from knightboard.search.placements.incumbent import Incumbent
+
+_SLICE, _WORK_OF_A_CANDIDATE = 2_000_000, 5_000
+_FLIPS_OF_A_CANDIDATE = 120  # in the shortest run between two restarts
+_LARGEST_RESTARTED = 20_000  # beyond it, a fresh start never catches up
+
+
+class Walk:
+    """A greedy start, and then `walk`. It starts afresh when a run has long found nothing."""
+
+    def __init__(self, best: Incumbent, program: Program) -> None:
+        self._best, self._program, self._rows = best, program, rows_of(program)
+        rows, size = self._rows, np.abs(program.cost)
+        self._least = int(size[size > 0].min()) if size.any() else 0
+        room = [_longest(rows.groups.first, rows.coverers.first)]
+        room.append(_longest(rows.cliques.first, rows.members.first))
+        self._options = np.zeros(max(room) + MOST_SAMPLED + 1, np.uint32)
+        self._found = np.zeros(len(size), np.uint8)
+        self._lengths = (x * _FLIPS_OF_A_CANDIDATE * len(size) for x in _luby())
+        self._start(greedy(rows, best.run.budget))
+        if not self._at.counts[BROKEN]:
+            best.offer(program.placement(np.flatnonzero(self._at.chosen)))
+
+    def _start(self, at: Position) -> None:
+        self._at, self._length = at, next(self._lengths)
+        self._restart_at = int(at.counts[FLIPS]) + self._length
+
+    def adopt(self) -> None:
+        """Go on from the best solution. The program must have all its candidates."""
+        holds = np.bincount(self._best.squares, minlength=self._program.squares.shape[1])  # type: ignore[arg-type]
+        chosen = np.flatnonzero(self._program.squares @ holds)
+        self._start(position_with(self._rows, chosen, self._best.run.budget))
+
+    def turn(self, state: rng.State) -> int:
+        """Walk for a moment. Returns the number of flips, or 1 if there were none."""
+        best, program, at = self._best, self._program, self._at
+        before, ceiling = int(at.counts[FLIPS]), best.ceiling - program.constant
+        work = min(_SLICE, _WORK_OF_A_CANDIDATE * len(program.cost) + 1)
+        floor = best.floor - program.constant
+        reached = walk(
+            self._rows, at, state, self._options, self._found, ceiling, floor, self._least, work
+        )
+        if reached < ceiling:
+            best.offer(program.placement(np.flatnonzero(self._found)))
+            self._restart_at = int(at.counts[FLIPS]) + self._length
+        elif at.counts[FLIPS] > self._restart_at and len(program.cost) <= _LARGEST_RESTARTED:
+            self._start(empty_position(self._rows))
+        return max(int(at.counts[FLIPS]) - before, 1)
+
+
+class Portfolio:
+    def __init__(self, best: Incumbent) -> None:
+        self._best, self._state = best, rng.state(best.run.seed)
+        self._main = Walk(best, best.program)
+        self._turns = self._rota()
+        self._idle = 0  # the flips since the last improvement
+
+    def go(self, patience: float, flips: float = np.inf, until: float = np.inf) -> None:
+        """Until `patience` flips in a row find nothing, or for so many `flips`, or to a time."""
+        best, clock = self._best, self._best.run.budget.elapsed
+        while flips > 0 and self._idle < patience and clock() < until and not best.is_over():
+            ceiling = best.ceiling
+            done = next(self._turns).turn(self._state)
+            flips, self._idle = flips - done, 0 if best.ceiling < ceiling else self._idle + done
+            best.stats["flips"] = best.stats.get("flips", 0) + done
+
+    def _rota(self) -> Iterator[Walk]:
+        """The main walk has one turn in four or more. The others are made when their turn comes."""
+        best, others = self._best, []
+        yield self._main
+        for allowed in _classes(best):
+            demands = best.demands._replace(forbidden=best.demands.forbidden | ~allowed)
+            ceiling = best.ceiling
+            with suppress(Impossible):
+                program = program_of(best.attacks, demands, best.run.budget)
+                if 0 < len(program.cost) < len(best.program.cost):
+                    others.append(Walk(best, program))
+                    yield others[-1]
+            if best.ceiling < ceiling:
+                self._main.adopt()
+        for turn in count():
+            yield (
+                others[(turn - turn // 4) % len(others)] if others and turn % 4 < 3 else self._main
+            )
+
+
+def _classes(best: Incumbent) -> Iterator[Mask]:
+    """Classes of squares that good solutions often keep to."""
+    row, column = np.indices(best.demands.shape).reshape(2, -1) % 2
+    rides_both_ways = len(best.attacks.lines) == 4
+    if best.demands.covers and rides_both_ways:
+        yield from ((row == a) & (column == b) for a, b in product((0, 1), repeat=2))
+        yield from (row ^ column == colour for colour in (0, 1))
+
+
+def _longest(outer: np.ndarray, inner: np.ndarray) -> int:
+    """At least the most items in a list of lists, from where the lists of each level begin."""
+    return int(np.diff(outer).max(initial=0)) * int(np.diff(inner).max(initial=0))
+
+
+def _luby() -> Iterator[int]:
+    """1, 1, 2, 1, 1, 2, 4, ...: run lengths that suit any spread of solving times."""
+    for run in count(1):
+        yield from (2**k for k in range((run & -run).bit_length()))

@@ -49,7 +49,12 @@ _PUZZLE_FLAGS = {
     "wrap": _value(
         "--wrap", "EDGES", "Join edges: none (default), columns (left and right), rows or both."
     ),
-    "pairs": _value("--pair", "R,C:R,C", "Two teleports that are twins. Repeatable.", list[str]),
+    "pairs": _value(
+        "--pair",
+        "R,C:R,C",
+        "Two teleports that are twins. Repeatable. Generators also take a number of pairs.",
+        list[str],
+    ),
     "costs": _value(
         "--cost", "L=4", "Change a letter's cost, or add a letter. Repeatable.", list[str]
     ),

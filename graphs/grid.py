@@ -80,12 +80,24 @@ class MoveGrid:
         if self.is_plain:
             return (index + offset for bit, offset in self._bits if mask & bit)
         found = [self._beyond(index, x) for k, x in enumerate(self.directions) if mask >> k & 1]
-        free, cost = self.free.data, self.cost.data
+        found += [square for step in self.lines for square in self._line(index, step)]
+        cost, twin = self.cost.data, self.twin(index)
+        return (x for x in dict.fromkeys(found) if cost[x] and x != twin)
+
+    def vector(self, source: int, target: int) -> Square:
+        """How far down and to the right a legal move goes, by its shortest way."""
+        mask = int(self.masks[source])
+        ways = [x for k, x in enumerate(self.directions) if mask >> k & 1]
+        ways = [x for x in ways if self._beyond(source, x) == target]
         for step in self.lines:
-            square = index
-            while (square := self._beyond(square, step)) not in (NO_SQUARE, index) and free[square]:
-                found.append(square)
-        return (x for x in dict.fromkeys(found) if cost[x] and x != self.twin(index))
+            passed = enumerate(self._line(source, step), 1)
+            ways += [(k * step[0], k * step[1]) for k, square in passed if square == target]
+        return min(ways, key=lambda way: abs(way[0]) + abs(way[1]))
+
+    def _line(self, index: int, step: Square) -> Iterator[int]:
+        square, free = index, self.free.data
+        while (square := self._beyond(square, step)) not in (NO_SQUARE, index) and free[square]:
+            yield square
 
     def _beyond(self, index: int, step: Square) -> int:
         height, width = self.shape

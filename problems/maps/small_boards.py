@@ -1,14 +1,16 @@
 """Small boards for cross-checks: making awkward ones, and making them simpler."""
 
-from collections.abc import Iterator, Mapping
-from itertools import combinations, product
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, combinations, product
 from math import dist
 from random import Random
 from typing import Any, TypeVar
 
 from knightboard.problems.board import Board
 from knightboard.problems.squares import Relocate, Square
+from knightboard.problems.teleports import MAX_PAIRS, Pair, as_pairs
 from knightboard.problems.terrain import BARRIER, PLAIN, ROCK, TELEPORT, letter_costs
+from knightboard.support.values import whole
 
 T = TypeVar("T")
 
@@ -47,6 +49,24 @@ def awkward_board(random: Random, size: int, costs: Mapping[str, int] | None = N
     return Board.parse("\n".join(map("".join, grid)), costs=costs)
 
 
+def with_pairs(random: Random, board: Board, wanted: Any) -> Board:
+    """The board with the pairs of teleports that the setting `pairs` asks of a generator.
+
+    A number asks for that many, or as many as fit: the board's own, and more on its open squares.
+    """
+    if wanted is None:
+        return board
+    number = wanted[0] if isinstance(wanted, list | tuple) and len(wanted) == 1 else wanted
+    if isinstance(number, str) and number.strip().isdecimal() and len(number) < 20:
+        number = int(number)
+    if not isinstance(number, int):
+        return _with_pairs(board, as_pairs(wanted, board.shape))
+    pairs = list(board.pairs[: whole(number, "the number of pairs", 0, MAX_PAIRS)])
+    free = [x for x in open_squares(board) if x not in board.teleports]
+    chosen = random.sample(free, 2 * min(number - len(pairs), len(free) // 2))
+    return _with_pairs(board, pairs + list(zip(chosen[::2], chosen[1::2], strict=True)))
+
+
 def open_squares(board: Board) -> list[Square]:
     rows, columns = board.costs.nonzero()
     return list(zip(rows.tolist(), columns.tolist(), strict=True))
@@ -59,19 +79,19 @@ def simpler_boards(board: Board) -> Iterator[tuple[Board, Relocate]]:
         length = board.shape[axis]
         for count in sorted({length // 2, 2, 1}, reverse=True):
             for first in range(length - count + 1) if 0 < count < length else ():
-                yield _without_lines(stored, axis, range(first, first + count))
+                yield _without_lines(board, axis, range(first, first + count))
     letters = {(r, c): x for r, row in enumerate(stored["rows"]) for c, x in enumerate(row)}
     marked = [square for square, letter in letters.items() if letter not in (PLAIN, TELEPORT)]
     groups = [[s for s in marked if letters[s] == x] for x in sorted({letters[s] for s in marked})]
-    for group in [list(board.teleports), *groups, *([square] for square in marked)]:
-        if group:
-            yield _relettered(stored, dict.fromkeys(group, PLAIN)), stay
+    yield from ((_with_pairs(board, pairs), stay) for pairs in fewer(board.pairs))
+    for group in [*groups, *([square] for square in marked)]:
+        yield _relettered(board, dict.fromkeys(group, PLAIN), board.pairs), stay
     for square in marked:
         if letters[square] in _MILDER and not isinstance(stored["costs"], list):
-            yield _relettered(stored, {square: _MILDER[letters[square]]}), stay
+            yield _relettered(board, {square: _MILDER[letters[square]]}, board.pairs), stay
     for teleport in board.teleports:
         for square in (s for s in letters if s < teleport and letters[s] == PLAIN):
-            yield _relettered(stored, {teleport: PLAIN, square: TELEPORT}), stay
+            yield _with_pairs(board, _moved(board.pairs, _placed({teleport: square}, stay))), stay
 
 
 def repacked(board: Board, ends: list[Square]) -> Iterator[tuple[Board, list[Square], Relocate]]:
@@ -81,11 +101,11 @@ def repacked(board: Board, ends: list[Square]) -> Iterator[tuple[Board, list[Squ
     then one or two of them go elsewhere; two only by a step each.
     """
     marks = list(dict.fromkeys([*ends, *board.teleports]))
-    bare = _relettered(board.to_dict(), dict.fromkeys(board.teleports, PLAIN)).to_dict()
+    bare = _with_pairs(board, ())
     edges = [(axis, x) for axis, side in enumerate(board.shape) if side > 1 for x in (0, side - 1)]
     for axis, line in edges:
         cropped, relocate = _without_lines(bare, axis, range(line, line + 1))
-        stored, squares = cropped.to_dict(), open_squares(cropped)
+        squares = open_squares(cropped)
         last = cropped.shape[0] - 1, cropped.shape[1] - 1
         home = {x: relocate(x) or (min(x[0], last[0]), min(x[1], last[1])) for x in marks}
         near = {x: [s for s in squares if dist(s, home[x]) == 1] for x in marks}
@@ -95,12 +115,9 @@ def repacked(board: Board, ends: list[Square]) -> Iterator[tuple[Board, list[Squ
         ]
         for places in (home | change for change in changes):
             if len(set(places.values()) & set(squares)) == len(marks):
-                twins = {places[x]: TELEPORT for x in board.teleports}
-                yield (
-                    _relettered(stored, twins),
-                    [places[x] for x in ends],
-                    _placed(places, relocate),
-                )
+                placed = _placed(places, relocate)
+                packed = _with_pairs(cropped, _moved(board.pairs, placed))
+                yield packed, [places[x] for x in ends], placed
 
 
 def _placed(places: Mapping[Square, Square], relocate: Relocate) -> Relocate:
@@ -120,7 +137,7 @@ def stay(square: Square) -> Square:
     return square
 
 
-def _without_lines(stored: dict[str, Any], axis: int, gone: range) -> tuple[Board, Relocate]:
+def _without_lines(board: Board, axis: int, gone: range) -> tuple[Board, Relocate]:
     def cut(grid: list[Any]) -> list[Any]:
         if axis == 0:
             return grid[: gone.start] + grid[gone.stop :]
@@ -132,18 +149,34 @@ def _without_lines(stored: dict[str, Any], axis: int, gone: range) -> tuple[Boar
         shift = len(gone) if square[axis] >= gone.stop else 0
         return (square[0] - shift, square[1]) if axis == 0 else (square[0], square[1] - shift)
 
-    rows, costs = cut(stored["rows"]), stored["costs"]
-    if "".join(rows).count(TELEPORT) == 1:
-        rows = [row.replace(TELEPORT, PLAIN) for row in rows]
-    costs = cut(costs) if isinstance(costs, list) else costs
-    return Board.from_dict({"rows": rows, "costs": costs}), relocate
+    stored, pairs = board.to_dict(), _moved(board.pairs, relocate)
+    rows = [list(row.replace(TELEPORT, PLAIN)) for row in cut(stored["rows"])]
+    for row, column in chain(*pairs):
+        rows[row][column] = TELEPORT
+    costs = cut(stored["costs"]) if isinstance(stored["costs"], list) else stored["costs"]
+    return _board(rows, costs, pairs), relocate
 
 
-def _relettered(stored: dict[str, Any], changes: dict[Square, str]) -> Board:
+def _moved(pairs: Sequence[Pair], relocate: Relocate) -> list[Pair]:
+    """A pair that loses one square is lost whole."""
+    return [(a, b) for a, b in (map(relocate, pair) for pair in pairs) if a and b]
+
+
+def _with_pairs(board: Board, pairs: Sequence[Pair]) -> Board:
+    old, new = set(board.teleports), set(chain(*pairs))
+    changes = dict.fromkeys(old - new, PLAIN) | dict.fromkeys(new - old, TELEPORT)
+    return _relettered(board, changes, pairs)
+
+
+def _relettered(board: Board, changes: Mapping[Square, str], pairs: Sequence[Pair]) -> Board:
+    stored = board.to_dict()
     rows, costs = [list(row) for row in stored["rows"]], stored["costs"]
-    costs = [list(row) for row in costs] if isinstance(costs, list) else costs
     for (row, column), letter in changes.items():
         rows[row][column] = letter
         if isinstance(costs, list):
             costs[row][column] = 1
-    return Board.from_dict({"rows": ["".join(row) for row in rows], "costs": costs})
+    return _board(rows, costs, pairs)
+
+
+def _board(rows: list[list[str]], costs: Any, pairs: Sequence[Pair]) -> Board:
+    return Board.from_dict({"rows": list(map("".join, rows)), "costs": costs, "teleports": pairs})

@@ -12,6 +12,7 @@ from knightboard.problems.maps.small_boards import (
     repacked,
     simpler_boards,
     stay,
+    with_pairs,
 )
 from knightboard.problems.packed import as_sequence
 from knightboard.problems.pieces import as_piece
@@ -85,8 +86,10 @@ class RouteKind(ModelledKind[R]):
         return write_route(solution)
 
     def write_puzzle(self, problem: R) -> tuple[str, str] | None:
-        """None for a board with a cost for each square, unless its letters tell those costs."""
+        """None where letters do not tell the costs of the squares, or how the teleports pair."""
         board = problem.board
+        if len(board.pairs) > 1:
+            return None
         stored = board.to_dict()
         if isinstance(stored["costs"], list):
             prices = letter_costs(None)
@@ -119,16 +122,17 @@ class RouteKind(ModelledKind[R]):
 
     def generate_puzzle(self, random: Random, size: int, **settings: Any) -> R:
         costs, piece = settings.pop("costs", None), as_piece(settings.get("piece", "knight"))
+        pairs = settings.pop("pairs", None)
         make = random.choice((close_race, close_race, hidden_short_cut, None, None, None, None))
         if make and (race := make(random, size, piece, costs)):
             settings = {"start": race[1], "end": race[2], **settings}
-            return self.problem(race[0], **settings)
-        board = awkward_board(random, size, costs)
+            return self.problem(with_pairs(random, race[0], pairs), **settings)
+        board = with_pairs(random, awkward_board(random, size, costs), pairs)
         squares = open_squares(board)
         ends = [_awkward_end(random, board, squares) for _ in _ENDS]
-        if len(board.teleports) == 2 and random.random() < 0.4:
+        if board.pairs and random.random() < 0.4:
             # A short cut that leads away from the end first is what a naive estimate misses.
-            twins = random.sample(board.teleports, 2)
+            twins = random.sample(board.pairs[0], 2)
             ends = [_near(random, twin, squares) for twin in twins]
         for name, square in zip(_ENDS, ends, strict=True):
             settings.setdefault(name, square)

@@ -5,7 +5,7 @@ from math import dist
 from random import Random
 
 from knightboard.problems.board import Board
-from knightboard.problems.pieces import directions
+from knightboard.problems.pieces import directions, line_directions
 from knightboard.problems.squares import Shape, Square
 from knightboard.problems.terrain import END, PLAIN, ROCK, START, TELEPORT, letter_costs
 
@@ -84,7 +84,8 @@ def _board(shape: Shape, letters: Mapping[Square, str], costs: Mapping[str, int]
 
 
 def _onward(square: Square, shape: Shape, piece: str) -> list[Square]:
-    ahead = ((square[0] + down, square[1] + right) for down, right in directions(piece))
+    steps = directions(piece) + line_directions(piece)
+    ahead = ((square[0] + down, square[1] + right) for down, right in steps)
     return [x for x in ahead if 0 <= x[0] < shape[0] and 0 <= x[1] < shape[1]]
 
 

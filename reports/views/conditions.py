@@ -13,6 +13,7 @@ from knightboard.problems.terms.linear import Term
 from knightboard.problems.terms.measures import On
 from knightboard.problems.terms.problem import Modelled, measures_in
 from knightboard.problems.terms.regions import Grid, Letters, Region
+from knightboard.reports.views.geometry import pair_marks
 from knightboard.support.values import printable
 
 SIGNS = "~^+"  # of the regions that terms count on; more would not be legible
@@ -82,6 +83,7 @@ class Marker:
 
     def __init__(self, problem: Modelled) -> None:
         self._problem, self._conditions = problem, conditions_of(problem)
+        self._pairs = pair_marks(problem._ground)
         regions = [x.region for x in self._conditions.regions]
         self._masks = [(x.weights(problem._ground), isinstance(x, Letters)) for x in regions]
 
@@ -91,7 +93,7 @@ class Marker:
         letters = str(self._problem._ground).split("\n")
         rows = [
             [
-                self._cell((r, c), x, x in (letters[r][c], ".", "x"))
+                self._cell((r, c), x, x in (letters[r][c], ".", "x", self._pairs.get((r, c))))
                 for c, x in enumerate(row.split())
             ]
             for r, row in enumerate(text.split("\n"))

@@ -10,6 +10,7 @@ from knightboard.problems.squares import Square
 from knightboard.problems.terms.problem import is_varied
 from knightboard.reports.views.board import BoardView
 from knightboard.reports.views.conditions import joined
+from knightboard.reports.views.geometry import draw_geometry, piece_letter
 from knightboard.reports.views.overlay import draw_conditions
 from knightboard.reports.views.terrain import (
     MAX_NUMBERED_SIDE,
@@ -41,7 +42,7 @@ class RouteView(BoardView[RouteProblem]):
         for square, _, caption in legal_steps(
             problem, solution, repeats=isinstance(problem, ShortestPath)
         ):
-            marks[square] = "K"
+            marks[square] = piece_letter(problem.piece)
             yield f"{caption}\n{board_text(problem.board, marks)}"
             marks[square] = "*"
 
@@ -52,10 +53,11 @@ class RouteView(BoardView[RouteProblem]):
         if may_return and start and start == end:  # or the end's mark would hide the start's
             axes.plot(*start[::-1], "o", color=START_COLOUR, ms=15, zorder=3.9, clip_on=False)
         if solution is not None:
-            draw_route(axes, problem.board, solution, directed=may_return)
+            draw_route(axes, problem, solution, directed=may_return)
             if may_return and max(problem.board.shape) <= MAX_NUMBERED_SIDE:
                 draw_numbers(axes, problem.board, _move_numbers(problem, solution))
             start, end = start or solution[0], end or solution[-1]
+        legend += draw_geometry(axes, problem, start if solution is None else solution[-1])
         draw_legend(axes, draw_ends(axes, start, end) + legend + draw_conditions(axes, problem))
 
     def draw_invalid(self, axes: Axes, problem: RouteProblem, solution: Any) -> None:

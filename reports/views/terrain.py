@@ -22,6 +22,7 @@ from knightboard.problems.terrain import (
     TELEPORT,
     WATER,
 )
+from knightboard.reports.views.geometry import CROSSING, pair_marks, strokes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -50,6 +51,7 @@ def fits_terminal(board: Board) -> bool:
 
 def board_text(board: Board, marks: Mapping[Square, str]) -> str:
     """The map in aligned columns, with `marks` in place of letters."""
+    marks = {**pair_marks(board), **marks}
     width = max(map(len, marks.values()), default=1)
     return "\n".join(
         " ".join(marks.get((r, c), letter).rjust(width) for c, letter in enumerate(row))
@@ -122,9 +124,9 @@ def draw_board(axes: Axes, board: Board) -> list[Any]:
 
 
 def draw_route(
-    axes: Axes, board: Board, route: Sequence[Square], *, whole: int = 0, directed: bool = False
+    axes: Axes, rules: OnBoard, route: Sequence[Square], *, whole: int = 0, directed: bool = False
 ) -> None:
-    """Draw moves as lines and a crossing as dots.
+    """Draw the moves of a legal route as lines, and its crossings as dots.
 
     A long route is shaded from its start to its end; `whole` is its full length, if this is a part.
     One that is `directed` has arrows, and its ways there and back lie side by side.
@@ -132,38 +134,41 @@ def draw_route(
     from matplotlib import colormaps
     from matplotlib.collections import LineCollection
 
-    points = np.asarray(route)[:, ::-1]
-    segments = np.stack([points[:-1], points[1:]], axis=1)
-    crossing = (letter_codes(board)[segments[..., 1], segments[..., 0]] == ord(TELEPORT)).all(
-        axis=1
-    )
+    board, squares = rules.board, np.asarray(route)
+    points, crossings = squares[:, ::-1], walk(rules, squares).crossings if board.pairs else []
+    segments, steps = strokes(rules, route, crossings)
     length, width = max(whole, len(points)), float(np.clip(45 / max(board.shape), 0.15, 2.0))
     if length <= 100:
         width = max(width, 1.2)
         axes.plot(*points.T, "o", color=INK, markersize=2.2 * width, zorder=3)
-    shade = colormaps["viridis"](0.85 * np.flatnonzero(~crossing) / length)
     if length > 20_000:  # one line of one colour: a million shaded segments take minutes
-        axes.plot(*points.T, color=INK, linewidth=width, rasterized=True)
+        gaps = 1 + np.flatnonzero((segments[1:, 0] != segments[:-1, 1]).any(axis=1))
+        breaks = np.stack([np.full((len(gaps), 2), np.nan), segments[gaps, 0]], axis=1)
+        line = np.insert(segments[:, 1], np.repeat(gaps, 2), breaks.reshape(-1, 2), axis=0)
+        line = np.concatenate([segments[:1, 0], line])
+        axes.plot(*line.T, color=INK, linewidth=width, rasterized=True)
     else:
         sparse = length <= 100 or 4 * length < board.costs.size
-        if directed and not crossing.all():
-            segments = _directed(axes, segments, crossing, max(board.shape))
+        if directed and len(segments):
+            segments = _directed(axes, segments, max(board.shape))
+        shade = colormaps["viridis"](0.85 * steps / length)
         colours, width = (INK, max(width, 1.0)) if sparse else (shade, width)
-        axes.add_collection(
-            LineCollection(list(segments[~crossing]), colors=colours, linewidths=width)
-        )
-    for segment in segments[crossing]:
-        axes.plot(*segment.T, ":", color="#6f35b5", linewidth=1.8, zorder=3)
+        axes.add_collection(LineCollection(list(segments), colors=colours, linewidths=width))
+    for at in crossings:
+        axes.plot(*points[at - 1 : at + 1].T, ":", color=CROSSING, linewidth=1.8, zorder=3)
 
 
-def _directed(axes: Axes, segments: Any, crossing: Any, side: int) -> Any:
+def _directed(axes: Axes, segments: Any, side: int) -> Any:
     """Draw arrows. Returns the segments, each moved to its right if it is also taken backwards."""
     vectors = segments[:, 1] - segments[:, 0]
     units = vectors / np.hypot(*vectors.T)[:, None]
-    names = segments @ (1, side)
-    is_retraced = np.isin(names @ (1, side**2), names @ (side**2, 1))
+    names = [tuple(x) for x in segments.round(6).reshape(-1, 4).tolist()]
+    taken = set(names)
+    is_retraced = np.array([x[2:] + x[:2] in taken for x in names])
     segments = segments + (is_retraced[:, None] * units[:, ::-1] * (-1, 1) * side / 160)[:, None]
-    chosen = np.flatnonzero(~crossing)[:: max(side // 24, len(segments) // 150, 1)]
+    # A rider makes a few long moves, and each gets its arrow.
+    apart = int(side / 24 / max(np.hypot(*vectors.T).mean() / 4, 1))
+    chosen = np.arange(len(segments))[:: max(apart, len(segments) // 150, 1)]
     tips = segments[chosen].mean(axis=1) + 0.08 * vectors[chosen]
     width = 1 / 75 if side <= 24 else 1 / 110
     axes.quiver(*tips.T, *units[chosen].T, width=width, scale=1 / (9 * width), **_ARROW_HEADS)

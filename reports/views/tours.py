@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from knightboard.problems.board import open_count
+from knightboard.problems.board import open_count, twins
+from knightboard.problems.routes.moves import is_move
 from knightboard.problems.terms.problem import is_varied
 from knightboard.problems.tours.checker import tour_squares
 from knightboard.problems.tours.grids import numbered, write_grid
 from knightboard.problems.tours.problem import Tour
 from knightboard.reports.views.board import BoardView
+from knightboard.reports.views.geometry import draw_geometry, strokes
 from knightboard.reports.views.overlay import draw_conditions
 from knightboard.reports.views.terrain import (
     MAX_NUMBERED_SIDE,
@@ -62,11 +64,12 @@ class TourView(BoardView[Tour]):
         legend, size = draw_board(axes, problem.board), open_count(problem.board)
         start, end = problem.start, problem.end
         if solution is not None:
-            draw_route(axes, problem.board, solution, whole=size)
+            draw_route(axes, problem, solution, whole=size)
             start = solution[0]
             if len(solution) == size:
                 end = solution[-1]
-                legend += _draw_closing(axes, solution) if problem.closed else []
+                legend += _draw_closing(axes, problem, solution) if problem.closed else []
+        legend += draw_geometry(axes, problem, start if solution is None else solution[-1])
         _draw_numbers(axes, problem, solution)
         draw_legend(axes, draw_ends(axes, start, end) + legend + draw_conditions(axes, problem))
 
@@ -80,9 +83,17 @@ def _given(problem: Tour) -> dict[Any, int]:
     return {square: number for square, number in ends.items() if square} | dict(problem.clues)
 
 
-def _draw_closing(axes: Axes, tour: Any) -> list[Any]:
-    rows, columns = zip(tour[-1], tour[0], strict=True)
-    return axes.plot(columns, rows, "--", color=_CLOSING, linewidth=1.4, label="closing step")
+def _draw_closing(axes: Axes, problem: Tour, tour: Any) -> list[Any]:
+    step = np.array([tour[-1], tour[0]])
+    rows, columns = step.T
+    may_wrap = twins(problem.board).get(tour[-1]) != tour[0] and problem.wrap != "none"
+    # What `--check` refused may have every square and yet not close.
+    if may_wrap and is_move(problem, (rows[:1], columns[:1]), (rows[1:], columns[1:]))[0]:
+        parts = strokes(problem, [tour[-1], tour[0]], [])[0]
+    else:
+        parts = step[None, :, ::-1]
+    style: dict[str, Any] = {"color": _CLOSING, "linewidth": 1.4, "label": "closing step"}
+    return [axes.plot(*part.T, "--", **style)[0] for part in parts][:1]
 
 
 def _draw_numbers(axes: Axes, problem: Tour, solution: Any) -> None:

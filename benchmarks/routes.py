@@ -38,6 +38,48 @@ def distance_field(side: int, repeats: int) -> Iterator[Figure]:
     )
 
 
+def rook_route(side: int, repeats: int) -> Iterator[Figure]:
+    """To the square that is dearest to reach, so that the search settles nearly the whole map."""
+    board = kb.terrain_map(side, seed=1)
+    field = kb.distances(board, (0, 0), piece="rook")
+    require_best(board, field)
+    end = np.unravel_index(field.argmax(), field.shape)
+    problem = kb.ShortestPath(board, (0, 0), end, piece="rook")
+    assert kb.solve(problem).objective == field.max()
+
+    def from_nothing() -> None:
+        forget_grids()
+        kb.solve(problem)
+
+    knight = seconds(lambda: kb.distances(board, (0, 0)), 3 * repeats)
+    rook = seconds(from_nothing, repeats)
+    yield Figure(
+        f"Rook's cheapest route, {side}x{side}",
+        rook / knight,
+        "knight's distance fields",
+        20,
+        higher=False,
+        detail=f"{rook * 1e3:.1f} ms against {knight * 1e3:.1f} ms",
+    )
+
+
+def require_best(board: kb.Board, field: np.ndarray) -> None:
+    """Bellman's equations, for a rook on a map without teleports."""
+    assert not board.pairs
+    far, least = 2**40, []
+    known = np.where(field < 0, far, field)
+    for turned in (np.asarray, np.transpose):
+        walls = turned(board.terrain == "B")
+        lines = np.cumsum(np.pad(walls, ((0, 0), (1, 0)), constant_values=True))
+        lines = lines.reshape(len(walls), -1)[:, 1:]
+        best = np.full(lines.max() + 1, far)
+        np.minimum.at(best, lines, turned(known))
+        least.append(turned(best[lines]))
+    expected = np.where(board.costs > 0, np.minimum(np.minimum(*least) + board.costs, far), far)
+    expected[0, 0] = 0
+    assert np.array_equal(known, expected)
+
+
 def one_route(path: Path) -> Iterator[Figure]:
     path.write_text(str(kb.terrain_map(512, seed=1)))
     costs = []
@@ -87,6 +129,7 @@ def edges(problem: kb.ShortestPath) -> Iterator[tuple[int, int, int]]:
 def figures() -> Iterator[Figure]:
     yield from distance_field(512, 7)
     yield from distance_field(2048, 3)
+    yield from rook_route(1024, 5)
     with tempfile.TemporaryDirectory() as folder:
         yield from one_route(Path(folder) / "map.txt")
 

@@ -78,6 +78,15 @@ def draw_geometry(axes: Axes, rules: OnBoard, piece_on: Square | None) -> list[A
     return legend
 
 
+def is_over_edge(rules: OnBoard, sources: NDArray[Any], targets: NDArray[Any]) -> NDArray[np.bool_]:
+    """Whether each step is a move, and one that only the joined edges allow."""
+    if rules.wrap == "none":
+        return np.zeros(len(sources), bool)
+    ends = (sources[:, 0], sources[:, 1]), (targets[:, 0], targets[:, 1])
+    flat = Rules(rules.board, rules.barrier, rules.teleport, rules.piece)
+    return is_move(rules, *ends) & ~is_move(flat, *ends)
+
+
 def strokes(
     rules: OnBoard, route: Sequence[Square], crossings: Sequence[int]
 ) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
@@ -91,8 +100,7 @@ def strokes(
     ends = np.stack([squares[steps], squares[steps + 1]], axis=1)
     if rules.wrap == "none":
         return ends[..., ::-1].astype(float), steps
-    flat = Rules(rules.board, rules.barrier, rules.teleport, rules.piece)
-    is_within = is_move(flat, (ends[:, 0, 0], ends[:, 0, 1]), (ends[:, 1, 0], ends[:, 1, 1]))
+    is_within = ~is_over_edge(rules, ends[:, 0], ends[:, 1])
     parts, owners, grid = [ends[is_within]], steps[is_within].tolist(), move_grid(rules)
     for step, (source, target) in zip(steps[~is_within], ends[~is_within].tolist(), strict=True):
         vector = grid.vector(grid.index(source), grid.index(target))

@@ -10,7 +10,7 @@ import numpy as np
 from knightboard.problems.board import Board, letter_codes
 from knightboard.problems.routes.walk import as_squares, walk
 from knightboard.problems.rules import OnBoard
-from knightboard.problems.squares import Square
+from knightboard.problems.squares import Shape, Square
 from knightboard.problems.terrain import (
     BARRIER,
     END,
@@ -22,7 +22,7 @@ from knightboard.problems.terrain import (
     TELEPORT,
     WATER,
 )
-from knightboard.reports.views.geometry import CROSSING, pair_marks, strokes
+from knightboard.reports.views.geometry import CROSSING, is_over_edge, pair_marks, strokes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -67,13 +67,19 @@ def legal_steps(
     if isinstance(squares, str):
         return
     route, moves = walk(rules, squares, repeats=repeats), 0
+    stops = squares[: len(route.cells)]
+    over_edge = is_over_edge(rules, stops[:-1], stops[1:])
     for at, cell in enumerate(route.cells.tolist()):
         square = divmod(cell, rules.board.shape[1])
         if at == 0 or at in route.crossings:
             yield square, moves, f"{'Cross to' if at else 'Start on'} {square}"
         else:
             moves += 1
-            yield square, moves, f"Move {moves} to {square}"
+            yield (
+                square,
+                moves,
+                f"Move {moves}{' over the edge' * int(over_edge[at - 1])} to {square}",
+            )
 
 
 def draw_fault(axes: Axes, rules: OnBoard, solution: Any, *, repeats: bool) -> Any:
@@ -150,7 +156,7 @@ def draw_route(
     else:
         sparse = length <= 100 or 4 * length < board.costs.size
         if directed and len(segments):
-            segments = _directed(axes, segments, max(board.shape))
+            segments = _directed(axes, segments, board.shape)
         shade = colormaps["viridis"](0.85 * steps / length)
         colours, width = (INK, max(width, 1.0)) if sparse else (shade, width)
         axes.add_collection(LineCollection(list(segments), colors=colours, linewidths=width))
@@ -158,14 +164,15 @@ def draw_route(
         axes.plot(*points[at - 1 : at + 1].T, ":", color=CROSSING, linewidth=1.8, zorder=3)
 
 
-def _directed(axes: Axes, segments: Any, side: int) -> Any:
+def _directed(axes: Axes, segments: Any, shape: Shape) -> Any:
     """Draw arrows. Returns the segments, each moved to its right if it is also taken backwards."""
-    vectors = segments[:, 1] - segments[:, 0]
+    vectors, side = segments[:, 1] - segments[:, 0], max(shape)
     units = vectors / np.hypot(*vectors.T)[:, None]
     names = [tuple(x) for x in segments.round(6).reshape(-1, 4).tolist()]
     taken = set(names)
     is_retraced = np.array([x[2:] + x[:2] in taken for x in names])
     segments = segments + (is_retraced[:, None] * units[:, ::-1] * (-1, 1) * side / 160)[:, None]
+    segments = segments.clip(-0.5, np.array(shape[::-1]) - 0.5)
     # A rider makes a few long moves, and each gets its arrow.
     apart = int(side / 24 / max(np.hypot(*vectors.T).mean() / 4, 1))
     chosen = np.arange(len(segments))[:: max(apart, len(segments) // 150, 1)]

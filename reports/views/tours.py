@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from knightboard.problems.board import open_count, twins
-from knightboard.problems.routes.moves import is_move
 from knightboard.problems.terms.problem import is_varied
 from knightboard.problems.tours.checker import tour_squares
 from knightboard.problems.tours.grids import numbered, write_grid
@@ -84,14 +83,9 @@ def _given(problem: Tour) -> dict[Any, int]:
 
 
 def _draw_closing(axes: Axes, problem: Tour, tour: Any) -> list[Any]:
-    step = np.array([tour[-1], tour[0]])
-    rows, columns = step.T
-    may_wrap = twins(problem.board).get(tour[-1]) != tour[0] and problem.wrap != "none"
-    # What `--check` refused may have every square and yet not close.
-    if may_wrap and is_move(problem, (rows[:1], columns[:1]), (rows[1:], columns[1:]))[0]:
-        parts = strokes(problem, [tour[-1], tour[0]], [])[0]
-    else:
-        parts = step[None, :, ::-1]
+    step = [tour[-1], tour[0]]
+    is_crossing = twins(problem.board).get(tour[-1]) == tour[0]
+    parts = np.array([step])[..., ::-1] if is_crossing else strokes(problem, step, [])[0]
     style: dict[str, Any] = {"color": _CLOSING, "linewidth": 1.4, "label": "closing step"}
     return [axes.plot(*part.T, "--", **style)[0] for part in parts][:1]
 

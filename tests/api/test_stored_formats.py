@@ -35,7 +35,7 @@ def lines(name):
     return (SAMPLES / name).read_text().splitlines()
 
 
-@pytest.mark.parametrize("folder", ["plain", "constraints"])
+@pytest.mark.parametrize("folder", ["plain", "constraints", "geometry"])
 def test_problems_and_cases_are_stored_byte_for_byte(folder):
     """The first release wrote the plain ones, so constraints have left no mark on them."""
     for text in lines(f"{folder}/problems.jsonl"):
@@ -59,6 +59,14 @@ def test_results_and_pickles_with_constraints_open_whole():
 def test_a_suite_with_constraints_keeps_its_problems():
     instances = read_suite(SAMPLES / "constraints/suite.toml", {}).instances.values()
     assert [x.problem.to_json() for x in instances] == lines("constraints/suite-problems.jsonl")
+
+
+def test_riders_wrapping_and_pairs_open_from_a_pickle_and_a_suite():
+    texts = lines("geometry/problems.jsonl")
+    pickled = pickle.loads((SAMPLES / "geometry/problems.pickle").read_bytes())
+    assert [x.to_json() for x in pickled] == texts
+    instances = read_suite(SAMPLES / "geometry/suite.toml", {}).instances.values()
+    assert [x.problem.to_json() for x in instances] == texts[:1]
 
 
 def test_a_count_a_case_and_a_result_are_verified(cli):

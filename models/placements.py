@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
 from ortools.sat.python import cp_model
 
 from knightboard.graphs.network import Moves
@@ -18,10 +19,16 @@ from knightboard.problems.placements.problem import Covering, Placement, is_inde
 from knightboard.problems.results import Answer, Tally
 from knightboard.problems.squares import Square
 from knightboard.problems.terms.problem import is_varied
+from knightboard.problems.terrain import BARRIER
+
+# By default clauses stay out of the linear relaxation, which is then left with no bound at all.
+_RELAXED = {"linearization_level": 2}
 
 
 class PlacementModel(Model[Placement]):
     """`holds[square]` is true if a piece stands there. Every open square has one."""
+
+    _parameters = _RELAXED
 
     def _build(self, budget: Budget) -> None:
         problem = self.problem
@@ -110,11 +117,20 @@ class PlacementModel(Model[Placement]):
 
     def _break_symmetry(self) -> None:
         """Keep at least one best solution of each class. A count must not have this."""
-        problem, costs = self.problem, self.problem.board.costs
+        problem, board = self.problem, self.problem.board
         if is_varied(problem) or problem.placed or problem.blocked:
             return
-        if problem.wrap == "both" and costs.all():  # any piece can be shifted to the corner
+        if problem.wrap == "both" and board.costs.all():  # any piece can be shifted to the corner
             self.cp.add_bool_or([self.holds[0, 0]])
+        elif isinstance(problem, Covering):  # a packing's relaxation is tight, and gains nothing
+            # A mirror swaps two halves, and leaves the other two halves their pieces.
+            ground = np.where(board.terrain == BARRIER, -1, board.costs > 0)
+            for axis, length in enumerate(board.shape):
+                if np.array_equal(ground, np.flip(ground, axis)):
+                    sides = [int(np.sign(length - 1 - 2 * x[axis])) for x in self.holds]
+                    self.cp.add(
+                        cp_model.LinearExpr.weighted_sum(list(self.holds.values()), sides) >= 0
+                    )
 
     def _why_infeasible(self) -> str:
         return clash_of_placed(self.problem) or super()._why_infeasible()
@@ -140,10 +156,10 @@ def solve(problem: Placement, run: Run, **parameters: Any) -> Answer:
 
 
 def count(problem: Placement, run: Run, *, unique: bool = False, **parameters: Any) -> Tally:
-    return listing.count(PlacementModel(problem, run.budget), run, parameters)
+    return listing.count(PlacementModel(problem, run.budget), run, _RELAXED | parameters)
 
 
 def solutions(
     problem: Placement, run: Run, *, unique: bool = False, **parameters: Any
 ) -> Iterator[list[Square]]:
-    return listing.solutions(PlacementModel(problem, run.budget), run, parameters)
+    return listing.solutions(PlacementModel(problem, run.budget), run, _RELAXED | parameters)

@@ -45,15 +45,16 @@ def test_problems_and_cases_are_stored_byte_for_byte(folder):
     assert tomllib.loads(read_case(as_toml).text(".toml")) == tomllib.loads(as_toml.read_text())
 
 
-def test_results_and_pickles_with_constraints_open_whole():
-    pickled = pickle.loads((SAMPLES / "constraints/varied.pickle").read_bytes())
+@pytest.mark.parametrize("folder", ["constraints", "placements"])
+def test_results_and_pickles_with_constraints_open_whole(folder):
+    pickled = pickle.loads((SAMPLES / folder / "varied.pickle").read_bytes())
     for name, stored in (("problems", kb.Problem), ("results", kb.Result)):
-        texts = lines(f"constraints/{name}.jsonl")
+        texts = lines(f"{folder}/{name}.jsonl")
         assert pickled[name] == list(map(stored.from_json, texts))
         assert [x.to_json() for x in pickled[name]] == texts
     for result in pickled["results"]:
         assert kb.check(result.problem, result.solution).objective == result.objective
-    assert kb.verify(SAMPLES / "constraints/count.json")
+    assert kb.verify(SAMPLES / folder / "count.json")
 
 
 def test_a_suite_with_constraints_keeps_its_problems():

@@ -50,6 +50,7 @@ TEXTS = {
     "clues": (lambda path: kb.Tour(TOUR.board, clues=path), GRID.replace("9", ".")),
     "placement": (solution(kb.Queens(4)), "1 3 0 2\n"),
     "drawn placement": (solution(kb.Queens(4)), ". Q . .\n. . . Q\nQ . . .\n. . Q .\n"),
+    "pieces": (solution(kb.Packing(TOUR.board)), "Knights\nN . . N\n. x . .\n* . . .\n"),
     "param": (problem("queens"), "letting n = 8\nletting init = [[3, 3], [4, 1]]\n"),
     "deck": (problem("klondike"), shipped("testcases/deals/deck.txt")),
     "pysol": (problem("klondike"), shipped("testcases/deals/endgame.txt")),

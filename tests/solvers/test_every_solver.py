@@ -40,6 +40,12 @@ HARD = {
     ),
     "queens": lambda: (kb.Queens(n) for n in (3_000_000, 3000, 200, 60, 31)),
     "amazes": lambda: (kb.Queens(n, piece="amaze") for n in (3_000_000, 3000, 200, 60, 31)),
+    "pack": lambda: (
+        kb.Packing(kb.terrain_map(n, seed=1), piece)
+        for n in (1000, 200)
+        for piece in ("amaze", "knight")
+    ),
+    "cover": lambda: (kb.Covering(kb.Board.empty(n), "knight") for n in (1000, 200, 30)),
     "klondike": lambda: (kind_named("klondike").load(number) for number in ("54",)),
 }
 
@@ -74,6 +80,10 @@ VARIED = {
     ),
     "queens": lambda: varied_queens("queen"),
     "amazes": lambda: varied_queens("amaze"),
+    "pack": lambda: (
+        kb.Packing(kb.Board.empty(60), piece, maximize=weights(60)) for piece in ("amaze", "knight")
+    ),
+    "cover": lambda: (kb.Covering(kb.Board.empty(40), "knight", minimize=weights(40)),),
 }
 VARIED_SOLVERS = [x for x in SOLVERS if x.values[1].takes != NOTHING]
 

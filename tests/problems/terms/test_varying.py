@@ -14,7 +14,7 @@ from knightboard.problems.terms.problem import bare, is_varied, measures_in
 from knightboard.terms import cost, moves, on, position, turns
 from knightboard.verification.generating import instance, instances
 
-KINDS = ("path", "longest", "tour", "queens", "amazes")
+KINDS = ("path", "longest", "tour", "queens", "amazes", "pack", "cover")
 ANYTHING = {"where": "random", "minimize": "random"}
 LAKES = kb.ShortestPath(kb.Board.parse("\n".join(["WWWWWWW"] * 7)), (0, 0), (6, 6))
 

@@ -5,7 +5,7 @@ from numbers import Real
 from typing import Any
 
 from knightboard.problems.base import Problem
-from knightboard.problems.certificates import queens, routes, tours
+from knightboard.problems.certificates import longest, queens, routes, tours
 from knightboard.problems.certificates.proof import Certificate, Proof
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import STATUSES, Result
@@ -20,7 +20,7 @@ Checker = Callable[[Any, Certificate], Proof]
 # By kind of problem, and by the certificate's `type`.
 _CHECKERS: dict[str, dict[str, Checker]] = {
     "path": {"potentials": routes.potentials, "closed-set": routes.closed_set},
-    "longest": {"closed-set": routes.closed_set},
+    "longest": {"cases": longest.by_cases, "closed-set": routes.closed_set},
     "tour": {
         "clash": tours.clash,
         "colouring": tours.colouring,

@@ -24,8 +24,10 @@ class Found(NamedTuple):
 def finder(kind: str) -> Finder | None:
     candidates: Finder
     match kind:
-        case "path" | "longest":
+        case "path":
             from knightboard.solvers.certificates.routes import candidates
+        case "longest":
+            from knightboard.solvers.certificates.longest import candidates
         case "tour":
             from knightboard.solvers.certificates.tours import candidates
         case "queens":

@@ -87,6 +87,10 @@ class Neighbours:
         with interpreted(len(self.arcs[0]) <= INTERPRETED_ARCS):
             match(self._lists, self._state, stubs, self._clock)
 
+    def successors(self) -> Ints:
+        """The first successor of each vertex, or -1."""
+        return self._state.asks[::2].astype(np.int64) >> 1
+
     def short(self) -> Ints:
         """How many successors each vertex lacks."""
         served = (self._state.asks.reshape(-1, 2) >= 0).sum(axis=1)

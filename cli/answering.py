@@ -68,6 +68,8 @@ def _solve(job: Job) -> int:
         if is_own(flags["solver"]):
             raise
         raise RuntimeError(str(error)) from error  # a built-in solver's fault is ours
+    if flags["certify"]:
+        result = _certified(job, result)
     try:
         _write_files(job, result)  # first, so that a closed pipe cannot lose them
     finally:
@@ -75,6 +77,15 @@ def _solve(job: Job) -> int:
             job.show(result.solution)
         print(result.to_json() if flags["json"] else _report(job, result))
     return exits.BY_STATUS[result.status]
+
+
+def _certified(job: Job, result: Result) -> Result:
+    from knightboard.solvers.certificates.certify import certify
+
+    result = certify(result, time_limit=job.flags["time_limit"])
+    if result.uncertified and job.flags["json"]:
+        print(f"There is no certificate: {result.uncertified}.", file=sys.stderr)
+    return result
 
 
 def _write_files(job: Job, result: Result) -> None:

@@ -122,6 +122,9 @@ ACTION_FLAGS = {
     "check": _value(
         "--check", "FILE", "Judge the solution in FILE (- is standard input) and solve nothing."
     ),
+    "certify": _switch(
+        "--certify", "Prove the status and the bound by a certificate, which --json stores."
+    ),
     "count": _switch("--count", "Count the solutions; with an objective, the optimal ones."),
     "all": _switch("--all", "Print every solution; with an objective, every optimal one."),
     "best": _value("--best", "K", "Print the K best solutions, best first.", int),
@@ -143,6 +146,7 @@ SOLVING = (
     "save",
     "save_case",
     "check",
+    "certify",
 )
 COUNTING = ("count", "all", "best")
 SEARCHING = ("max_nodes", "max_depth", "graph", "exhaust")

@@ -69,7 +69,7 @@ def chosen_job(flags: Mapping[str, Any], instance: str, settings: Mapping[str, A
     given = {name for name, value in flags.items() if value is not None and value is not False}
     name = next((x for x in ("check", "best", "all", "count") if x in given), "solve")
     name = "count" if name == "solve" and flags["unique"] else name
-    for other in _USELESS[name]:
+    for other in (*_USELESS[name], *["certify"] * (name != "solve")):
         if other in given:
             when = "without --count" if name == "solve" else f"with --{name}"
             raise InputError(f"--{other.replace('_', '-')} has no use {when}; leave it out")

@@ -7,7 +7,7 @@ from knightboard.problems.base import Problem
 from knightboard.problems.results import Count, Result
 from knightboard.problems.terms.blame import shortened
 from knightboard.problems.terms.problem import Modelled, objective_of
-from knightboard.support.values import digits, printable
+from knightboard.support.values import brief, digits, printable
 
 
 def duration(seconds: float) -> str:
@@ -36,9 +36,16 @@ def result_facts(result: Result) -> dict[str, object]:
         "Objective": result.objective,
         "Bound": None if result.status == "optimal" else result.bound,
         "Reason": result.reason,
+        "Proof": _certificate(result),
         "Time": duration(result.seconds),
         "Work": _work(result.stats),
     }
+
+
+def _certificate(result: Result) -> str | None:
+    if isinstance(result.certificate, dict):
+        return f"a certificate of the type {brief(result.certificate.get('type'))}"
+    return result.uncertified and f"no certificate; {result.uncertified}"
 
 
 def counted_solutions(problem: Problem) -> str | None:

@@ -102,6 +102,15 @@ class Solver:
     filters: bool = False  # it meets the user's own constraints by listing solutions
     code: Callable[[], Code] = Code  # set by `Catalogue.add`
 
+    def proof_code(self, stats: Mapping[str, Any]) -> set[str]:
+        """Whose code a run with these `stats` took its proof from.
+
+        A library's baseline borrows nothing. The native solvers share their graphs and bounds,
+        and some hand over to CP-SAT, which always reports its `workers`.
+        """
+        own = self.name if self.name in ("cpsat", "networkx") else "native"
+        return {own, "cpsat"} if "workers" in stats else {own}
+
     def why_not(self, problem: Any) -> str | None:
         """Why it cannot have this problem, if it cannot."""
         for need, name in problem._geometry.items() if isinstance(problem, Modelled) else ():

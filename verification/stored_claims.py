@@ -1,4 +1,7 @@
-"""Rechecking a stored result: the checker judges its solution, and another solver its proof."""
+"""Rechecking a stored result: the checker judges its solution, and its certificate if it has one.
+
+Without one, another solver proves the claim again.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,10 +9,11 @@ from typing import Any, cast
 
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import Run
+from knightboard.problems.certificates.checking import flaw_in, makes_claim
 from knightboard.problems.judge import beats, conclude
 from knightboard.problems.kinds import kind_of, problem_from_dict
 from knightboard.problems.results import STATUSES, Answer, Edited
-from knightboard.solvers.catalogue import able
+from knightboard.solvers.catalogue import able, catalogue
 from knightboard.support.errors import InputError, SolverError
 from knightboard.support.values import brief, choice, flag, table, whole
 from knightboard.verification.expectation import (
@@ -37,6 +41,7 @@ class Claim:
     problem: Problem
     row: Row
     edited: Edited | None = None  # then the row keeps only what holds for the plain problem
+    certificate: Any = None
 
 
 @dataclass(frozen=True)
@@ -57,7 +62,9 @@ def read_claim(data: Mapping[str, Any], name: str) -> Claim:
         }
         row["count"] = whole(data["count"], "count")
     else:
-        table(data, "a result", ("problem", "solver", *_SOLVED), ("edited", *_IGNORED))
+        table(
+            data, "a result", ("problem", "solver", *_SOLVED), ("edited", "certificate", *_IGNORED)
+        )
         row = {key: data[key] for key in _SOLVED}
         row["status"] = choice(row["status"], "status", STATUSES)
         for key in ("objective", "bound"):
@@ -70,8 +77,11 @@ def read_claim(data: Mapping[str, Any], name: str) -> Claim:
             row |= {"status": "unknown" if row["solution"] is None else "feasible", "bound": None}
     if not isinstance(data["solver"], str):
         raise InputError(f"solver must be a name, not {brief(data['solver'])}")
-    row |= {"solver": data["solver"], "outcome": "ok", "reason": None}
-    return Claim(name, problem_from_dict(data["problem"]), cast(Row, row), edited)
+    stats = data["stats"] if isinstance(data.get("stats"), dict) else {}
+    row |= {"solver": data["solver"], "outcome": "ok", "reason": None, "stats": stats}
+    return Claim(
+        name, problem_from_dict(data["problem"]), cast(Row, row), edited, data.get("certificate")
+    )
 
 
 def recheck(claim: Claim, workers: Workers, time_limit: float | None) -> Ruling:
@@ -80,7 +90,11 @@ def recheck(claim: Claim, workers: Workers, time_limit: float | None) -> Ruling:
     if not counts:
         if fault := _inconsistency(claim):
             return Ruling(fault, "")
-        if row["status"] not in ("optimal", "infeasible") and row["bound"] is None:
+        if claim.certificate is not None and not claim.edited:
+            if flaw := flaw_in(problem, row, claim.certificate):
+                return Ruling(Fault("invalid", flaw), "")
+            return Ruling(None, "proved by its certificate", proved_by(row, sense) or shown_by(row))
+        if not makes_claim(row):
             aside = "; the proofs of an edited model are not rechecked" if claim.edited else ""
             if row["solution"] is None:
                 return Ruling(None, f"it claims nothing{aside}")
@@ -88,7 +102,7 @@ def recheck(claim: Claim, workers: Workers, time_limit: float | None) -> Ruling:
     for solver in _witnesses(claim, "count" if counts else "solve"):
         task = Task(problem, solver, 0, time_limit, count=counts, unique=row.get("unique", False))
         [(_, again)] = workers.run([task])
-        if again["outcome"] == "ok" and (ruling := _ruling(row, again, sense)):
+        if again["outcome"] == "ok" and (ruling := _ruling(claim, again, sense)):
             return ruling
     within = "" if time_limit is None else f" within {time_limit:g} s; raise the time limit"
     return Ruling(Fault(UNCONFIRMED, f"no solver proved or refuted its claim{within}"), "")
@@ -114,9 +128,23 @@ def _witnesses(claim: Claim, job: str) -> list[str]:
     return sorted(names, key=lambda name: name == author)
 
 
-def _ruling(row: Row, again: Row, sense: str | None) -> Ruling | None:
-    """What a second run settles about the claim in `row`; None if it leaves it open."""
-    grounds = f"confirmed by {again['solver']}"
+def _confirmed(claim: Claim, again: Row) -> str:
+    """Agreement shows little if both solvers would make the same mistake, so say when they may."""
+    solvers, grounds = catalogue(claim.problem.kind), f"confirmed by {again['solver']}"
+    author, witness = (solvers.get(x["solver"].partition(",")[0]) for x in (claim.row, again))
+    if author is None or witness is None:
+        return grounds
+    if author is witness:
+        return f"{grounds}, which shares the proof: it made the claim"
+    if author.proof_code(claim.row["stats"]) & witness.proof_code(again["stats"]):
+        verb = "may share" if "count" in claim.row else "shares"
+        return f"{grounds}, which {verb} the code of the proof with {author.name}"
+    return grounds
+
+
+def _ruling(claim: Claim, again: Row, sense: str | None) -> Ruling | None:
+    """What a second run settles about a claim; None if it leaves it open."""
+    row, grounds = claim.row, _confirmed(claim, again)
     if "count" in row:
         if not again["complete"]:
             return None

@@ -7,7 +7,7 @@ last square leads to the sink.
 
 from collections.abc import Iterator
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from knightboard.problems.certificates.steps import Arcs, all_moves, earnings, p
 from knightboard.problems.routes.problem import LongestPath, measure
 from knightboard.support.errors import InputError
 
-MOST_CASES = 1000
+MOST_CASES, MOST_REGIONS = 2000, 100
 MOST_ARCS = 500_000_000  # in all the cases together
 SOURCE, SINK = -2, -1  # as places in an array of vertices
 
@@ -41,19 +41,20 @@ class Case(NamedTuple):
 
 
 class Cases:
-    """Every route is in one of these. Teleports may lie in no case's way, but none is left out.
+    """Every route is in one of these.
 
-    The squares are classed by `colour` and by `apart`, and a forced teleport is its own class.
+    The squares are classed by `colour` and by `region`, and a forced teleport is its own class.
     """
 
-    def __init__(self, problem: LongestPath, colour: Mask | None, apart: Mask | None) -> None:
+    def __init__(self, problem: LongestPath, colour: Mask | None, region: Ints) -> None:
         self._problem, self._colour, self._pairs = problem, colour, pairs(problem)
         self._weight = np.append(earnings(problem), [0, 0])
         squares = np.flatnonzero(self._weight)
-        sort = np.zeros(len(self._weight) - 2, np.int64)
-        sort += (0 if colour is None else colour) + 2 * (0 if apart is None else apart)
+        sort = 2 * region + (0 if colour is None else colour)
         if problem.teleport == "forced":
-            sort[self._pairs.ravel()] = 4 + np.arange(self._pairs.size)
+            sort[self._pairs.ravel()] = 2 * len(sort) + np.arange(self._pairs.size)
+        if 3 ** len(self._pairs) > MOST_CASES:
+            raise InputError("the teleports make too many cases")
         self._ends = [
             [squares[sort[squares] == x] for x in np.unique(sort[squares])]
             if end == "any"
@@ -69,7 +70,7 @@ class Cases:
 
     def __iter__(self) -> Iterator[Case]:
         """For each pair: not crossed, crossed from the first, from the second. Then the ends."""
-        ways = [([], [(a, b)], [(b, a)]) for a, b in self._pairs.tolist()]
+        ways: list[Any] = [([], [(a, b)], [(b, a)]) for a, b in self._pairs.tolist()]
         for *crossed, firsts, lasts in product(*ways, *self._ends):
             near, far = np.array([x for way in crossed for x in way], np.int64).reshape(-1, 2).T
             yield self._case(near, far, firsts, lasts)

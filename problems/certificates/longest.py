@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from knightboard.problems.certificates.cases import SINK, SOURCE, Case, Cases
+from knightboard.problems.certificates.cases import MOST_REGIONS, SINK, SOURCE, Case, Cases
 from knightboard.problems.certificates.proof import Certificate, Ints, Mask, Proof, counted
 from knightboard.problems.certificates.reading import bit_grid, labels, listed, members, numbers
 from knightboard.problems.certificates.steps import NONE, neighbour_counts
@@ -14,12 +14,13 @@ from knightboard.support.values import table
 
 
 def by_cases(problem: LongestPath, data: Certificate) -> Proof:
-    table(data, "it", ("type", "cases"), ("colours", "apart"))
-    colour, apart = (
-        bit_grid(data[key], key, problem.board.shape) if key in data else None
-        for key in ("colours", "apart")
+    table(data, "it", ("type", "cases"), ("colours", "regions"))
+    shape = problem.board.shape
+    colour = bit_grid(data["colours"], "colours", shape) if "colours" in data else None
+    region = labels(
+        listed(data.get("regions", []), "regions", MOST_REGIONS), "regions", shape[0] * shape[1]
     )
-    cases, bounds = Cases(problem, colour, apart), []
+    cases, bounds = Cases(problem, colour, region), []
     given = listed(data["cases"], "cases", cases.count, exactly=True)
     for number, (case, entry) in enumerate(zip(cases, given, strict=True)):
         try:

@@ -8,7 +8,7 @@ from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Result
 from knightboard.problems.terms.problem import is_varied
 from knightboard.solvers.catalogue import catalogue
-from knightboard.solvers.certificates.finding import find
+from knightboard.solvers.certificates.finding import find, has_theorem
 from knightboard.support.errors import InputError
 from knightboard.support.values import brief
 
@@ -44,6 +44,9 @@ def _grounds(result: Result) -> str:
     """What a claim without a certificate rests on."""
     if result.solver.partition(",")[0] not in catalogue(result.problem.kind):
         return "the claim rests on the solver's own word"
+    has_worked = any(type(work) is int and work for work in result.stats.values())
+    if not has_worked and has_theorem(result.problem):
+        return "the claim rests on a cited theorem"
     if is_varied(result.problem):
         return "the claim rests on search under its constraints or its objective"
     return "the claim rests on search"

@@ -26,17 +26,15 @@ def between(arcs: Arcs, size: int, start: int, end: int) -> Mask:
         return in_block(SplitGraph(*lists, unsplit, np.zeros(0, np.int64)))[number >> 1]
 
 
-def gates(steps: Arcs, is_open: Mask, check_clock: sparse.Clock) -> Ints:
-    """The squares on which the rest hangs, of the block around the busiest step."""
-    size, (tails, heads) = len(is_open), sparse.both_ways(steps)
+def core_of(steps: Arcs, size: int) -> Mask:
+    """The block around the busiest step. The rest of its island hangs on it by single squares."""
+    tails, heads = sparse.both_ways(steps)
     if not len(tails):
-        return tails
+        return np.zeros(size, bool)
     degree = np.bincount(tails, minlength=size)
     busiest = np.minimum(degree[tails], degree[heads]).argmax()
     arcs = np.append(tails, [size, heads[busiest]]), np.append(heads, [tails[busiest], size + 1])
-    check_clock()
-    core = between(arcs, size + 2, size, size + 1)
-    return np.unique(tails[core[tails] & ~core[heads]])
+    return between(arcs, size + 2, size, size + 1)[:size]
 
 
 def small_cuts(

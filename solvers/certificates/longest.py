@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from knightboard.problems.budget import Budget
-from knightboard.problems.certificates.cases import SINK, SOURCE, Case, Cases
+from knightboard.problems.certificates.cases import MOST_REGIONS, SINK, SOURCE, Case, Cases
 from knightboard.problems.certificates.longest import case_bound
-from knightboard.problems.certificates.proof import Certificate, Ints, Mask
+from knightboard.problems.certificates.proof import Certificate, Ints
 from knightboard.problems.certificates.steps import all_moves, can_list, pairs
 from knightboard.problems.routes.problem import LongestPath
 from knightboard.solvers.certificates import routes, sparse
-from knightboard.solvers.certificates.cuts import between
+from knightboard.solvers.certificates.cuts import between, core_of
 from knightboard.solvers.certificates.prices import cover_prices
 from knightboard.solvers.certificates.writing import bit_rows, lists
 from knightboard.support.errors import InputError
@@ -30,24 +30,39 @@ def candidates(problem: LongestPath, bound: float | None, budget: Budget) -> Ite
         return
     shape, moves = problem.board.shape, all_moves(problem)
     colour = sparse.two_colours(moves, shape)
-    for apart in _divisions(problem, moves):
-        with suppress(InputError):  # there are too many cases
-            entries = _entries(Cases(problem, colour, apart), bound, budget.check)
-            grids = {"colours": colour, "apart": apart}
-            if entries is not None:
-                rows = {key: bit_rows(x, shape) for key, x in grids.items() if x is not None}
-                yield {"type": "cases", **rows, "cases": entries}
+    data: Certificate = {} if colour is None else {"colours": bit_rows(colour, shape)}
+    for region in _regions(problem, moves, budget.check):
+        try:
+            cases = Cases(problem, colour, region)
+        except InputError:  # there are too many
+            return
+        if (entries := _entries(cases, bound, budget.check)) is not None:
+            data |= {"regions": lists(region)} if region.max() >= 0 else {}
+            yield {"type": "cases", **data, "cases": entries}
 
 
-def _divisions(problem: LongestPath, moves: sparse.Arcs) -> Iterator[Mask | None]:
-    """First no classes for the ends. Then free ends are either on the largest island or off it."""
-    yield None
-    if problem.start == problem.end == "any":
-        is_open, both = problem.board.costs.ravel() > 0, pairs(problem)
-        steps = np.append(moves[0], both[:, 0]), np.append(moves[1], both[:, 1])
-        island = sparse.components(steps, is_open)
-        if island.max() > 0:
-            yield is_open & (island != np.bincount(island[is_open]).argmax())
+def _regions(problem: LongestPath, moves: sparse.Arcs, check_clock: sparse.Clock) -> Iterator[Ints]:
+    """Ever finer classes for free ends: none; all but the largest island; each dead end too.
+
+    Within one class, a route seems free to dip into every dead end that the class has.
+    """
+    is_open, both = problem.board.costs.ravel() > 0, pairs(problem)
+    yield np.full(len(is_open), -1)
+    if "any" not in (problem.start, problem.end):
+        return
+    steps = np.append(moves[0], both[:, 0]), np.append(moves[1], both[:, 1])
+    island = sparse.components(steps, is_open)
+    is_main = island == np.bincount(island[is_open]).argmax()
+    region = (is_open & ~is_main) - 1
+    if island.max() > 0 and problem.start == problem.end:
+        yield region
+    core = core_of(sparse.among(steps, is_main), len(is_open))
+    check_clock()
+    dead_ends = [x for x in lists(sparse.components(steps, is_main & ~core)) if len(x) > 1]
+    for number, squares in enumerate(dead_ends[: MOST_REGIONS - 1], 1):
+        region[squares] = number
+    if dead_ends:
+        yield region
 
 
 def _entries(cases: Cases, bound: float | None, check_clock: sparse.Clock) -> list[Entry] | None:
@@ -106,7 +121,7 @@ def _groups(case: Case, check_clock: sparse.Clock) -> Ints:
     room, weight = 2 - case.is_terminal, case.weight
     asking = sparse.Neighbours(sparse.both_ways(case.arcs), room, check_clock)
     size, degree = len(room), asking.degrees()
-    levels = np.unique(weight[case.is_alive & ~case.is_terminal])[::-1]
+    levels = np.unique(weight[case.is_alive & ~case.is_terminal])[::-1].tolist()
     levels = [*levels[:-1][:: len(levels) // _MOST_WEIGHTS + 1], *levels[-1:]] or [0]
     waves = (
         case.is_terminal | (case.is_alive & (weight >= level) & (degree <= most))

@@ -10,12 +10,11 @@ from knightboard.problems.budget import Budget
 from knightboard.problems.certificates.proof import Certificate
 from knightboard.problems.certificates.steps import NONE, pairs
 from knightboard.problems.routes.problem import RouteProblem, ShortestPath, measure
-from knightboard.problems.rules import geometry_of
 from knightboard.solvers.certificates.writing import bit_rows, number_rows
 
 
 def candidates(problem: RouteProblem, bound: float | None, budget: Budget) -> Iterator[Certificate]:
-    if problem.start == "any" or problem.end == "any" or geometry_of(problem):
+    if problem.start == "any" or problem.end == "any":
         return
     shape, both = problem.board.shape, pairs(problem)
     start, end = (row * shape[1] + column for row, column in (problem.start, problem.end))

@@ -13,7 +13,7 @@ from knightboard.problems.certificates.steps import Arcs, all_moves, can_list
 from knightboard.problems.certificates.tours import all_steps, fixed, fixed_ends
 from knightboard.problems.tours.problem import Tour
 from knightboard.solvers.certificates import sparse
-from knightboard.solvers.certificates.cuts import gates, small_cuts
+from knightboard.solvers.certificates.cuts import core_of, small_cuts
 from knightboard.solvers.certificates.writing import bit_rows, lists, number_rows
 
 _WORK = 5_000_000  # squares, times the cuts or clues that are tried
@@ -83,7 +83,8 @@ def _distances(problem: Tour, steps: Arcs, budget: Budget) -> Iterator[Certifica
 def _cuts(problem: Tour, steps: Arcs, budget: Budget) -> Iterator[Ints]:
     """The ends, the squares that parts of the board hang on, and the neighbours of tight sets."""
     is_open, ends = problem.board.costs.ravel() > 0, np.unique(np.array(fixed_ends(problem), int))
-    hinges = gates(steps, is_open, budget.check)
+    core, (tails, heads) = core_of(steps, len(is_open)), sparse.both_ways(steps)
+    hinges = np.unique(tails[core[tails] & ~core[heads]])
     likely = [*ends, *np.setdiff1d(hinges, ends)]
     for count in (1, 2, 3):
         yield from map(np.array, islice(combinations(likely, count), 10))

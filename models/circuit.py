@@ -10,8 +10,9 @@ from knightboard.graphs.network import build_graph, route
 from knightboard.models.base import Model, Value
 from knightboard.models.terms.vocabulary import Expression, Move, total
 from knightboard.models.variables import ByEdge, BySquare
+from knightboard.problems.board import twins
 from knightboard.problems.budget import Budget
-from knightboard.problems.rules import OnBoard
+from knightboard.problems.rules import OnBoard, periods
 from knightboard.problems.squares import Square
 from knightboard.problems.terms.problem import Modelled
 
@@ -27,7 +28,7 @@ class CircuitModel(Model[P]):
 
     def _add_arcs(self, rules: OnBoard, budget: Budget) -> None:
         self.graph = build_graph(rules, budget)
-        self._board = rules.board
+        self._board, self._periods = rules.board, periods(rules)
         self._steps: dict[Square, cp_model.IntVar] = {}  # from 0; -1 for a square left out
         self.arcs = ByEdge("arcs", self._board)
         for source, target in self.graph.edges:
@@ -58,9 +59,9 @@ class CircuitModel(Model[P]):
             flags[square] = self.cp.new_bool_var(f"{name}{square}")
         return flags
 
-    def _force_crossings(self, teleports: Sequence[Square]) -> None:
+    def _force_crossings(self) -> None:
         """A move onto a teleport is followed by the crossing, unless the route ends there."""
-        for here, twin in zip(teleports, reversed(teleports), strict=True):
+        for here, twin in twins(self._board).items():
             landings = [self.arcs[s, here] for s in self.graph.predecessors(here) if s != twin]
             self.cp.add(sum(landings) <= self.arcs[here, twin] + self.last.get(here, 0))
 
@@ -85,11 +86,15 @@ class CircuitModel(Model[P]):
                 else [(b, [])]
             )
             for (row, column), crossing in ways:
-                onward = (row, column), (row + b[0] - a[0], column + b[1] - a[1])
+                onward = (row, column), self._wrapped(row + b[0] - a[0], column + b[1] - a[1])
                 if onward in moves:
                     straights.append(self._all(move, *crossing, moves[onward]))
         made = total(moves.values())
         return made - total(straights) - (0 if self._is_closed() else self._positive(made))
+
+    def _wrapped(self, row: int, column: int) -> Square:
+        rows, columns = self._periods
+        return row % rows if rows else row, column % columns if columns else column
 
     def _position(self, square: Square) -> Expression:
         if not self._steps:

@@ -62,20 +62,28 @@ class QueensModel(Model[Queens]):
         self.cp.add(self.columns[row] == cp_model.LinearExpr.weighted_sum(holds, candidates))
 
     def _add_lines(self, budget: Budget) -> None:
-        """Exactly one piece on each column, and at most one on each diagonal."""
+        """Exactly one piece on each column, and at most one on each diagonal.
+
+        Under any wrap there are just n diagonals each way, so each of them has a piece too.
+        """
+        n, wraps = self.problem.n, self.problem.wrap != "none"
         for slope in (0, -1, 1):
             lines: dict[int, list[cp_model.IntVar]] = defaultdict(list)
             for (row, column), holds in self._holds.items():
-                lines[column + slope * row].append(holds)
-            for line in list(lines) if slope else range(self.problem.n):
+                lines[(column + slope * row) % (n if wraps else 2 * n)].append(holds)
+            is_full = wraps or not slope
+            for line in range(n) if is_full else list(lines):
                 budget.check()
-                (self.cp.add_at_most_one if slope else self.cp.add_exactly_one)(lines[line])
+                (self.cp.add_exactly_one if is_full else self.cp.add_at_most_one)(lines[line])
 
     def _add_leaps(self, budget: Budget) -> None:
+        n, wrap = self.problem.n, self.problem.wrap
+        # An axis that does not wrap repeats too far off to matter.
+        rows, columns = (n if wrap in (x, "both") else n + 2 for x in ("rows", "columns"))
         for (row, column), holds in self._holds.items():
             budget.check()
-            reached = [(row + down, column + across) for down, across in _LEAPS_DOWN]
-            empty = [~self._holds[square] for square in reached if square in self._holds]
+            reached = [((row + r) % rows, (column + c) % columns) for r, c in _LEAPS_DOWN]
+            empty = [~self._holds[x] for x in reached if x in self._holds and x != (row, column)]
             self.cp.add_bool_and(empty).only_enforce_if(holds)
 
     def _stands(self) -> dict[Square, cp_model.IntVar]:

@@ -139,7 +139,7 @@ class LongestModel(CircuitModel[LongestPath]):
         )
         self._add_circuit(starts, ends, budget)
         if problem.teleport == "forced":
-            self._force_crossings(problem.board.teleports)
+            self._force_crossings()
 
 
 def open_path_model(problem: ShortestPath) -> PathModel | WalkModel:

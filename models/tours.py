@@ -38,7 +38,7 @@ class TourModel(CircuitModel[Tour]):
         self._positions: dict[Square, Expression] = {}
         self._add_tour(budget)
         if problem.teleport == "forced":
-            self._force_crossings(problem.board.teleports)
+            self._force_crossings()
         self._balance_colours(budget)
         if any(0 < step < size - 1 for step, _ in self._known):
             self._number_squares(self._step_domains())

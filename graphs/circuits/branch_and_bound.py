@@ -28,6 +28,7 @@ from knightboard.graphs.grid import move_grid
 from knightboard.problems.budget import OutOfTime, Run
 from knightboard.problems.results import Answer, Status
 from knightboard.problems.routes.problem import LongestPath, measure
+from knightboard.problems.rules import geometry_of
 
 _MOST_NODES = 2_000_000  # in all the parts of one case, since each may come to hold a graph
 _QUICK_SQUARES = 100_000
@@ -64,7 +65,11 @@ class BranchAndBound:
         if problem.start == problem.end != "any":
             self.offer(0, np.flatnonzero(starts).astype(np.int32))
         else:
-            moves = board_moves(problem, by_cost=measure(problem) == "cost")
+            moves = board_moves(
+                problem,
+                by_cost=measure(problem) == "cost",
+                budget=run.budget if geometry_of(problem) else None,
+            )
             self._open = list(_first_branches(moves, starts, ends))
 
     def __enter__(self) -> Self:

@@ -2,7 +2,7 @@
 
 Node 0, the depot, leads to every allowed start and is reached from every allowed end, so a route
 is a cycle through it. The teleport rules are taken apart into a few cases, and within a case they
-need no further thought: a crossing is one node, the bridge, entered at one `T` and left from the
+need no further thought: a crossing is one node, a bridge, entered at one `T` and left from the
 other.
 """
 
@@ -22,12 +22,12 @@ DEPOT = 0
 
 @dataclass(frozen=True, eq=False)
 class TeleportCase:
-    """The routes that stay on `squares`, join `starts` to `ends` and make `crossing`, if any."""
+    """The routes that stay on `squares`, join `starts` to `ends` and make `crossings`."""
 
     squares: Mask
     starts: Mask
     ends: Mask
-    crossing: tuple[int, int] | None = None
+    crossings: tuple[tuple[int, int], ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,9 +39,9 @@ class Circuit:
 
     out: Arcs
     weight: Weights
-    square: Index  # of each node; the bridge has the square that it is entered on
-    bridge: int  # its node, or 0 if the case has no crossing
-    far_side: int  # the square that the bridge is left from
+    square: Index  # of each node; a bridge has the square that it is entered on
+    bridges: Index  # their nodes, one for each crossing of the case
+    far_sides: Index  # the squares that they are left from
     two_way: bool  # any stretch of a route can be reversed without changing its value
 
     @property
@@ -51,9 +51,7 @@ class Circuit:
     @cached_property
     def into(self) -> Arcs:
         """The arcs, listed by the node that they lead to."""
-        into = Arcs(np.zeros_like(self.out.first), np.empty_like(self.out.to))
-        _transpose(self.out, into)
-        return into
+        return transposed(self.out)
 
     @property
     def starts(self) -> Index:
@@ -66,80 +64,86 @@ class Circuit:
     def value(self, nodes: Index) -> int:
         return int(self.weight[nodes[1:]].sum())
 
-    def route(self, nodes: Index, *, backwards: bool = False) -> Index:
-        """The squares of a list of nodes; `backwards` if the bridge is entered on its far side."""
-        squares = self.square[nodes]
-        for at in np.flatnonzero(nodes == self.bridge):
-            squares = np.insert(squares, at if backwards else at + 1, self.far_side)
-        return squares
+    def route(self, nodes: Index, backwards: Mask | None = None) -> Index:
+        """The squares of a list of nodes. `backwards` marks bridges entered on their far side."""
+        places, which = np.nonzero(nodes[:, None] == self.bridges)
+        after = places + (1 if backwards is None else ~backwards[places])
+        return np.insert(self.square[nodes], after, self.far_sides[which])
 
     def tails(self) -> Index:
         """The node that each arc of `out.to` leaves."""
         return np.repeat(np.arange(self.size, dtype=np.int32), np.diff(self.out.first))
 
     def part(self, keep: Mask, starts: Index | None = None, ends: Index | None = None) -> Circuit:
-        """The graph on the nodes `keep`, which must hold the bridge, perhaps with other ends."""
+        """The graph on the nodes `keep`, which must hold the bridges, perhaps with other ends."""
         keep = keep.copy()
         keep[DEPOT] = True
         nodes = np.flatnonzero(keep).astype(np.int32)
         number = np.where(keep, np.cumsum(keep) - 1, -1).astype(np.int32)
-        bridge, number[DEPOT] = int(number[self.bridge]), -1
+        bridges, number[DEPOT] = number[self.bridges], -1
         first_nodes = number[self.starts if starts is None else starts]
         is_end = only(self.size, self.ends if ends is None else ends)[nodes]
         out = _assemble(self.out, nodes, number, first_nodes[first_nodes >= 0], is_end)
         return replace(
-            self, out=out, weight=self.weight[nodes], square=self.square[nodes], bridge=bridge
+            self, out=out, weight=self.weight[nodes], square=self.square[nodes], bridges=bridges
         )
 
 
 def cases(moves: Moves, starts: Mask, ends: Mask) -> Iterator[TeleportCase]:
-    """Split the routes from `starts` to `ends` by how they use the teleports.
+    """Split the routes from `starts` to `ends` by how they use the teleports, pair after pair.
 
     Every route belongs to a case, or can be made to by a free crossing at one of its ends.
     """
-    squares = moves.weight > 0
-    if moves.teleports is None:
-        yield TeleportCase(squares, starts, ends)
-        return
-    a, b = moves.teleports
+    found = [TeleportCase(moves.weight > 0, starts, ends)]
+    for a, b in moves.pairs:
+        found = [part for case in found for part in _by_pair(case, a, b, moves.forced)]
+    return iter(found)
+
+
+def _by_pair(case: TeleportCase, a: int, b: int, forced: bool) -> Iterator[TeleportCase]:
+    squares, starts, ends, crossings = case.squares, case.starts, case.ends, case.crossings
     pair = only(len(squares), a) | only(len(squares), b)
     for near, far in ((a, b), (b, a)):
         here, there = only(len(squares), near), only(len(squares), far)
-        case = TeleportCase(squares, starts & ~there, ends & ~here, (near, far))
-        if case.starts.any() and case.ends.any():
-            yield case
-    if not moves.forced:
-        yield TeleportCase(squares, starts, ends)
+        part = TeleportCase(squares, starts & ~there, ends & ~here, (*crossings, (near, far)))
+        if part.starts.any() and part.ends.any():
+            yield part
+    if not forced:
+        yield case
         return
     # A route that does not cross a forced teleport can touch it only with its ends.
     if (starts & ~pair).any() and (ends & ~pair).any():
-        yield TeleportCase(squares & ~pair, starts & ~pair, ends & ~pair)
+        yield TeleportCase(squares & ~pair, starts & ~pair, ends & ~pair, crossings)
     for near, far in ((a, b), (b, a)):
         here, there = only(len(squares), near), only(len(squares), far)
         if starts[near] and ends[far]:
-            yield TeleportCase(squares, here, there)
+            yield TeleportCase(squares, here, there, crossings)
         if starts[near] and not starts[far] and (ends & ~pair).any():
-            yield TeleportCase(squares & ~there, here, ends & ~pair)
+            yield TeleportCase(squares & ~there, here, ends & ~pair, crossings)
         if ends[near] and not ends[far] and (starts & ~pair).any():
-            yield TeleportCase(squares & ~there, starts & ~pair, here)
+            yield TeleportCase(squares & ~there, starts & ~pair, here, crossings)
 
 
 def circuit(moves: Moves, case: TeleportCase) -> Circuit:
     """The graph of one case."""
-    near, far = case.crossing or (-1, -1)
+    near, far = np.array(case.crossings, np.int32).reshape(-1, 2).T
     kept = case.squares.copy()
-    if case.crossing:
-        kept[far] = False
+    kept[far] = False
     entered = np.concatenate([[-1], np.flatnonzero(kept)]).astype(np.int32)
     number = np.where(kept, np.cumsum(kept), -1).astype(np.int32)
-    bridge = int(number[near]) if case.crossing else 0
     left = entered.copy()
-    left[bridge] = far
+    left[number[near]] = far
     out = _assemble(moves.arcs, left, number, number[case.starts & kept], case.ends[left])
     weight = moves.weight[entered]
     weight[DEPOT] = 0
-    two_way = moves.two_way and bool(moves.weight[near] == moves.weight[far])
-    return Circuit(out, weight, entered, bridge, far, two_way)
+    two_way = moves.two_way and np.array_equal(moves.weight[near], moves.weight[far])
+    return Circuit(out, weight, entered, number[near], far, two_way)
+
+
+def transposed(out: Arcs) -> Arcs:
+    into = Arcs(np.zeros_like(out.first), np.empty_like(out.to))
+    _transpose(out, into)
+    return into
 
 
 def _assemble(arcs: Arcs, rows: Index, number: Index, starts: Index, is_end: Mask) -> Arcs:

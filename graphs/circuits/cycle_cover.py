@@ -13,7 +13,7 @@ import numpy as np
 
 from knightboard.graphs.circuits.circuit import DEPOT, Circuit
 from knightboard.graphs.circuits.matching import empty_matching, match
-from knightboard.graphs.circuits.move_lists import Arcs, Index, Weights
+from knightboard.graphs.circuits.move_lists import Arcs, Index, Mask, Weights, only
 from knightboard.kernels.integers import int64
 from knightboard.kernels.jit import kernel
 
@@ -30,20 +30,21 @@ class _Assignment(NamedTuple):
     """Invariant: cost + out_price[tail] - in_price[head] is never negative, and 0 if matched."""
 
     weight: Weights
-    bridge: int
+    may_skip: Mask
     predecessor: Index
     out_price: Weights
     in_price: Weights
 
 
 def cycle_cover(graph: Circuit, check_clock: Callable[[], None]) -> Cover | None:
-    """The best cover that includes the depot and the bridge, or None if there is none."""
+    """The best cover that includes the depot and the bridges, or None if there is none."""
     size = graph.size
     matching = empty_matching(np.zeros(size, np.int32), size)
     successor, predecessor = matching.asks, matching.serves
     tight = Arcs(np.zeros(size + 1, np.int32), np.empty(len(graph.out.to) + size, np.int32))
     out_price, in_price = np.zeros((2, size), np.int64)
-    state = _Assignment(graph.weight, graph.bridge, predecessor, out_price, in_price)
+    may_skip = ~only(size, np.append(graph.bridges, DEPOT))
+    state = _Assignment(graph.weight, may_skip, predecessor, out_price, in_price)
     if len(graph.starts):
         out_price[DEPOT] = -graph.weight[graph.starts].min()
     free = np.arange(size, dtype=np.int32)
@@ -81,12 +82,12 @@ def _distances(
 @kernel
 def _list_tight(out: Arcs, state: _Assignment, tight: Arcs) -> None:
     """List the arcs, skips among them, whose cost equals their prices."""
-    weight, bridge, _, out_price, in_price = state
+    weight, may_skip, _, out_price, in_price = state
     first, to = out
     count = 0
     for tail in range(len(weight)):
         last = first[tail + 1]
-        for arc in range(first[tail], last + (tail != DEPOT and tail != bridge)):
+        for arc in range(first[tail], last + may_skip[tail]):
             head = to[arc] if arc < last else tail
             cost = weight[head] if tail == DEPOT or head == tail else 0
             if cost + out_price[tail] == in_price[head]:
@@ -106,7 +107,7 @@ def _settle(
     counts: Weights,
 ) -> bool:
     """One slice of Dijkstra's algorithm. `counts` holds the heap's size and the sources left."""
-    weight, bridge, predecessor, out_price, in_price = state
+    weight, may_skip, predecessor, out_price, in_price = state
     first, to = out
     size, sources = counts[0], counts[1]
     work = 0
@@ -123,7 +124,7 @@ def _settle(
                 continue
         last = first[tail + 1]
         work += last - first[tail] + 8
-        for arc in range(first[tail], last + (tail != DEPOT and tail != bridge)):
+        for arc in range(first[tail], last + may_skip[tail]):
             head = to[arc] if arc < last else tail
             cost = weight[head] if tail == DEPOT or head == tail else 0
             through = so_far + cost + out_price[tail] - in_price[head]

@@ -27,16 +27,21 @@ class Part(NamedTuple):
 
 
 def islands(graph: Circuit) -> list[Part]:
-    """One part for each region that is cut off from the rest and holds the bridge, if any.
+    """One part for each region that is cut off from the rest and holds the bridges, if any.
 
-    Empty if the board is in one piece.
+    Empty if the board is in one piece, or the bridges lie apart, which the bounds find out.
     """
     region = regions(graph, np.arange(graph.size) != DEPOT)
     if region.max() == 0:
         return []
     weights = _totals(region, graph.weight) - graph.weight[1:].min()
-    numbers = [int(region[graph.bridge])] if graph.bridge else range(len(weights))
-    return [Part(int(weights[at]), partial(_island, graph, region, at)) for at in numbers]
+    numbers = set(region[graph.bridges].tolist())
+    if len(numbers) > 1:
+        return []
+    return [
+        Part(int(weights[at]), partial(_island, graph, region, at))
+        for at in numbers or range(len(weights))
+    ]
 
 
 def _island(graph: Circuit, region: Index, number: int) -> Circuit:
@@ -107,7 +112,7 @@ def by_ends(graph: Circuit, check_clock: Callable[[], None]) -> list[Part] | Non
 
 
 def _core(graph: Circuit) -> Mask | None:
-    """The depot and the block around the busiest node, if that has the bridge."""
+    """The depot and the block around the busiest node, if that has the bridges."""
     busiest = 1 + int(np.diff(graph.out.first)[1:].argmax())
     beside = graph.out.to[graph.out.first[busiest] : graph.out.first[busiest + 1]]
     beside = beside[beside != DEPOT]
@@ -115,7 +120,7 @@ def _core(graph: Circuit) -> Mask | None:
         return None
     ends = beside[[np.diff(graph.out.first)[beside].argmax()]], np.array([busiest], np.int32)
     core = in_block(split_graph(graph.part(np.ones(graph.size, np.bool_), *ends), directed=False))
-    return core if core[DEPOT] and core[graph.bridge] else None
+    return core if core[DEPOT] and core[graph.bridges].all() else None
 
 
 def _places(nodes: Index, region: Index, gate: Index, colour: Index, gain: Weights) -> list[_Place]:

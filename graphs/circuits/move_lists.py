@@ -8,8 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from knightboard.graphs.circuits.adjacency import adjacency
 from knightboard.graphs.grid import move_grid
 from knightboard.problems.board import has_letter
+from knightboard.problems.budget import Budget
 from knightboard.problems.routes.problem import LongestPath
 from knightboard.problems.rules import OnBoard
 from knightboard.problems.terrain import BARRIER
@@ -30,22 +32,22 @@ class Arcs(NamedTuple):
 
 
 class Moves(NamedTuple):
-    arcs: Arcs  # without moves between the two teleports
+    arcs: Arcs  # without moves between twin teleports
     weight: Weights  # what landing on each square earns; 0 where no piece can land
-    teleports: tuple[int, int] | None
+    pairs: list[tuple[int, int]]  # of teleports
     forced: bool
     two_way: bool  # every move can be taken back
 
 
-def board_moves(rules: OnBoard, *, by_cost: bool) -> Moves:
-    grid = move_grid(rules)
-    first, to = grid.adjacency()
+def board_moves(rules: OnBoard, *, by_cost: bool, budget: Budget | None = None) -> Moves:
+    board, grid = rules.board, move_grid(rules, budget)
+    first, to = adjacency(rules, budget)
     return Moves(
         arcs=Arcs(first.astype(np.int32), to),
         weight=(grid.cost if by_cost else grid.cost > 0).astype(np.int64),
-        teleports=grid.teleports if rules.board.teleports else None,
+        pairs=[(grid.index(a), grid.index(b)) for a, b in board.pairs],
         forced=rules.teleport == "forced",
-        two_way=rules.barrier != "long-first" or not has_letter(rules.board, BARRIER),
+        two_way=rules.barrier != "long-first" or not has_letter(board, BARRIER),
     )
 
 
@@ -57,6 +59,11 @@ def end_squares(problem: LongestPath) -> tuple[Mask, Mask]:
         for end in (problem.start, problem.end)
     )
     return starts, ends
+
+
+def density(first: NDArray[np.integer]) -> int:
+    """About how many times as long as a knight's these lists are. Slices of work shrink by it."""
+    return max(int(first[-1]) // (8 * len(first)), 1)
 
 
 def only(size: int, members: int | NDArray[np.integer]) -> Mask:

@@ -24,7 +24,7 @@ def prune(graph: Circuit, check_clock: Callable[[], None]) -> Circuit | None:
             graph = _without_returns(graph)
             check_clock()
         keep = _useful(graph, check_clock)
-        if not (keep[DEPOT] and keep[graph.bridge]):
+        if not (keep[DEPOT] and keep[graph.bridges].all()):
             return None
         if keep.all():
             break
@@ -54,7 +54,7 @@ def _useful(graph: Circuit, check_clock: Callable[[], None]) -> Mask:
     check_clock()
     if graph.two_way:
         keep[_spare_twins(split)] = False
-    if graph.bridge or not graph.two_way:
+    if len(graph.bridges) or not graph.two_way:
         everywhere, depot = np.ones(graph.size, np.bool_), np.array([DEPOT], np.int32)
         for arcs in (graph.out, graph.into):
             reached = np.full(graph.size, -1, np.int32)

@@ -2,8 +2,8 @@
 
 Node `v` has two *stubs*, or half-edges, `2v` (in) and `2v + 1` (out), and a cycle uses both. Where
 direction matters the node is split, and each stub is a *vertex* of this graph. An unsplit node is
-one vertex, `2v`, whose stubs are alike. The depot and the bridge are always split, since their two
-sides have different neighbours.
+one vertex, `2v`, whose stubs are alike. The depot and the bridges are always split, since their
+two sides have different neighbours.
 """
 
 from typing import NamedTuple
@@ -29,7 +29,7 @@ class SplitGraph(NamedTuple):
 def split_graph(graph: Circuit, *, directed: bool) -> SplitGraph:
     """If not `directed`, a one-way move counts as going both ways."""
     unsplit = np.full(graph.size, not directed, np.int32)
-    unsplit[[DEPOT, graph.bridge]] = 0
+    unsplit[DEPOT] = unsplit[graph.bridges] = 0
     first = np.zeros(2 * graph.size + 1, np.int32)
     to = np.empty(2 * len(graph.out.to), np.int32)
     listed = np.full(2 * graph.size, -1, np.int32)

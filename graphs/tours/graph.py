@@ -1,18 +1,20 @@
 """A tour problem as a Hamiltonian path or cycle: the open squares, numbered, and their steps."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from knightboard.graphs.circuits.adjacency import adjacency, twin_array
 from knightboard.graphs.grid import move_grid
 from knightboard.graphs.tours.theorems import pins
-from knightboard.problems.board import Board, has_letter, letter_codes
+from knightboard.problems.board import has_letter, letter_codes
 from knightboard.problems.budget import Budget
+from knightboard.problems.rules import OnBoard
 from knightboard.problems.squares import Shape, Square
-from knightboard.problems.terrain import BARRIER, ROCK, TELEPORT
+from knightboard.problems.terrain import BARRIER
 from knightboard.problems.tours.problem import Tour
 
 Integers = NDArray[np.int64]
@@ -30,7 +32,7 @@ class TourGraph:
     first: Integers
     near: Integers
     allowed: Integers
-    twin: Integers  # by node: the other teleport if crossing is forced, else -1
+    twin: Integers  # by node: the other teleport of its pair if crossing is forced, else -1
     pins: list[tuple[int, int]]  # (step from 0, node), in order
     closed: bool
 
@@ -84,18 +86,19 @@ class TourGraph:
 
 def tour_graph(problem: Tour, budget: Budget) -> TourGraph:
     """The graph of any tour problem."""
-    grid, columns = move_grid(problem, budget), problem.board.shape[1]
-    cells = np.flatnonzero(grid.cost)
-    size, nodes = len(cells), np.cumsum(grid.cost > 0) - 1
-    first, targets = grid.adjacency()
+    board, grid, columns = problem.board, move_grid(problem, budget), problem.board.shape[1]
+    cells = np.flatnonzero(board.costs)
+    size, nodes = len(cells), np.cumsum(board.costs > 0) - 1
+    first, targets = adjacency(problem, budget)
     tails, heads = np.repeat(np.arange(size), np.diff(first)[cells]), nodes[targets]
     budget.check()
     twin = np.full(size, -1, np.int64)
-    if problem.board.teleports:
-        pair = nodes[list(grid.teleports)]
-        places = np.searchsorted(tails, pair)
-        tails, heads = np.insert(tails, places, pair), np.insert(heads, places, pair[::-1])
-        twin[pair] = pair[::-1] if problem.teleport == "forced" else -1
+    if board.teleports:
+        across = twin_array(grid)[cells]
+        teleports = np.flatnonzero(across >= 0)
+        places, others = np.searchsorted(tails, teleports), nodes[across[teleports]]
+        tails, heads = np.insert(tails, places, teleports), np.insert(heads, places, others)
+        twin[teleports] = others if problem.teleport == "forced" else -1
     allowed = np.ones_like(heads)
     if problem.barrier == "long-first" and has_letter(problem.board, BARRIER):
         tails, heads, allowed = _with_reverses(tails, heads, size)
@@ -105,7 +108,7 @@ def tour_graph(problem: Tour, budget: Budget) -> TourGraph:
         near=heads,
         allowed=allowed,
         twin=twin,
-        pins=[(number - 1, int(nodes[grid.index(square)])) for number, square in pins(problem)],
+        pins=[(number - 1, int(nodes[grid.index(x)])) for number, x in pins(problem)],
         closed=problem.closed,
     )
 
@@ -138,15 +141,25 @@ def rectangle_graph(
     )
 
 
-def symmetric_images(graph: TourGraph, board: Board) -> Integers:
+def symmetric_images(graph: TourGraph, rules: OnBoard) -> Integers:
     """A row for each turn or reflection that leaves the board as it is: where each node goes."""
-    codes = letter_codes(board)
-    terrain = np.where(np.isin(codes, [ord(x) for x in (ROCK, BARRIER, TELEPORT)]), codes, 0)
-    nodes = np.full(board.shape, -1, np.int64)
-    nodes[tuple(graph.squares.T)] = np.arange(graph.size)
-    images = []
-    for letters, places in ((terrain, nodes), (terrain.T, nodes.T)):
-        for turns in range(4):
-            if np.array_equal(np.rot90(letters, turns), terrain):
-                images.append(np.rot90(places, turns)[nodes >= 0])
-    return np.array(images)
+    barriers = letter_codes(rules.board) == ord(BARRIER)
+    return np.array(
+        [to for to, image in mirrors(graph, rules) if (barriers.ravel()[image] == barriers).all()]
+    )
+
+
+def mirrors(graph: TourGraph, rules: OnBoard) -> Iterator[tuple[Integers, Integers]]:
+    """The turns and reflections that keep the open squares, the pairs and the edges that wrap.
+
+    Each is given as where each node goes, and as where each square's number goes.
+    """
+    board, is_open = rules.board, rules.board.costs > 0
+    cells, nodes = np.arange(is_open.size).reshape(board.shape), np.cumsum(is_open) - 1
+    pairs = {frozenset(cells[x] for x in pair) for pair in board.pairs}
+    for grid in (cells, cells.T) if rules.wrap in ("none", "both") else (cells,):
+        for image in (grid, grid[::-1], grid[:, ::-1], grid[::-1, ::-1]):
+            if np.array_equal(is_open.ravel()[image], is_open) and pairs == {
+                frozenset(image[x] for x in pair) for pair in board.pairs
+            }:
+                yield nodes[image[is_open]], image

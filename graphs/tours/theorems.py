@@ -8,7 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from knightboard.problems.board import letter_codes, open_count
-from knightboard.problems.pieces import leaps
+from knightboard.problems.pieces import leaps, lines, reach
+from knightboard.problems.rules import geometry_of, periods
 from knightboard.problems.squares import Square
 from knightboard.problems.terrain import BARRIER, ROCK
 from knightboard.problems.tours.problem import Tour
@@ -22,9 +23,9 @@ def pins(problem: Tour) -> list[tuple[int, Square]]:
 
 
 def is_plain(problem: Tour) -> bool:
-    """True for a knight on a rectangle without holes or teleports."""
+    """True for a knight on a flat rectangle without holes or teleports."""
     rows, columns = problem.board.shape
-    is_whole = open_count(problem.board) == rows * columns
+    is_whole = open_count(problem.board) == rows * columns and problem.wrap == "none"
     return problem.piece == "knight" and is_whole and not problem.board.teleports
 
 
@@ -96,7 +97,11 @@ def _by_four_rows(problem: Tour) -> str | None:
 
 
 def _by_colour(problem: Tour) -> str | None:
-    changes = {(short + long) % 2 for short, long in leaps(problem.piece)}
+    if any(period % 2 for period in periods(problem)):
+        return None  # like colours meet across that edge
+    changes = {(short + long) % 2 for short, long in leaps(problem.piece) + lines(problem.piece)}
+    if lines(problem.piece) and not reach(problem.piece):
+        changes.add(0)  # a ride of two steps
     shares = _colour_shares(problem)
     if changes == {0} and min(shares):
         return "this piece never changes colour, and there are open squares of both colours"
@@ -129,7 +134,7 @@ def _colour_shares(problem: Tour) -> tuple[int, int]:
 
 
 def _by_closing_move(problem: Tour) -> str | None:
-    if problem.closed and problem.start and problem.end:
+    if problem.closed and problem.start and problem.end and not geometry_of(problem):
         legs = sorted(abs(a - b) for a, b in zip(problem.start, problem.end, strict=True))
         if tuple(legs) not in leaps(problem.piece):
             return f"no move leads from the end {problem.end} back to the start {problem.start}"

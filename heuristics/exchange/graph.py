@@ -9,12 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from knightboard.graphs.circuits.adjacency import adjacency, wrapped
 from knightboard.graphs.grid import move_grid
 from knightboard.graphs.tours.theorems import pins
 from knightboard.heuristics.exchange.lines import Ints, Lines, lines_of
 from knightboard.problems.board import open_count
 from knightboard.problems.budget import Budget
 from knightboard.problems.routes.problem import LongestPath
+from knightboard.problems.rules import periods
 from knightboard.problems.squares import Shape, Square
 from knightboard.problems.terms.tables import Tables
 from knightboard.problems.tours.problem import Tour
@@ -37,7 +39,8 @@ class Graph(NamedTuple):
     fixed: Ints  # the edges that every solution has
     squares: Ints  # by node: (row, column)
     open: Ints  # the nodes that a solution may take, with the depots
-    teleports: Ints
+    teleports: Ints  # pair after pair
+    periods: Ints  # of the rows and the columns; too large to matter where the board is flat
     lines: Lines
     slots: int
     source: int  # the sink is the next node
@@ -59,19 +62,19 @@ def fixed_ends(problem: Puzzle) -> tuple[Square | None, Square | None]:
 def graph_of(problem: Puzzle, tables: Tables, budget: Budget) -> Graph:
     symmetries, sums = tables.symmetries, [tables.objective, *(x.sum for x in tables.limits)]
     counts_intersections = any(x and x.intersections for x in sums)
-    grid, source = move_grid(problem), problem.board.costs.size
+    board, grid, source = problem.board, move_grid(problem), problem.board.costs.size
     squares = grid.squares(np.arange(source + 2)).astype(np.int64)
-    first, heads = grid.adjacency()
+    first, heads = adjacency(problem, budget)
     tails = np.repeat(np.arange(source), np.diff(first))
     keys, arc, ways = np.unique(_keys(tails, heads), return_index=True, return_counts=True)
     budget.check()
-    kept, image = _orbits(keys, grid.shape, symmetries)
+    kept, image = _orbits(keys, board.shape, symmetries)
     budget.check()
     moves = np.stack(np.divmod(keys[kept], 2**32), axis=1)
-    vectors, heading = _headings(squares[moves[:, 1]] - squares[moves[:, 0]])
+    vectors, heading = _headings(squares[moves[:, 1]] - squares[moves[:, 0]], periods(problem))
 
-    nodes = np.flatnonzero(grid.cost)
-    teleports = np.array([grid.index(x) for x in problem.board.teleports], np.int64)
+    nodes = np.flatnonzero(board.costs)
+    teleports = np.array([grid.index(x) for pair in board.pairs for x in pair], np.int64)
     parts, fixed = [moves, teleports.reshape(-1, 2)], []
     is_closed = isinstance(problem, Tour) and problem.closed
     if not is_closed:
@@ -100,9 +103,10 @@ def graph_of(problem: Puzzle, tables: Tables, budget: Budget) -> Graph:
         squares,
         nodes,
         teleports,
+        np.array([x or 2**32 for x in periods(problem)]),
         *lines_of(squares[ends[:, 0]], heading, vectors, counts_intersections),
         source=source,
-        copies=len(_group(grid.shape, symmetries)),
+        copies=len(_group(board.shape, symmetries)),
         is_closed=is_closed,
         is_forced=problem.teleport == "forced",
         has_one_way=bool((ways[kept] == 1).any()),
@@ -126,8 +130,11 @@ def _keys(one: Ints, other: NDArray[np.integer]) -> Ints:
     return keys
 
 
-def _headings(vectors: Ints) -> tuple[Ints, Ints]:
-    """The distinct vectors, and the place of each among them."""
+def _headings(vectors: Ints, period: Shape) -> tuple[Ints, Ints]:
+    """The distinct vectors, and the place of each among them. One is as good as its opposite."""
+    if any(period):
+        there, back = wrapped(vectors, period), wrapped(-vectors, period)
+        vectors = np.where(((there - back) @ (2**32, 1) > 0)[:, None], there, back)
     _, examples, heading = np.unique(vectors @ (2**32, 1), return_index=True, return_inverse=True)
     return vectors[examples], heading
 

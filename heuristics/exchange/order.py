@@ -153,7 +153,8 @@ def _price_order(graph: Graph, goal: Goal, cycle: Cycle, side: int, spelling: in
             squares, turns = graph.squares, False
             for axis in range(2 if max(before, after) < graph.source else 0):
                 arrival = squares[node, axis] - squares[before, axis]
-                turns |= arrival != squares[after, axis] - squares[twin, axis]
+                departure = squares[after, axis] - squares[twin, axis]
+                turns |= (arrival - departure) % graph.periods[axis] != 0
             for row in range(rows):
                 extra[side, row] += turns * goal.rows[row, TURNS] - goal.landing[twin, row]
     first = _first_place(goal, cycle, side, spelling)

@@ -6,6 +6,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from knightboard.graphs.circuits.limits import too_many_cases
 from knightboard.graphs.tours.theorems import by_theorem, is_plain
 from knightboard.heuristics.exchange.graph import Puzzle, fixed_ends
 from knightboard.problems.board import Board
@@ -33,7 +34,9 @@ def relaxed(problem: Puzzle, avoided: NDArray[np.bool_]) -> Puzzle:
         return bare(problem)
     rows = ["".join(row) for row in np.where(rocks, ROCK, board.terrain).tolist()]
     costs = np.where(rocks, 0, board.costs).tolist()
-    return replace(bare(problem), board=Board.from_dict({"rows": rows, "costs": costs}))
+    return replace(
+        bare(problem), board=Board.from_dict(board.to_dict() | {"rows": rows, "costs": costs})
+    )
 
 
 def first_answer(puzzle: Puzzle, run: Run) -> Answer:
@@ -46,6 +49,8 @@ def first_answer(puzzle: Puzzle, run: Run) -> Answer:
 
 
 def _route(puzzle: LongestPath, run: Run) -> Answer:
+    if too_many_cases(puzzle):
+        return Answer()
     with off_clock():
         from knightboard.heuristics.longest import patching
     answer = patching.solve(puzzle, run)
@@ -56,6 +61,8 @@ def _route(puzzle: LongestPath, run: Run) -> Answer:
 def _tour(puzzle: Tour, run: Run) -> Answer:
     if reason := by_theorem(puzzle):
         return Answer(status="infeasible", reason=reason)
+    if too_many_cases(puzzle):
+        return Answer()
     start, end = fixed_ends(puzzle)
     puzzle = replace(puzzle, start=start, end=end, clues=())
     with off_clock():

@@ -44,8 +44,7 @@ class Merger:
     def route(self) -> Index:
         """The squares of the best route so far."""
         entered = entered_stubs(self._annealer.best_mate)
-        backwards = bool((entered == 2 * self._graph.bridge + 1).any())
-        return self._graph.route(entered >> 1, backwards=backwards)
+        return self._graph.route(entered >> 1, backwards=entered & 1 == 1)
 
     def step(self, target: int) -> None:
         """Search on, but no further than to a route worth `target`."""

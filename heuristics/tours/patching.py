@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import cycle
+from itertools import cycle, islice
 
 import numpy as np
 
+from knightboard.graphs.circuits.adjacency import twin_array
 from knightboard.graphs.circuits.circuit import Circuit, cases, circuit
 from knightboard.graphs.circuits.cycle_cover import cycle_cover
 from knightboard.graphs.circuits.degree_bound import degree_bound
@@ -20,6 +21,7 @@ from knightboard.problems.tours.problem import Tour
 from knightboard.support.errors import InputError
 
 _PATIENCE = 10_000  # units of work for each square, without a longer route
+_MOST_SEARCHES = 6  # with several pairs of teleports there are many cases, and most are alike
 
 
 def solve(problem: Tour, run: Run) -> Answer:
@@ -31,11 +33,11 @@ def decide(problem: Tour, run: Run) -> Answer:
     """Like `solve`, but says `infeasible` where the bounds prove that there is no tour."""
     if problem.clues:
         raise InputError("patching cannot follow clues; use backtracking or cpsat")
-    moves = board_moves(problem, by_cost=False)
+    moves = board_moves(problem, by_cost=False, budget=run.budget)
     random = rng.state(run.seed)
     searches = [
         (Merger(graph, successor, random, may_skip=False), graph.size - 2)
-        for graph, successor in _covers(problem, moves, run)
+        for graph, successor in islice(_covers(problem, moves, run), _MOST_SEARCHES)
     ]
     if not searches:
         return Answer(status="infeasible", reason="the moves are too few to link every square")
@@ -81,14 +83,12 @@ def _ends(problem: Tour, moves: Moves) -> tuple[Mask, Mask]:
         return starts, ends
     if is_open.sum() < 3:
         return starts, np.zeros(size, np.bool_)
-    pair = moves.teleports or ()
+    twin = twin_array(grid)
     if first is None and last is not None:
         beside = only(size, moves.arcs.to[moves.arcs.first[last] : moves.arcs.first[last + 1]])
-        beside[[square for square in pair if last in pair and square != last]] = True
-        return beside, ends
+        return beside | (twin == last), ends
     if first is None:
-        first = next(int(square) for square in np.flatnonzero(is_open) if square not in pair)
+        first = int(np.argmax(2 * is_open - (twin >= 0)))  # no teleport, if that can be
     arcs = np.flatnonzero(moves.arcs.to == first)
     beside = only(size, np.searchsorted(moves.arcs.first, arcs, side="right") - 1)
-    beside[[square for square in pair if first in pair and square != first]] = True
-    return only(size, first), ends & beside
+    return only(size, first), ends & (beside | (twin == first))

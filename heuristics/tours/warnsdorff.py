@@ -1,7 +1,12 @@
 """Warnsdorff's heuristic, with the published ways to break its ties."""
 
+from typing import Any
+
 import numpy as np
 
+from knightboard.graphs.circuits.adjacency import twin_array
+from knightboard.graphs.circuits.circuit import transposed
+from knightboard.graphs.circuits.move_lists import Arcs, board_moves, density
 from knightboard.graphs.grid import move_grid
 from knightboard.heuristics.tours import warnsdorff_walk as rule
 from knightboard.heuristics.tours.warnsdorff_walk import ENDER, ENDERS, LENGTH, TIES, Walker
@@ -9,6 +14,7 @@ from knightboard.kernels import rng
 from knightboard.problems.board import has_letter, open_count
 from knightboard.problems.budget import Run
 from knightboard.problems.results import Answer
+from knightboard.problems.rules import geometry_of
 from knightboard.problems.squares import Square
 from knightboard.problems.terrain import BARRIER
 from knightboard.problems.tours.problem import Tour
@@ -27,12 +33,13 @@ def solve(problem: Tour, run: Run, *, ties: str, restarts: int) -> Answer:
     start, end = (problem.end, None) if backwards else (problem.start, problem.end)
     fresh = _walker(problem, start, end, run)
     state, size = rng.state(run.seed), len(fresh.path)
+    steps = _SLICE // (len(fresh.offsets) or 8 * density(fresh.out.first) ** 2) + 1
     stats = {"steps": 0, "restarts": 0, "visited": 0}
     for attempt in range(restarts + 1):
         walker = fresh._replace(
             states=fresh.states.copy(), onward=fresh.onward.copy(), registers=fresh.registers.copy()
         )
-        shuffle, steps = attempt > 0 or ties == "random", _SLICE // len(fresh.offsets)
+        shuffle = attempt > 0 or ties == "random"
         while rule.extend(walker, TIES.index(ties), shuffle, state, steps):
             if run.budget.expired():
                 break
@@ -57,29 +64,27 @@ def solve(problem: Tour, run: Run, *, ties: str, restarts: int) -> Answer:
 
 def _walker(problem: Tour, start: Square | None, end: Square | None, run: Run) -> Walker:
     """A walk that stands on its first square."""
-    grid, columns = move_grid(problem, run.budget), problem.board.shape[1]
+    board, grid = problem.board, move_grid(problem, run.budget)
     last = None if end is None else grid.index(end)
     if start is None:
-        candidates = grid.cost > 0
+        candidates = board.costs.ravel() > 0
         if last is not None and open_count(problem.board) > 1:
             candidates[last] = False
         first = int(candidates.argmax())
     else:
         first = grid.index(start)
     walker = Walker(
-        masks=grid.masks,
-        offsets=grid.offsets,
-        columns=columns,
-        teleports=grid.teleports,
+        *_moves(problem, run),
+        columns=board.shape[1],
+        twin=twin_array(grid) if board.teleports else np.zeros(0, np.int32),
         forced=problem.teleport == "forced",
-        states=np.zeros(len(grid.masks), np.uint8),
-        onward=np.bitwise_count(grid.masks),
+        states=np.zeros(board.costs.size, np.uint8),
         path=np.empty(open_count(problem.board), np.int32),
         registers=np.array([0, -1], np.int64),
     )
     enders = None if last is None else {last}
     if problem.closed:
-        closers = _leading_to(walker, first)
+        closers = rule.leading_to(walker, first)
         enders = closers if enders is None else enders & closers
     if enders is not None:
         walker.states[list(enders)], walker.registers[ENDERS] = ENDER, len(enders)
@@ -87,8 +92,13 @@ def _walker(problem: Tour, start: Square | None, end: Square | None, run: Run) -
     return walker
 
 
-def _leading_to(walker: Walker, square: int) -> set[int]:
-    """The squares from which a move or a crossing reaches this one."""
-    sources = enumerate((square - walker.offsets).tolist())
-    moves = {x for k, x in sources if 0 <= x < len(walker.masks) and int(walker.masks[x]) >> k & 1}
-    return moves | (set(walker.teleports) - {square} if square in walker.teleports else set())
+def _moves(problem: Tour, run: Run) -> tuple[Any, Any, Arcs, Arcs, Any]:
+    """The first fields of a `Walker`. Masks take a thirtieth of the room of lists."""
+    if not geometry_of(problem):
+        grid, none = move_grid(problem, run.budget), Arcs(*np.zeros((2, 0), np.int32))
+        return grid.masks, grid.offsets, none, none, np.bitwise_count(grid.masks)
+    moves = board_moves(problem, by_cost=False, budget=run.budget)
+    out, into = moves.arcs, moves.arcs if moves.two_way else transposed(moves.arcs)
+    masks, offsets, onward = np.zeros(0, np.uint8), np.zeros(0, np.int64), np.diff(out.first)
+    masks.flags.writeable = offsets.flags.writeable = False  # as a grid's, so one kernel serves
+    return masks, offsets, out, into, onward.astype(np.min_scalar_type(onward.max()))

@@ -2,8 +2,9 @@
 
 from typing import Any, NamedTuple
 
+from knightboard.graphs.circuits.move_lists import Arcs
 from knightboard.kernels import rng
-from knightboard.kernels.jit import kernel
+from knightboard.kernels.jit import inlined, kernel
 
 TIES = ("random", "first", "pohl", "roth")
 _RANDOM, _FIRST, _POHL, _ROTH = range(4)
@@ -20,17 +21,45 @@ class Walker(NamedTuple):
 
     masks: Any  # bit k: the move by offsets[k] is legal
     offsets: Any
+    # Moves that masks cannot hold are lists, by source and by target. Otherwise these are empty.
+    out: Arcs
+    into: Arcs
+    onward: Any  # the moves from each square to unvisited ones
     columns: int
-    teleports: tuple[int, int]  # (-1, -1) if there are none
+    twin: Any  # by square: the other teleport of its pair, or -1; empty if there are none
     forced: bool
     states: Any
-    onward: Any  # the moves from each square to unvisited ones
     path: Any  # as long as a whole tour
     registers: Any
 
 
-def _can_move(walker: Walker, square: int, direction: int) -> bool:
-    return bool((walker.masks[square] >> direction) & 1)
+@inlined
+def _ways(walker: Walker, arcs: Arcs, square: int) -> int:
+    """How many numbers `_ahead` takes, if `arcs` is `out`; or `_behind`, if it is `into`."""
+    return len(walker.offsets) or int(arcs.first[square + 1] - arcs.first[square])
+
+
+@inlined
+def _ahead(walker: Walker, square: int, way: int) -> int:
+    """Where a move from this square leads, or -1."""
+    if len(walker.offsets):
+        return square + walker.offsets[way] if walker.masks[square] >> way & 1 else -1
+    return int(walker.out.to[walker.out.first[square] + way])
+
+
+@inlined
+def _behind(walker: Walker, square: int, way: int) -> int:
+    """Where a move to this square comes from, or -1."""
+    if len(walker.offsets):
+        source = square - walker.offsets[way]
+        return source if 0 <= source < len(walker.masks) and walker.masks[source] >> way & 1 else -1
+    return int(walker.into.to[walker.into.first[square] + way])
+
+
+def leading_to(walker: Walker, square: int) -> set[int]:
+    """The squares from which a move or a crossing reaches this one."""
+    sources = {_behind(walker, square, way) for way in range(_ways(walker, walker.into, square))}
+    return set(map(int, sources | set(walker.twin[square : square + 1]))) - {-1}
 
 
 @kernel
@@ -39,9 +68,9 @@ def visit(walker: Walker, square: int) -> None:
     if walker.states[square] == ENDER:
         walker.registers[ENDERS] -= 1
     walker.states[square] = VISITED
-    for direction in range(len(walker.offsets)):
-        source = square - walker.offsets[direction]
-        if 0 <= source < len(walker.masks) and _can_move(walker, source, direction):
+    for way in range(_ways(walker, walker.into, square)):
+        source = _behind(walker, square, way)
+        if source >= 0:
             walker.onward[source] -= 1
     walker.path[walker.registers[LENGTH]] = square
     walker.registers[LENGTH] += 1
@@ -49,8 +78,7 @@ def visit(walker: Walker, square: int) -> None:
 
 def _twin(walker: Walker, square: int) -> int:
     """The other teleport, if this is one and the other is unvisited; else -1."""
-    one, other = walker.teleports
-    twin = other if square == one else one if square == other else -1
+    twin = int(walker.twin[square]) if len(walker.twin) else -1
     return twin if twin >= 0 and walker.states[twin] != VISITED else -1
 
 
@@ -67,7 +95,7 @@ def _onward_after(walker: Walker, square: int) -> int:
     """The choices that a move to this square leaves, or -1 if the move is not to be made."""
     if not _may_enter(walker, square, 0):
         return -1
-    if square != walker.teleports[0] and square != walker.teleports[1]:
+    if len(walker.twin) == 0 or walker.twin[square] < 0:
         return int(walker.onward[square])
     twin = _twin(walker, square)
     if not walker.forced:
@@ -81,12 +109,12 @@ def _tie_key(walker: Walker, square: int, ties: int) -> int:
     """Lowest wins. Pohl adds up the next level's onward moves; Roth prefers the edge."""
     key = 0
     if ties == _POHL:
-        for direction in range(len(walker.offsets)):
-            target = square + walker.offsets[direction]
-            if _can_move(walker, square, direction) and walker.states[target] != VISITED:
+        for way in range(_ways(walker, walker.out, square)):
+            target = _ahead(walker, square, way)
+            if target >= 0 and walker.states[target] != VISITED:
                 key += walker.onward[target]
     elif ties == _ROTH:
-        down = 2 * (square // walker.columns) - (len(walker.masks) // walker.columns - 1)
+        down = 2 * (square // walker.columns) - (len(walker.states) // walker.columns - 1)
         across = 2 * (square % walker.columns) - (walker.columns - 1)
         key = -(down * down + across * across)
     return key
@@ -104,9 +132,9 @@ def _choose(walker: Walker, ties: int, shuffle: bool, state: Any) -> int:
         best, fewest, lowest, equals = twin, walker.onward[twin], _tie_key(walker, twin, ties), 1
     elif twin >= 0 and walker.forced and length > 1:
         return -1
-    for direction in range(len(walker.offsets)):
-        square = here + walker.offsets[direction]
-        onward = _onward_after(walker, square) if _can_move(walker, here, direction) else -1
+    for way in range(_ways(walker, walker.out, here)):
+        square = _ahead(walker, here, way)
+        onward = _onward_after(walker, square) if square >= 0 else -1
         if onward < 0 or onward > fewest:
             continue
         key = _tie_key(walker, square, ties)

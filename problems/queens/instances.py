@@ -13,9 +13,9 @@ _LEAPS = [(1, 2), (1, -2), (2, 1), (2, -1)]
 _PLANTING_STEPS = 20_000
 
 
-def awkward_instance(random: Random, n: int, piece: str) -> Queens:
+def awkward_instance(random: Random, n: int, piece: str, wrap: str = "none") -> Queens:
     """An instance of size n. Many hide a solution, or something one attack short of one."""
-    empty = Queens(n, piece=piece)
+    empty = Queens(n, piece=piece, wrap=wrap)
     style = random.choice(("empty", "loose", "loose", "planted", "planted", "near miss", "walled"))
     squares = [(row, column) for row in range(n) for column in range(n)]
     if style == "empty":
@@ -34,11 +34,12 @@ def awkward_instance(random: Random, n: int, piece: str) -> Queens:
         )
         density = random.choice((0, 0.05, 0.2, 0.45))
         blocked = [square for square in squares if random.random() < density]
-        return Queens(n, piece=piece, placed=placed, blocked=blocked)
+        return Queens(n, piece=piece, placed=placed, blocked=blocked, wrap=wrap)
     density = random.choice((0, 0, 0.3, 0.7, 1))
     return Queens(
         n,
         piece=piece,
+        wrap=wrap,
         placed=random.sample(hidden, random.choice((0, 1, n // 2, n - 1, n))),
         blocked=[
             square for square in squares if square not in hidden and random.random() < density
@@ -64,6 +65,9 @@ def _hidden(random: Random, empty: Queens, flawed: bool) -> list[Square] | None:
     n = empty.n
     rays = [[(far, far * slope) for far in range(1, n)] for slope in (-1, 1)]
     directions = [[leap] for leap in _LEAPS] if leaps(empty) else []
+    if empty.wrap != "none":
+        rays += [[(far, (n - far) * slope) for far in range(1, n)] for slope in (-1, 1)]
+        directions += [_over_the_edge(n, empty.wrap, leap) for leap in _LEAPS if directions]
     overlooked = random.choice(directions or rays) if flawed else None
     attacks = {step for steps in rays + directions if steps is not overlooked for step in steps}
     columns: list[int] = []
@@ -84,20 +88,28 @@ def _hidden(random: Random, empty: Queens, flawed: bool) -> list[Square] | None:
     return None
 
 
+def _over_the_edge(n: int, wrap: str, leap: Square) -> list[Square]:
+    """The steps down the board that this leap, or the way back, amounts to if it passes an edge."""
+    down, across = leap
+    beyond = across - n if across > 0 else across + n
+    steps = {"columns": [(down, beyond)], "rows": [(n - down, -across)]}
+    return steps.get(wrap) or [*steps["columns"], *steps["rows"], (n - down, -beyond)]
+
+
 def simpler_instances(problem: Queens) -> Iterator[tuple[Queens, Relocate]]:
     """Variants with a smaller board or fewer given squares, the boldest first."""
-    n = problem.n
+    n, queens = problem.n, partial(Queens, piece=problem.piece, wrap=problem.wrap)
     for smaller in sorted({*range(1, min(n, 13)), n // 2, n - 1} - {0}):
-        yield Queens(smaller, piece=problem.piece), partial(_within, smaller)
+        yield queens(smaller), partial(_within, smaller)
     if problem.placed or problem.blocked:
-        yield Queens(n, piece=problem.piece), stay
+        yield queens(n), stay
     corners = [(row, column) for row in (n - 1, 0) for column in (n - 1, 0)]
     for square in dict.fromkeys([*corners, *problem.placed]) if n > 1 else ():
         relocate = partial(_without_lines, square)
         placed, blocked = (
             filter(None, map(relocate, x)) for x in (problem.placed, problem.blocked)
         )
-        yield Queens(n - 1, piece=problem.piece, placed=placed, blocked=blocked), relocate
+        yield queens(n - 1, placed=placed, blocked=blocked), relocate
     for rest in fewer(problem.blocked):
         yield replace(problem, blocked=rest), stay
     for rest in fewer(problem.placed):

@@ -94,9 +94,7 @@ class QueensKind(ModelledKind[Queens]):
         # Squares that the user names replace the random ones, and must lie on the board.
         given = named_squares(settings)
         n = max([size, *(least_board(square) for named in given.values() for square in named)])
-        return replace(
-            awkward_instance(random, n, piece), wrap=settings.get("wrap", "none"), **given
-        )
+        return replace(awkward_instance(random, n, piece, settings.get("wrap", "none")), **given)
 
     def shrink_puzzle(self, problem: Queens) -> Iterator[tuple[Queens, Relocate]]:
         return simpler_instances(problem)

@@ -75,8 +75,9 @@ class TourKind(ModelledKind[Tour]):
     def write_solution(self, problem: Tour, solution: Any) -> str:
         return write_grid(problem.board, numbered(problem.board, solution))
 
-    def write_puzzle(self, problem: Tour) -> tuple[str, str]:
-        return ".txt", f"{problem.board}\n"
+    def write_puzzle(self, problem: Tour) -> tuple[str, str] | None:
+        """None where the letters do not tell how the teleports pair."""
+        return None if len(problem.board.pairs) > 1 else (".txt", f"{problem.board}\n")
 
     def placeholders(self, problem: Tour) -> dict[str, str]:
         ends = {"start": problem.start, "end": problem.end}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -96,17 +97,29 @@ def _on_board(n: int, solution: Any) -> np.ndarray:
 
 
 def _attacks(problem: Queens, squares: np.ndarray) -> np.ndarray:
-    """Pairs of squares: neighbours along a line and, for amazes, those a knight's move apart."""
-    pairs = []
+    """Lines between neighbours along a line and, for amazes, between those a knight's move apart.
+
+    An attack over the edge is a line for each stretch of it, which the board's edge cuts off.
+    """
+    n, pairs = problem.n, []
+    rows, columns = (
+        (-n, 0, n) if problem.wrap in (x, "both") else (0,) for x in ("rows", "columns")
+    )
+    copies = np.concatenate([squares + shift for shift in product(rows, columns)])
     for direction in ((1, 0), (0, 1), (1, 1), (1, -1)):
-        order = np.argsort(squares @ direction, kind="stable")
-        neighbours = np.stack([squares[order[:-1]], squares[order[1:]]], axis=1)
-        pairs.append(neighbours[np.diff(squares[order] @ direction) == 0])
-    cell = (problem.n + 2, 1)  # a margin, so that no leap wraps round to the next row
+        among = copies if all(direction) else squares
+        order = np.lexsort((among[:, 1], among[:, 0], among @ direction))
+        neighbours = np.stack([among[order[:-1]], among[order[1:]]], axis=1)
+        ways = np.diff(neighbours, axis=1)[:, 0]
+        is_shorter = (problem.wrap == "none") | (among is squares) | (2 * ways[:, 0] <= n)
+        pairs.append(neighbours[(ways @ direction == 0) & is_shorter])
+    cell = (3 * n + 2, 1)  # a margin, so that no leap wraps round to the next row
     for leap in ((1, 2), (1, -2), (2, 1), (2, -1)) if leaps(problem) else ():
-        starts = squares[np.isin((squares + leap) @ cell, squares @ cell)]
+        starts = copies[np.isin((copies + leap) @ cell, copies @ cell)]
         pairs.append(np.stack([starts, starts + leap], axis=1))
-    return np.concatenate(pairs)
+    lines = np.concatenate(pairs)
+    is_seen = ((lines.max(axis=1) >= 0) & (lines.min(axis=1) < n)).all(axis=1)
+    return lines[is_seen & ((lines[:, 0] - lines[:, 1]) % n).any(axis=1)]
 
 
 def _draw_board(axes: Axes, problem: Queens) -> None:

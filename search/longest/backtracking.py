@@ -7,7 +7,7 @@ import numpy as np
 
 from knightboard.graphs.circuits.branch_and_bound import Branch, BranchAndBound
 from knightboard.graphs.circuits.circuit import DEPOT
-from knightboard.graphs.circuits.move_lists import Arcs, Index, Mask, Rows, Weights
+from knightboard.graphs.circuits.move_lists import Arcs, Index, Mask, Rows, Weights, density
 from knightboard.graphs.circuits.warnsdorff import walk_cases
 from knightboard.kernels.integers import int64
 from knightboard.kernels.jit import kernel
@@ -51,9 +51,9 @@ def exhaust(tree: BranchAndBound, effort: float = math.inf) -> None:
         stack = stacks[branch]
         tally = stack.tally
         tally[_BEST], tally[_EXPANDED], tally[_WORK] = tree.value, 0, 0
-        work = int(min(effort, _SLICE, 1000 + branch.work))
+        work = int(min(effort, _SLICE // density(graph.out.first), 1000 + branch.work))
         finished = _descend(graph.out, graph.into, stack, branch.bound, work)
-        effort -= int(tally[_WORK])
+        effort -= int(tally[_WORK]) * density(graph.out.first)
         branch.work += int(tally[_WORK])
         tree.stats["expanded"] += int(tally[_EXPANDED])
         if tally[_BEST] > tree.value:

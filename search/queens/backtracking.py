@@ -68,11 +68,12 @@ def count(problem: Queens, run: Run, *, unique: bool = False, compiled: bool = T
 
 
 def _board(problem: Queens) -> list[int]:
-    return masks.board(problem.n, leaps(problem), problem.placed, problem.blocked)
+    return masks.board(problem.n, leaps(problem), problem.placed, problem.blocked, problem.wrap)
 
 
 def _engine(problem: Queens, compiled: bool) -> Callable[..., Enumerator]:
-    return _compiled(Forward) if compiled and problem.n <= WIDEST_COMPILED else WideForward
+    engine = _compiled(Forward) if compiled and problem.n <= WIDEST_COMPILED else WideForward
+    return partial(engine, wrap=problem.wrap)
 
 
 @cache
@@ -90,10 +91,14 @@ def _split(problem: Queens, allowed: list[int], again: bool = False) -> list[lis
 
 def _all(problem: Queens, compiled: bool) -> list[Part]:
     n, allowed = problem.n, _board(problem)
-    is_roomy = sum(mask.bit_count() for mask in allowed) > _ROOMY * n * n
+    is_roomy = sum(mask.bit_count() for mask in allowed) > _ROOMY * n * n and problem.wrap == "none"
     engine = _compiled(Sweep) if compiled and is_roomy else _engine(problem, compiled)
     if is_plain(problem) and n <= WIDEST_COMPILED:
         cases = list(orientations.cases(n, leaps(problem)))
+    elif problem.wrap != "none" and not (problem.placed or problem.blocked):
+        # Of the n shifts of a solution over the edge, one has a piece in the top left corner.
+        allowed = masks.board(n, leaps(problem), [(0, 0)], wrap=problem.wrap)
+        cases = [(board, Fraction(n)) for board in _split(problem, allowed)]
     else:
         cases = [(board, Fraction(1)) for board in _split(problem, allowed)]
     return [

@@ -5,11 +5,13 @@ column has no square left, and a row or column with one square left is filled at
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from knightboard.kernels.integers import int64, popcount, trailing_zeros, uint64
 from knightboard.kernels.jit import kernel
+from knightboard.search.queens.masks import attacked
 
 _SLICE = 100_000
 
@@ -35,11 +37,12 @@ class Forward:
         ordered: bool = False,
         turn: int = 0,
         batch: int = 0,
+        wrap: str = "none",
     ) -> None:
         n = len(allowed)
         self.found = self.expanded = 0
         self.latest: list[list[int]] = []  # the placements that the last call of `advance` found
-        self._rules = (leaps, ordered, turn)
+        self._rules = (_spared(n, leaps, wrap), ordered, turn)
         self._masks = np.zeros((n + 1, n), np.uint64)
         self._masks[0] = allowed
         self._levels = np.zeros((n + 1, 4), np.uint64)
@@ -58,6 +61,16 @@ class Forward:
         return done
 
 
+@lru_cache(maxsize=16)
+def _spared(n: int, leaps: bool, wrap: str) -> np.ndarray:
+    """By a piece's column, and by n more than the rows from it: the columns that are safe."""
+    masks = [
+        [~attacked(1 << column, abs(down), leaps, n, wrap) % 2**n for down in range(-n, n)]
+        for column in range(n)
+    ]
+    return np.array(masks, np.uint64)
+
+
 @kernel
 def _advance(
     masks: np.ndarray,
@@ -65,7 +78,7 @@ def _advance(
     columns: np.ndarray,
     batch: np.ndarray,
     totals: np.ndarray,
-    leaps: bool,
+    spared: np.ndarray,
     ordered: bool,
     turn: int,
 ) -> bool:
@@ -89,7 +102,7 @@ def _advance(
         if turn and not _can_turn(masks[depth], levels[depth], columns, row, turn):
             continue
         if depth + 1 < n:
-            _place(masks, levels, depth, row, column, leaps)
+            _place(masks, levels, depth, row, column, spared)
             depth += 1
             if turn:
                 image_row, image_column = _image(n, row, column, turn)
@@ -127,18 +140,13 @@ def _can_turn(
 
 
 def _place(
-    masks: np.ndarray, levels: np.ndarray, depth: int, row: int, column: int, leaps: bool
+    masks: np.ndarray, levels: np.ndarray, depth: int, row: int, column: int, spared: np.ndarray
 ) -> None:
     """Fill the next level with the board that has one more piece, on (row, column)."""
     n, piece = masks.shape[1], _bit(column)
     for other in range(n):
-        distance = uint64(abs(other - row))
-        attacked = piece | piece << distance | piece >> distance
-        masks[depth + 1, other] = masks[depth, other] & ~attacked
-    if leaps:
-        for other in range(max(row - 2, 0), min(row + 3, n)):
-            sideways = uint64(3 - abs(other - row))
-            masks[depth + 1, other] &= ~(piece << sideways | piece >> sideways)
+        safe = spared[uint64(column), uint64(n + other - row)]
+        masks[depth + 1, other] = masks[depth, other] & safe
     levels[depth + 1, _OPEN_ROWS] = levels[depth, _OPEN_ROWS] & ~_bit(row)
     levels[depth + 1, _OPEN_COLUMNS] = levels[depth, _OPEN_COLUMNS] & ~piece
 

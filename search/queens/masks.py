@@ -6,7 +6,11 @@ from knightboard.problems.squares import Square
 
 
 def board(
-    n: int, leaps: bool, placed: Iterable[Square] = (), blocked: Iterable[Square] = ()
+    n: int,
+    leaps: bool,
+    placed: Iterable[Square] = (),
+    blocked: Iterable[Square] = (),
+    wrap: str = "none",
 ) -> list[int]:
     """The masks of a board. A row with a placed piece allows only that piece's column.
 
@@ -26,18 +30,27 @@ def board(
         columns |= piece
         diagonals |= piece << n - row
         antidiagonals |= piece << row
-        for other in range(max(row - 2, 0), min(row + 3, n)) if leaps else ():
-            leapt[other] |= attacked(piece, abs(other - row), leaps)
+        for other in [x % n for x in range(row - 2, row + 3)] if leaps else ():
+            leapt[other] |= attacked(piece, abs(other - row), leaps, n, wrap)
+    if wrap != "none":  # diagonals that lie n apart are one
+        diagonals, antidiagonals = (x | x << n | x >> n for x in (diagonals, antidiagonals))
     for row in free:
         allowed[row] &= ~(columns | diagonals >> n - row | antidiagonals >> row | leapt[row])
     return allowed
 
 
-def attacked(piece: int, distance: int, leaps: bool) -> int:
+def attacked(piece: int, distance: int, leaps: bool, n: int, wrap: str) -> int:
     """The columns that a piece, given as a mask, attacks in a row `distance` rows away."""
     mask = piece | piece << distance | piece >> distance
     if leaps and distance <= 2:
         mask |= piece << 3 - distance | piece >> 3 - distance
+    if wrap == "none":
+        return mask
+    # On a square board, joining either pair of edges joins the same diagonals.
+    mask |= piece << n - distance | piece >> n - distance
+    for down in (distance, distance if wrap == "columns" else n - distance) if leaps else ():
+        for across in (3 - down, 3 - down if wrap == "rows" else n - 3 + down):
+            mask |= piece << across | piece >> across if 1 <= down <= 2 and across > 0 else 0
     return mask
 
 

@@ -17,7 +17,7 @@ from knightboard.search.queens import masks
 def refute(problem: Queens, run: Run) -> Answer:
     """`infeasible` if even rooks would not fit on the open squares; otherwise no claim."""
     n = problem.n
-    allowed = masks.board(n, leaps(problem), problem.placed, problem.blocked)
+    allowed = masks.board(n, leaps(problem), problem.placed, problem.blocked, problem.wrap)
     is_open = np.array([list(f"{mask:0{n}b}") for mask in allowed]) == "1"
     matched = int((maximum_bipartite_matching(csr_array(is_open)) >= 0).sum())
     if matched == n:

@@ -18,11 +18,18 @@ class WideForward:
     """The same search as `forward.Forward`, behind the same interface."""
 
     def __init__(
-        self, allowed: Sequence[int], leaps: bool, *, ordered: bool = False, batch: int = 0
+        self,
+        allowed: Sequence[int],
+        leaps: bool,
+        *,
+        ordered: bool = False,
+        batch: int = 0,
+        wrap: str = "none",
     ) -> None:
         self.found = self.expanded = 0
         self.latest: list[list[int]] = []
         self._leaps, self._ordered, self._batch = leaps, ordered, batch
+        self._wrap = wrap
         self._columns = [0] * len(allowed)
         self._stack: list[_Level] = []
         self._push(dict(enumerate(allowed)), (1 << len(allowed)) - 1)
@@ -31,6 +38,7 @@ class WideForward:
         """Work for some milliseconds. True once the search is complete."""
         self.latest = []
         stack, leaps, work = self._stack, self._leaps, 0
+        n, wrap = len(self._columns), self._wrap
         while stack and work < _SLICE:
             masks, open_columns, row, untried = stack.pop()
             piece = untried & -untried
@@ -41,7 +49,7 @@ class WideForward:
             work += len(masks) + 2
             if len(masks) > 1:
                 remaining = {
-                    other: mask & ~attacked(piece, abs(other - row), leaps)
+                    other: mask & ~attacked(piece, abs(other - row), leaps, n, wrap)
                     for other, mask in masks.items()
                     if other != row
                 }

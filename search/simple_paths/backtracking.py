@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from knightboard.graphs.circuits.move_lists import density
 from knightboard.graphs.tours.graph import Integers
 from knightboard.kernels.jit import interpreted, is_loaded
 from knightboard.problems.budget import OutOfTime, Run
@@ -51,15 +52,20 @@ class _Walker:
         net, rows = self.demands.net, self.demands.rows
         before = [case.walk.registers.copy() for case in cases]
         may_interpret = self.demands.graph.size <= _INTERPRETED_SQUARES and not is_loaded(advance)
+        toil = density(self.demands.graph.first)  # of a unit of work
 
         def go(case: Case, start: Any) -> int:
             outcome, until = PAUSED, int(start[WORK]) + work
             while outcome == PAUSED and (done := int(case.walk.registers[WORK])) < until:
                 if self.run.budget.expired():
                     break
-                is_early = may_interpret and self.work + done - start[WORK] < INTERPRETED_WORK
+                spent = toil * (self.work + done - start[WORK])
+                is_early = may_interpret and spent < INTERPRETED_WORK
                 with interpreted(is_early):
-                    stop = min(until, done + (_INTERPRETED_SLICE if is_early else _SLICE))
+                    stop = min(
+                        until,
+                        done + (_INTERPRETED_SLICE if is_early else _SLICE) // toil + (toil > 1),
+                    )
                     outcome = advance(net, rows, case.links, case.walk, stop, self._is_counting)
             return outcome
 

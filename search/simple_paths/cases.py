@@ -152,9 +152,9 @@ class Cases:
         demands, edges, graph = self.demands, self.demands.edges, self.demands.graph
         given, start = np.zeros(len(edges.ends), np.uint8), self._steps[index, 0]
         given[joined[joined >= 0]] = IN
-        pair = np.flatnonzero(graph.twin >= 0)
-        if len(pair) and demands.is_tour and (graph.closed or start not in pair):
-            given[edges.between(*pair)] = IN
+        if demands.is_tour:  # it crosses at every forced pair, unless that holds its two ends
+            is_crossed = (edges.pairs != start).all(axis=1) | graph.closed
+            given[edges.between(*edges.pairs[is_crossed & (graph.twin.max() >= 0)].T)] = IN
         given[demands.is_barred] = given[edges.to_sink[~ends]] = OUT
         if graph.closed and self._is_reversible:  # earlier cases had these edges, either way round
             starts, seconds = self._steps[:index].T

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from knightboard.graphs.tours.graph import Integers, tour_graph
+from knightboard.graphs.tours.graph import Integers, mirrors, tour_graph
 from knightboard.problems.budget import Budget
 from knightboard.problems.routes.problem import LongestPath
 from knightboard.problems.terms.tables import UNBOUNDED, Tables, tabulate
@@ -24,10 +24,11 @@ class Demands:
 
     def __init__(self, problem: SimplePath, budget: Budget, *, is_ranked: bool) -> None:
         self.is_tour, board = isinstance(problem, Tour), problem.board
-        rules = {key: getattr(problem, key) for key in ("barrier", "teleport", "piece")}
+        rules = {key: getattr(problem, key) for key in ("barrier", "teleport", "piece", "wrap")}
         tour = problem if isinstance(problem, Tour) else Tour(board, **rules)
         self.graph = graph = tour_graph(tour, budget)
-        self.edges = edges = Edges(graph, board.shape, board.teleports)
+        self.edges = edges = Edges(graph, problem)
+        self._problem = problem
         self.tables = tables = tabulate(problem)
         if not is_ranked:
             self.tables = tables = replace(tables, objective=None)
@@ -120,16 +121,14 @@ class Demands:
         if graph.closed or not set(self.tables.symmetries) <= {"half-turn", "quarter-turn"}:
             return [every]
         named = [*rows.placed, *(x for _, x in self.pins), *(x for y in self.order for x in y)]
-        flags = [self.may_start, self.may_end, self.required[:size], edges.is_teleport[:size]]
+        flags = [self.may_start, self.may_end, self.required[:size]]
         traits = np.column_stack([rows.standing[:size], rows.landing[:size], *flags])
         is_legal = edges.allowed & ~self.is_barred[self.net.edge]
         tails, heads = edges.tails[is_legal], edges.heads[is_legal]
-        grid = edges.nodes(np.indices(edges.shape).reshape(2, -1).T).reshape(edges.shape)
         found = [every]
-        for image in [np.rot90(x, turns) for x in (grid, grid.T) for turns in range(4)][1:]:
-            if np.array_equal(image < 0, grid < 0):
-                to = np.append(image[grid >= 0], size)
-                if (to[named] == named).all() and (traits[to[:size]] == traits).all():
-                    arcs = np.sort(to[tails] * (size + 1) + to[heads])
-                    found += [to] if (arcs == tails * (size + 1) + heads).all() else []
+        for image, _ in islice(mirrors(graph, self._problem), 1, None):
+            to = np.append(image, size)
+            if (to[named] == named).all() and (traits[image] == traits).all():
+                arcs = np.sort(to[tails] * (size + 1) + to[heads])
+                found += [to] if (arcs == tails * (size + 1) + heads).all() else []
         return found

@@ -4,9 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from knightboard.graphs.circuits.adjacency import (
+    wrapped,
+)
 from knightboard.graphs.tours.graph import Integers, TourGraph
 from knightboard.problems.budget import Budget
-from knightboard.problems.squares import Shape
+from knightboard.problems.rules import OnBoard, periods
 from knightboard.search.simple_paths.lines import Faces, Lines, faces_of, lines_of
 
 
@@ -33,12 +36,14 @@ class Net(NamedTuple):
 class Edges:
     """A graph's edges, numbered in the order of their ends, and each node's edge to the sink."""
 
-    def __init__(self, graph: TourGraph, shape: Shape, teleports: Any) -> None:
-        self.graph, self.shape, size = graph, shape, graph.size
-        self._nodes = np.full(shape, -1, np.int64)
+    def __init__(self, graph: TourGraph, rules: OnBoard) -> None:
+        self.graph, self.shape, size = graph, rules.board.shape, graph.size
+        self._periods = periods(rules)
+        self._nodes = np.full(self.shape, -1, np.int64)
         self._nodes[tuple(graph.squares.T)] = np.arange(size)
+        self.pairs = self.nodes(rules.board.pairs).reshape(-1, 2)
         self.is_teleport = np.zeros(size + 1, bool)
-        self.is_teleport[self.nodes(teleports)] = True
+        self.is_teleport[self.pairs] = True
         every, sinks = np.arange(size), np.full(size, size)
         tails = np.concatenate([graph.tails, every, sinks])
         heads = np.concatenate([graph.near, sinks, every])
@@ -47,7 +52,8 @@ class Edges:
         self.allowed = np.concatenate([graph.allowed > 0, np.ones(2 * size, bool)])[order]
         self.ends = np.stack([self.tails, self.heads], axis=1)[self.tails < self.heads]
         self._keys = self.ends @ (size + 1, 1)
-        self.is_move = (self.ends[:, 1] < size) & ~self.is_teleport[self.ends].all(axis=1)
+        self.is_move = self.ends[:, 1] < size
+        self.is_move[self.between(*self.pairs.T)] = False
         self.to_sink = np.flatnonzero(self.ends[:, 1] == size)
 
     def nodes(self, squares: Any) -> Integers:
@@ -66,9 +72,9 @@ class Edges:
         """Only if it `has_lines` does the net know which edges meet."""
         graph, tails, heads = self.graph, self.tails, self.heads
         squares, edge = np.vstack([graph.squares, [0, 0]]), self.between(tails, heads)
-        vectors = (squares[heads] - squares[tails]) * self.is_move[edge, None]
+        vectors = wrapped(squares[heads] - squares[tails], self._periods) * self.is_move[edge, None]
         budget.check()
-        opposite = self.between(tails, self.nodes(squares[tails] - vectors))
+        opposite = self.between(tails, self.nodes(wrapped(squares[tails] - vectors, self._periods)))
         budget.check()
         drawn = np.flatnonzero(self.is_move & has_lines)
         return Net(
@@ -83,5 +89,5 @@ class Edges:
             self.ends.astype(np.uint32, order="C"),
             np.where(images < 0, np.arange(len(images))[:, None], images).astype(np.uint32),
             lines_of(squares[self.ends[drawn]], drawn, len(self.ends), self.shape, budget),
-            faces_of(squares[tails], vectors * has_lines, self.shape, int(self.is_teleport.any())),
+            faces_of(squares[tails], vectors * has_lines, self.shape, len(self.pairs)),
         )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
+from knightboard.graphs.circuits.move_lists import density
 from knightboard.graphs.tours.graph import Integers, TourGraph, tour_graph
 from knightboard.kernels.jit import interpreted, is_loaded
 from knightboard.problems.budget import Budget, OutOfTime, Run
@@ -37,12 +38,13 @@ class Effort:
     def advance(self, search: TourSearch, work: int, *, counting: bool = False) -> int:
         """Give a search this much more work, and return what `depth_first.advance` last said."""
         is_small = len(search.path) <= _INTERPRETED_SQUARES
+        toil = density(search.first) ** 2  # of a node, which sorts its steps
         while True:
             self.budget.check()
             is_early = not self.may_compile or (
-                is_small and self.stats["expanded"] < INTERPRETED_NODES
+                is_small and self.stats["expanded"] * toil < INTERPRETED_NODES
             )
-            share = _INTERPRETED_SLICE if is_early else _SLICE
+            share = max((_INTERPRETED_SLICE if is_early else _SLICE) // toil, 1)
             before = int(search.registers[NODES])
             with interpreted(is_early and not is_loaded(depth_first.advance)):
                 outcome = depth_first.advance(search, min(work, share), counting)
@@ -140,7 +142,7 @@ def count(problem: Tour, run: Run, *, unique: bool) -> Tally:
     effort, total = Effort(run.budget), 0
     try:
         openings = Openings(tour_graph(problem, run.budget), run.budget)
-        weighted = openings.up_to_symmetry(problem.board)
+        weighted = openings.up_to_symmetry(problem)
         for done, (opening, weight) in enumerate(weighted):
             run.progress(done, len(weighted))
             for tours in _tallies(openings, opening, effort):

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from knightboard.graphs.tours.graph import Integers, TourGraph, symmetric_images
-from knightboard.problems.board import Board
 from knightboard.problems.budget import Budget
+from knightboard.problems.rules import OnBoard
 from knightboard.search.tours.depth_first import TourSearch, enter
 
 _LARGEST_TABLE = 2_000_000  # entries of `TourSearch.latest`
@@ -60,11 +60,11 @@ class Openings:
         start, second = divmod(index % len(self), len(self._seconds))
         return Opening(int(self._starts[start]), self._seconds[second])
 
-    def up_to_symmetry(self, board: Board) -> list[tuple[Opening, int]]:
+    def up_to_symmetry(self, rules: OnBoard) -> list[tuple[Opening, int]]:
         """One of each set of openings that mirror each other, with the size of its set."""
         if self._pins or self.graph.closed:
             return [(opening, 1) for opening in self]
-        least = symmetric_images(self.graph, board).min(axis=0)
+        least = symmetric_images(self.graph, rules).min(axis=0)
         return [(Opening(node), n) for node, n in Counter(least[self._starts].tolist()).items()]
 
     def search(self, opening: Opening, random: Random | None = None, memo: int = 0) -> TourSearch:

@@ -1,6 +1,7 @@
 """`auto` for the longest route: patching against the bounds, then exact search on what is left."""
 
 from knightboard.graphs.circuits.branch_and_bound import BranchAndBound
+from knightboard.graphs.circuits.limits import too_many_cases
 from knightboard.graphs.circuits.warnsdorff import walk_cases
 from knightboard.kernels.jit import interpreted
 from knightboard.problems.budget import OutOfTime, Run
@@ -20,6 +21,8 @@ _BACKTRACKING_EFFORT = 20_000_000  # about as long as CP-SAT takes to load
 
 def solve(problem: LongestPath, run: Run, *, to_the_end: bool = True) -> Answer:
     """Unless `to_the_end`, CP-SAT is left out."""
+    if why := too_many_cases(problem):
+        return Answer(reason=f"patching {why}")
     squares = int((problem.board.costs > 0).sum())
     with BranchAndBound(problem, run) as tree:
         if squares <= _INTERPRETED:

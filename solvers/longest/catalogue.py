@@ -1,11 +1,12 @@
 """The solvers of `longest`."""
 
+from knightboard.graphs.circuits.limits import too_many_cases
 from knightboard.solvers.board_limits import (
     too_large_for_cpsat,
     too_large_to_exchange,
     too_many_moves,
 )
-from knightboard.solvers.entry import ENUMERATES, Catalogue, Code, Option, Solver
+from knightboard.solvers.entry import ANY_GEOMETRY, ENUMERATES, Catalogue, Code, Option, Solver
 from knightboard.solvers.simple_paths import dispatch
 from knightboard.solvers.simple_paths.limits import too_large_to_prune
 from knightboard.solvers.takes import EVERYTHING, LANGUAGE
@@ -20,9 +21,12 @@ SOLVERS = Catalogue()
         exact=True,
         jobs=ENUMERATES,
         seeded=True,
-        refuses=too_many_moves,
+        refuses=lambda problem: (
+            too_many_moves(problem) or (too_many_cases(problem) and too_large_to_prune(problem))
+        ),
         takes=LANGUAGE,
         filters=True,
+        geometry=ANY_GEOMETRY,
     )
 )
 def _auto() -> Code:
@@ -40,6 +44,7 @@ def _auto() -> Code:
         seeded=True,
         takes=EVERYTHING,
         refuses=too_large_for_cpsat,
+        geometry=ANY_GEOMETRY,
     )
 )
 def _cpsat() -> Code:
@@ -60,6 +65,7 @@ def _cpsat() -> Code:
         refuses=lambda problem: too_large_to_prune(problem) or too_many_moves(problem),
         takes=LANGUAGE,
         filters=True,
+        geometry=ANY_GEOMETRY,
     )
 )
 def _backtracking() -> Code:
@@ -74,7 +80,8 @@ def _backtracking() -> Code:
         "merges the cycles of a best cycle cover into one route",
         exact=False,
         seeded=True,
-        refuses=too_many_moves,
+        refuses=lambda problem: too_many_moves(problem) or too_many_cases(problem),
+        geometry=ANY_GEOMETRY,
     )
 )
 def _patching() -> Code:
@@ -88,7 +95,8 @@ def _patching() -> Code:
         "warnsdorff",
         "one greedy walk, always to the square with the fewest ways on",
         exact=False,
-        refuses=too_many_moves,
+        refuses=lambda problem: too_many_moves(problem) or too_many_cases(problem),
+        geometry=ANY_GEOMETRY,
     )
 )
 def _warnsdorff() -> Code:
@@ -106,6 +114,7 @@ def _warnsdorff() -> Code:
         options=(Option("steps", int, None, "the work to do, in steps of an exchange", least=1),),
         refuses=too_large_to_exchange,
         takes=LANGUAGE,
+        geometry=ANY_GEOMETRY,
     )
 )
 def _local_search() -> Code:

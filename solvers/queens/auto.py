@@ -14,7 +14,7 @@ from knightboard.solvers.queens import exact
 from knightboard.solvers.queens import local as queens_local
 from knightboard.solvers.queens.limits import (
     MAX_BACKTRACKING,
-    not_plain_queens,
+    has_no_formula,
     too_large_to_model,
     too_large_to_search,
 )
@@ -53,11 +53,12 @@ def solve(problem: Queens, run: Run) -> Answer:
 def _stages(problem: Queens) -> Iterator[Callable[[Queens, Run], Answer]]:
     n = problem.n
     is_narrow, can_model = n <= backtracking.WIDEST_COMPILED, not too_large_to_model(problem)
-    if not not_plain_queens(problem):
+    if not has_no_formula(problem):
         yield queens_local.construct
     if n - len(problem.placed) <= backtracking.WIDEST_COMPILED and n <= MAX_BACKTRACKING:
         yield partial(backtracking.solve, compiled=False, nodes=_SHORT_SEARCH)
-    if n <= _LARGEST_UNCOMPILED_REPAIR:
+    may_repair = problem.wrap == "none"
+    if may_repair and n <= _LARGEST_UNCOMPILED_REPAIR:
         yield _short_repair
     if not is_plain(problem) and n <= MAX_BACKTRACKING:
         require_memory(LEAST_COMPILED_MIB)
@@ -66,7 +67,8 @@ def _stages(problem: Queens) -> Iterator[Callable[[Queens, Run], Answer]]:
         yield refute
     if is_narrow:
         yield partial(backtracking.solve, nodes=_LONG_SEARCH)
-    yield partial(queens_local.min_conflicts, restarts=30 if can_model else 100)
+    if may_repair:
+        yield partial(queens_local.min_conflicts, restarts=30 if can_model else 100)
     if can_model:
         with off_clock():
             from knightboard.models import queens as model

@@ -7,7 +7,7 @@ from knightboard.search.queens.join import limits as join_limits
 from knightboard.solvers.entry import ENUMERATES, Catalogue, Code, Option, Solver
 from knightboard.solvers.queens.limits import (
     MAX_CLASSIC,
-    not_plain_queens,
+    has_no_formula,
     too_large_to_model,
     too_large_to_search,
     too_many_weights,
@@ -59,6 +59,7 @@ SOLVERS = Catalogue()
         distributes=True,
         takes=LANGUAGE,
         filters=True,
+        geometry=("wrap",),
     )
 )
 def _auto() -> Code:
@@ -76,6 +77,7 @@ def _auto() -> Code:
         refuses=too_large_to_search,
         takes=LANGUAGE,
         filters=True,
+        geometry=("wrap",),
     )
 )
 def _backtracking() -> Code:
@@ -110,6 +112,7 @@ def _join() -> Code:
         seeded=True,
         takes=EVERYTHING,
         refuses=too_large_to_model,
+        geometry=("wrap",),
     )
 )
 def _cpsat() -> Code:
@@ -200,9 +203,10 @@ def _local_search() -> Code:
 @SOLVERS.add(
     Solver(
         "construct",
-        "the closed formula for queens on an empty board",
+        "the closed formula for queens on an empty board, or for either piece on one that wraps",
         exact=False,
-        refuses=not_plain_queens,
+        refuses=has_no_formula,
+        geometry=("wrap",),
     )
 )
 def _construct() -> Code:

@@ -25,10 +25,10 @@ def solve(problem: Queens, run: Run) -> Answer:
 
 @on_squares
 def count(problem: Queens, run: Run, *, unique: bool = False) -> Tally:
-    if not is_varied(problem):
-        return search.count(problem, run, unique=unique)
     if reason := obstacle(problem):
         return Tally(0, reason=reason)
+    if not is_varied(problem):
+        return search.count(problem, run, unique=unique)
     with off_clock():
         from knightboard.search.queens.weighted import backtracking
     return backtracking.count(problem, run)
@@ -36,9 +36,11 @@ def count(problem: Queens, run: Run, *, unique: bool = False) -> Tally:
 
 @on_squares
 def solutions(problem: Queens, run: Run, *, unique: bool = False) -> Iterator[list[int]]:
+    if obstacle(problem):
+        return
     if not is_varied(problem):
         yield from search.solutions(problem, run, unique=unique)
-    elif not obstacle(problem):
+    else:
         with off_clock():
             from knightboard.search.queens.weighted import backtracking
         yield from backtracking.solutions(problem, run)

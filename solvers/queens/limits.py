@@ -34,7 +34,7 @@ def too_large_to_model(problem: Queens) -> str | None:
     return up_to(MAX_MODEL)(problem)
 
 
-def not_plain_queens(problem: Queens) -> str | None:
-    if leaps(problem) or not is_plain(problem):
+def has_no_formula(problem: Queens) -> str | None:
+    if problem.wrap == "none" and (leaps(problem) or not is_plain(problem)):
         return "takes only queens, on a board with no placed or blocked squares"
     return None

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from knightboard.heuristics.queens.construct import staircases
+from knightboard.heuristics.queens.construct import lattice, staircases
 from knightboard.problems.budget import Run
 from knightboard.problems.queens.problem import Queens
 from knightboard.problems.results import Answer
@@ -76,6 +76,12 @@ def local_search(problem: Queens, run: Run, patience: int | None) -> Answer:
 
 
 def construct(problem: Queens, run: Run) -> Answer:
+    if problem.wrap != "none":
+        columns = lattice(problem)
+        why = (
+            obstacle(problem) or "no evenly spaced placement was found" if columns is None else None
+        )
+        return Answer(columns, reason=why)
     columns = staircases(problem.n)
     return Answer(columns, reason="the formula leaves out 2 and 3" if columns is None else None)
 

@@ -1,6 +1,7 @@
 """Reasons, found without search, why a problem of queens has no solution."""
 
 from collections import Counter
+from math import gcd
 
 from knightboard.problems.queens.problem import Queens, leaps
 from knightboard.problems.squares import Square
@@ -8,6 +9,12 @@ from knightboard.problems.terms.constraints import Symmetric
 from knightboard.problems.terms.problem import is_varied
 from knightboard.solvers.queens.squares import with_visits
 
+_LINES = (
+    "along a row",
+    "along a column",
+    *["along a diagonal"] * 2,
+    *["along a diagonal, over the edge"] * 2,
+)
 _LEAPS_UP = ((-1, -2), (-1, 2), (-2, -1), (-2, 1))
 
 
@@ -20,8 +27,18 @@ def obstacle(problem: Queens) -> str | None:
     if is_varied(problem):
         return _asymmetry(problem) or obstacle(with_visits(problem))
     if not problem.placed and not problem.blocked:
+        return _by_polya(problem)
+    return _on_a_block(problem) or _attack(problem) or _closed_line(problem) or _by_polya(problem)
+
+
+def _by_polya(problem: Queens) -> str | None:
+    """It is about the torus, but on a square board any wrap joins the same diagonals."""
+    if problem.wrap == "none" or gcd(problem.n, 6) == 1:
         return None
-    return _on_a_block(problem) or _attack(problem) or _closed_line(problem)
+    return (
+        f"{3 if problem.n % 2 else 2} divides {problem.n:,}, so some two {problem.piece}s share a "
+        "diagonal of a board that wraps (Polya's theorem)"
+    )
 
 
 def _asymmetry(problem: Queens) -> str | None:
@@ -40,17 +57,24 @@ def _on_a_block(problem: Queens) -> str | None:
 
 def _attack(problem: Queens) -> str | None:
     placed = set(problem.placed) if leaps(problem) else set()
-    holders: list[dict[int, Square]] = [{}, {}, {}, {}]
+    holders: list[dict[int, Square]] = [{} for _ in range(6)]
+    n, wrap = problem.n, problem.wrap
     for square in problem.placed:
         row, column = square
-        lines = (row, column, row - column, row + column)
-        names = ("along a row", "along a column", "along a diagonal", "along a diagonal")
-        for holder, line, how in zip(holders, lines, names, strict=True):
+        lines = [row, column, row - column, row + column]
+        lines += [(row - column) % n, (row + column) % n] if wrap != "none" else []
+        for holder, line, how in zip(holders, lines, _LINES, strict=False):
             if holder.setdefault(line, square) != square:
                 return _pair(problem, holder[line], square, how)
         for up, across in _LEAPS_UP if placed else ():
             if (row + up, column + across) in placed:
                 return _pair(problem, (row + up, column + across), square, "by a knight's move")
+            other = (
+                (row + up) % n if wrap in ("rows", "both") else row + up,
+                (column + across) % n if wrap in ("columns", "both") else column + across,
+            )
+            if other in placed and other != square:
+                return _pair(problem, other, square, "by a knight's move, over the edge")
     return None
 
 

@@ -6,13 +6,16 @@ from dataclasses import replace
 from itertools import count
 
 from knightboard.heuristics.queens import weighted as local
+from knightboard.heuristics.queens.construct import lattice
 from knightboard.problems.budget import OutOfTime, Run
+from knightboard.problems.judge import check
 from knightboard.problems.queens.problem import Queens
 from knightboard.problems.results import Answer
 from knightboard.problems.terms.problem import objective_of
 from knightboard.search.queens.weighted.backtracking import Search, as_python
 from knightboard.search.queens.weighted.incumbent import Incumbent
 from knightboard.solvers.queens.limits import MAX_BACKTRACKING, too_large_to_model, too_many_weights
+from knightboard.solvers.queens.squares import with_visits
 from knightboard.support.clock import off_clock
 from knightboard.support.errors import InputError
 
@@ -54,6 +57,9 @@ def auto(problem: Queens, run: Run) -> Answer:
     if problem.n <= _LARGEST_WITHOUT_WALK:
         return backtracking(problem, run)
     best = Incumbent(problem, run)
+    columns = None if problem.wrap == "none" else lattice(with_visits(problem))
+    if columns is not None and check(problem, columns):
+        best.offer(columns.tolist())
     with suppress(OutOfTime):
         if not best.is_over():
             _take_turns(best, can_model=not why_not_model)
@@ -66,12 +72,15 @@ def auto(problem: Queens, run: Run) -> Answer:
 
 def _take_turns(best: Incumbent, can_model: bool) -> None:
     """Walk for placements and search for a proof, until that ends or CP-SAT should take over."""
-    walk, search, sums = local.Walk(best), None, len(best.board.low)
+    search, sums = None, len(best.board.low)
+    walk = None if any(best.board.periods) else local.Walk(best)  # it knows only the flat board
     if len(best.board.is_open) > MAX_BACKTRACKING:
-        walk.go(local.patience(best.board, best.run.budget.time_limit is not None))
+        if walk:
+            walk.go(local.patience(best.board, best.run.budget.time_limit is not None))
         return
     for turn in count():
-        walk.go(local.patience(best.board, is_timed=True), (_FIRST_TURN << turn) // sums)
+        if walk:
+            walk.go(local.patience(best.board, is_timed=True), (_FIRST_TURN << turn) // sums)
         if not best.is_over():
             search = search or Search(best)
             search.go(_WORK_OF_A_STEP * _FIRST_TURN << turn)

@@ -8,7 +8,7 @@ from knightboard.problems.results import Answer, Tally
 from knightboard.problems.terms.problem import is_varied
 from knightboard.solvers.entry import Code, Solver
 from knightboard.solvers.ranking import at_optimum
-from knightboard.solvers.simple_paths.limits import too_large_to_prune
+from knightboard.solvers.simple_paths.limits import is_general, too_large_to_prune
 from knightboard.support.clock import off_clock
 from knightboard.support.errors import InputError
 
@@ -44,7 +44,7 @@ def _either(
 
     def solve(problem: Any, run: Run) -> Answer:
         assert plain.solve
-        return (varied if is_varied(problem) else plain.solve)(problem, run)
+        return (varied if is_general(problem) else plain.solve)(problem, run)
 
     def count(problem: Any, run: Run, *, unique: bool) -> Tally:
         if plain.count and not is_varied(problem):

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from knightboard.graphs.circuits.limits import too_many_cases
 from knightboard.heuristics import exchange
 from knightboard.heuristics.exchange.starts import relaxed
 from knightboard.problems.board import open_count
@@ -73,6 +74,7 @@ class _Stages:
         self._puzzle = relaxed(problem, avoided)
         self._has_own_objective = isinstance(problem.maximize, str)
         says_all = len(holes) == len(problem.constraints) and self._has_own_objective
+        says_all &= not too_many_cases(problem)
         self.is_bare = says_all and not self._puzzle.board.costs[avoided].any()
 
     @property

@@ -8,10 +8,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from knightboard.graphs.circuits.limits import too_many_cases
 from knightboard.graphs.tours.graph import tour_graph
 from knightboard.graphs.tours.proofs import by_graph
 from knightboard.graphs.tours.theorems import by_theorem, is_plain
 from knightboard.heuristics.tours import divide
+from knightboard.problems.board import open_count
 from knightboard.problems.budget import OutOfTime, Run
 from knightboard.problems.results import Answer, Tally
 from knightboard.problems.tours.problem import Tour
@@ -21,12 +23,22 @@ from knightboard.solvers.board_limits import (
     too_large_to_search,
     too_many_moves,
 )
+from knightboard.solvers.tours.limits import too_many_to_list
 from knightboard.support.clock import off_clock
 from knightboard.support.errors import InputError
 
 _QUICK_SQUARES = 1_500  # Up to here a short search often succeeds, and needs no compiler.
 _NODES, _NODES_WITH_FEW_CLUES = 2_000_000, 30_000_000  # where CP-SAT is at its weakest
 _WARNSDORFF_RESTARTS = 3
+_SMALL = 100  # squares; up to here the problem itself is as quickly solved as a narrower one
+# Leapers with some of the piece's moves. A leap that passes the barrier rule is clear for it too.
+_LEAPERS = {
+    "king": ["0,1+1,1"],
+    "rook": ["0,1+0,2"],
+    "bishop": ["1,1"],
+    "queen": ["0,1+1,1"],
+    "amaze": ["knight", "0,1+1,1"],
+}
 
 
 def solve(problem: Tour, run: Run, *, to_the_end: bool = True) -> Answer:
@@ -52,20 +64,24 @@ def _stages(problem: Tour, run: Run, to_the_end: bool) -> Iterator[tuple[str, An
     yield "proof", _proved(by_theorem(problem))
     if is_plain(problem) and not problem.clues:
         yield "divide", divide.solve(problem, run)
+    for narrower in _narrower(problem):
+        found = solve(narrower, run, to_the_end=False)
+        stats = dict(found.stats or {})
+        yield str(stats.pop("method", "")), Answer(found.solution, stats=stats)
     graph = None if too_large_to_search(problem) else tour_graph(problem, run.budget)
     if graph:
         run.budget.check()
         yield "proof", _proved(by_graph(graph))
     if graph and graph.size <= _QUICK_SQUARES:
         yield "backtracking", backtracking.attempt(graph, run, backtracking.INTERPRETED_NODES // 2)
-    if not problem.clues:
+    if not (problem.clues or too_many_to_list(problem)):
         with off_clock():
             from knightboard.heuristics.tours import warnsdorff
         yield (
             "warnsdorff",
             warnsdorff.solve(problem, run, ties="roth", restarts=_WARNSDORFF_RESTARTS),
         )
-    if not (problem.clues or too_many_moves(problem)):
+    if not (problem.clues or too_many_moves(problem) or too_many_cases(problem)):
         with off_clock():
             from knightboard.heuristics.tours import patching
         yield "patching", patching.decide(problem, run)
@@ -80,6 +96,16 @@ def _stages(problem: Tour, run: Run, to_the_end: bool) -> Iterator[tuple[str, An
         yield "cpsat", model.solve(problem, run)
     elif graph:
         yield "backtracking", backtracking.attempt(graph, run)
+
+
+def _narrower(problem: Tour) -> list[Tour]:
+    """Problems with fewer moves that are far cheaper. Their tours carry over, but no proof does."""
+    if problem.clues or open_count(problem.board) <= _SMALL:
+        return []
+    is_huge, flat = too_many_to_list(problem), replace(problem, wrap="none")
+    if problem.piece in _LEAPERS and (problem.piece != "king" or is_huge):
+        return [replace(problem, piece=piece) for piece in _LEAPERS[problem.piece]]
+    return [flat] if problem.wrap != "none" and (is_huge or is_plain(flat)) else []
 
 
 def _proved(reason: str | None) -> Answer:

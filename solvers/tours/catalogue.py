@@ -1,5 +1,6 @@
 """The solvers of `tour`."""
 
+from knightboard.graphs.circuits.limits import too_many_cases
 from knightboard.graphs.tours.theorems import is_plain
 from knightboard.problems.tours.problem import Tour
 from knightboard.solvers.board_limits import (
@@ -8,10 +9,11 @@ from knightboard.solvers.board_limits import (
     too_large_to_search,
     too_many_moves,
 )
-from knightboard.solvers.entry import ENUMERATES, Catalogue, Code, Option, Solver
+from knightboard.solvers.entry import ANY_GEOMETRY, ENUMERATES, Catalogue, Code, Option, Solver
 from knightboard.solvers.simple_paths import dispatch
 from knightboard.solvers.simple_paths.limits import too_large_to_prune
 from knightboard.solvers.takes import EVERYTHING, LANGUAGE
+from knightboard.solvers.tours.limits import too_many_to_list
 
 
 def _unless_plain(problem: Tour) -> str | None:
@@ -36,6 +38,7 @@ SOLVERS = Catalogue()
         seeded=True,
         takes=LANGUAGE,
         filters=True,
+        geometry=ANY_GEOMETRY,
     )
 )
 def _auto() -> Code:
@@ -72,7 +75,8 @@ def _divide() -> Code:
             ),
             Option("restarts", int, 0, "further runs after a failed one"),
         ),
-        refuses=_unless_without_clues,
+        refuses=lambda problem: _unless_without_clues(problem) or too_many_to_list(problem),
+        geometry=ANY_GEOMETRY,
     )
 )
 def _warnsdorff() -> Code:
@@ -87,7 +91,10 @@ def _warnsdorff() -> Code:
         "covers the board with cycles and merges them; for irregular boards and other leapers",
         exact=False,
         seeded=True,
-        refuses=lambda problem: _unless_without_clues(problem) or too_many_moves(problem),
+        refuses=lambda problem: (
+            _unless_without_clues(problem) or too_many_moves(problem) or too_many_cases(problem)
+        ),
+        geometry=ANY_GEOMETRY,
     )
 )
 def _patching() -> Code:
@@ -106,6 +113,7 @@ def _patching() -> Code:
         refuses=lambda problem: too_large_to_prune(problem) or too_large_to_search(problem),
         takes=LANGUAGE,
         filters=True,
+        geometry=ANY_GEOMETRY,
     )
 )
 def _backtracking() -> Code:
@@ -123,6 +131,7 @@ def _backtracking() -> Code:
         seeded=True,
         takes=EVERYTHING,
         refuses=too_large_for_cpsat,
+        geometry=ANY_GEOMETRY,
     )
 )
 def _cpsat() -> Code:
@@ -140,6 +149,7 @@ def _cpsat() -> Code:
         options=(Option("steps", int, None, "the work to do, in steps of an exchange", least=1),),
         refuses=too_large_to_exchange,
         takes=LANGUAGE,
+        geometry=ANY_GEOMETRY,
     )
 )
 def _local_search() -> Code:

@@ -27,6 +27,7 @@ class Board(NamedTuple):
     spread: np.ndarray  # the size of a typical weight; never 0
     images: int  # of a piece, with itself: 1, 2 for a half-turn, or 4 for a quarter-turn
     leaps: bool
+    periods: tuple[int, int]  # n for the rows, and for the columns, if they wrap; else 0
 
 
 class Scale(NamedTuple):
@@ -74,7 +75,8 @@ def weigh(problem: Queens) -> tuple[Board, Scale | None]:
     weights = symmetrised(np.array([x.weights for x in sums]), images)
     low, high, excluded, most = (images * np.array([x[at] for x in sums]) for at in range(1, 5))
     spread = np.maximum(weights.sum(axis=(1, 2), dtype=float) / max(is_open.sum(), 1), images)
-    return Board(is_open, weights, low, high, excluded, most, spread, images, leaps(problem)), scale
+    rules = images, leaps(problem), _periods(problem, tables)
+    return Board(is_open, weights, low, high, excluded, most, spread, *rules), scale
 
 
 def symmetrised(values: np.ndarray, images: int) -> np.ndarray:
@@ -88,6 +90,23 @@ def attacks(down: Any, across: Any, leaping: bool) -> Any:
     """Whether two pieces this far apart clash. It also works on arrays."""
     product = abs(down * across)
     return (product == 0) | (abs(down) == abs(across)) | (leaping & (product == 2))
+
+
+def attacks_over_the_edge(down: Any, across: Any, leaping: bool, periods: tuple[int, int]) -> Any:
+    """The clashes that a board adds if it wraps. A period of 0 changes no product."""
+    rows, columns = abs(periods[0] - abs(down)), abs(periods[1] - abs(across))
+    leap = (rows * columns == 2) | (rows * abs(across) == 2) | (abs(down) * columns == 2)
+    return (abs(down) + abs(across) == max(periods[0], periods[1])) | (leaping & leap)
+
+
+def _periods(problem: Queens, tables: Tables) -> tuple[int, int]:
+    """A quarter-turn swaps the two pairs of edges, so its placements are at peace over both.
+
+    Only a piece in a corner leaps over both at once, and that shares a row with its image.
+    """
+    wrap, n = problem.wrap, problem.n
+    wrap = "both" if wrap != "none" and "quarter-turn" in tables.symmetries else wrap
+    return n * (wrap in ("rows", "both")), n * (wrap in ("columns", "both"))
 
 
 def turned(n: int, images: int, row: int, column: int) -> tuple[int, int]:
@@ -122,7 +141,12 @@ def _open_squares(problem: Queens, tables: Tables) -> np.ndarray:
     # A reflection leaves only the squares on its axis, which a search finds too few.
     for image in (x for name in tables.symmetries for x in maps[name]):
         down, across = image[0] - r, image[1] - c
-        is_open &= ~attacks(down, across, leaps(problem)) | (down == 0) & (across == 0)
+        clashes = attacks(down, across, leaps(problem))
+        if problem.wrap != "none":
+            clashes |= attacks_over_the_edge(
+                down, across, leaps(problem), _periods(problem, tables)
+            )
+        is_open &= ~clashes | (down == 0) & (across == 0)
         is_open &= is_open[image]
     return is_open
 

@@ -11,7 +11,7 @@ import math
 import numpy as np
 
 from knightboard.kernels.jit import is_loaded, kernel, sliced
-from knightboard.search.queens.weighted.board import Board, attacks, turned
+from knightboard.search.queens.weighted.board import Board, attacks, attacks_over_the_edge, turned
 from knightboard.search.queens.weighted.node import (
     COLUMN,
     CREDIT,
@@ -149,11 +149,14 @@ def _close(board: Board, market: Market, stack: Stack, depth: int, is_taken: boo
         stack.levels[depth, ROW],
         stack.levels[depth, COLUMN],
     )
+    wraps = is_taken and board.periods[0] + board.periods[1] > 0
     for _ in range(board.images):
         kept = 0
         for index in range(size):
             down, across = market.squares[index, 0] - row, market.squares[index, 1] - column
             is_gone = attacks(down, across, board.leaps) if is_taken else down | across == 0
+            if wraps:
+                is_gone |= attacks_over_the_edge(down, across, board.leaps, board.periods)
             swap(market, kept, index)
             kept += not is_gone
         size = kept

@@ -27,7 +27,7 @@ def test_the_cover_is_as_heavy_as_scipys_best_assignment(seed):
     earns = np.full((graph.size, graph.size), forbidden)
     earns[graph.tails(), graph.out.to] = graph.weight[graph.out.to]
     earns[0, graph.starts] = 0
-    skippable = [node for node in range(1, graph.size) if node != graph.bridge]
+    skippable = [node for node in range(1, graph.size) if node not in graph.bridges]
     earns[skippable, skippable] = 0
     best = earns[linear_sum_assignment(earns, maximize=True)].sum()
     cover = cycle_cover(graph, lambda: None)

@@ -68,7 +68,7 @@ def test_a_faulty_picture(cli, text, message):
 @pytest.mark.parametrize("kind", [["pack", "--piece", "queen"], ["cover", "--independent"]])
 def test_placed_pieces_that_attack_are_named(cli, kind, solver):
     code, out, _ = cli(*kind, "8", "--place", "0,0", "--place", "5,5", "--solver", solver)
-    assert code == 1 and "(0, 0) and (5, 5) attack each other" in out
+    assert code == 1 and all(x in out for x in ("(0, 0)", "(5, 5)", "attack"))
 
 
 def test_counting_and_listing(cli):

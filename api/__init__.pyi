@@ -39,6 +39,8 @@ from .solvers.certificates.certify import certify as certify
 from .solvers.counting import best as best
 from .solvers.counting import count as count
 from .solvers.counting import solutions as solutions
+from .solvers.explaining.explain import explain as explain
+from .problems.explanation import Explanation as Explanation
 from .solvers.solve import model as model
 from .solvers.solve import solve as solve
 from .support.errors import InputError as InputError

@@ -1,7 +1,7 @@
 """A kind of problem. Code that serves every kind asks the `Kind`, never which kind it is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 from typing import Any, Generic, Literal, TypeVar
 
@@ -90,6 +90,18 @@ class Kind(ABC, Generic[P]):
 
         Each place in the tuple describes one aspect, and may be empty.
         """
+        return ()
+
+    def conditions(self, problem: P) -> list[Any]:
+        """What a user could drop, one by one, to give the problem a solution."""
+        return []
+
+    def with_conditions(self, problem: P, kept: Sequence[Any]) -> P:
+        """The problem with only these of its conditions."""
+        return problem
+
+    def supports(self, problem: P, condition: Any) -> Sequence[Any]:
+        """The other conditions without which this one would mean something else, or nothing."""
         return ()
 
     def write_instance(self, problem: P) -> tuple[str, str] | None:

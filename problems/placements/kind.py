@@ -1,6 +1,6 @@
 """The kinds `pack` and `cover`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
@@ -17,6 +17,7 @@ from knightboard.problems.squares import Relocate, named_squares
 from knightboard.problems.terms.kind import SETTINGS, ModelledKind
 from knightboard.problems.terms.linear import Term
 from knightboard.problems.terrain import BARRIER
+from knightboard.problems.terms.conditions import Setting, square_conditions, square_fields
 from knightboard.problems.verdict import Verdict
 
 _SETTINGS = ("piece", "placed", "blocked", "barrier", "costs", "wrap", "pairs", *SETTINGS)
@@ -64,6 +65,12 @@ class PlacementKind(ModelledKind[P]):
         piece, *rest = super().variant(problem)
         is_both = isinstance(problem, Covering) and is_independent(problem)
         return "independent " * is_both + piece, *rest
+
+    def puzzle_conditions(self, problem: P) -> list[Setting]:
+        return square_conditions(problem)
+
+    def puzzle_fields(self, problem: P, kept: Sequence[Setting]) -> dict[str, Any]:
+        return square_fields(kept)
 
     def size(self, problem: P) -> int:
         return open_count(problem.board)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 from typing import Any
@@ -19,6 +19,7 @@ from knightboard.problems.queens.placements import read_placement, write_placeme
 from knightboard.problems.queens.problem import Queens, pieces
 from knightboard.problems.squares import Relocate, least_board, named_squares, parse_size
 from knightboard.problems.terms.kind import SETTINGS, ModelledKind
+from knightboard.problems.terms.conditions import Setting, square_conditions, square_fields
 from knightboard.problems.verdict import Verdict
 from knightboard.support.errors import InputError
 from knightboard.support.files import read_text, source_name
@@ -63,6 +64,12 @@ class QueensKind(ModelledKind[Queens]):
     def holds(self, problem: Problem) -> bool:
         """`queens` takes either piece, as its --piece does."""
         return isinstance(problem, Queens) and self._piece in ("queen", problem.piece)
+
+    def puzzle_conditions(self, problem: Queens) -> list[Setting]:
+        return square_conditions(problem)
+
+    def puzzle_fields(self, problem: Queens, kept: Sequence[Setting]) -> dict[str, Any]:
+        return square_fields(kept)
 
     def size(self, problem: Queens) -> int:
         return problem.n

@@ -1,11 +1,13 @@
 """A kind whose problems take constraints and an objective, and the checker of those."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import Any, ClassVar
 
+from knightboard.problems.terms.conditions import Condition, Setting, constraint_conditions, kept_constraints
 from knightboard.problems.kind import Kind
 from knightboard.problems.squares import Relocate
 from knightboard.problems.terms.constraints import Avoid, Constraint, Stated, Visit
@@ -52,6 +54,21 @@ class ModelledKind(Kind[M]):
     @abstractmethod
     def shrink_puzzle(self, problem: M) -> Iterator[tuple[M, Relocate]]:
         """Simpler puzzles, each with where the squares of this one lie on it."""
+
+    def puzzle_conditions(self, problem: M) -> list[Setting]:
+        return []
+
+    def puzzle_fields(self, problem: M, kept: Sequence[Setting]) -> dict[str, Any]:
+        """The fields that change where only these of the puzzle's own conditions are kept."""
+        return {}
+
+    def conditions(self, problem: M) -> list[Condition]:
+        return [*self.puzzle_conditions(problem), *constraint_conditions(problem.constraints)]
+
+    def with_conditions(self, problem: M, kept: Sequence[Condition]) -> M:
+        changed = self.puzzle_fields(problem, [x for x in kept if isinstance(x, Setting)])
+        changed["constraints"] = tuple(kept_constraints(problem.constraints, kept))
+        return replace(problem, **changed)
 
     def sense(self, problem: M) -> Sense | None:
         objective = objective_of(problem)

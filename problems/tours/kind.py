@@ -1,6 +1,6 @@
 """The kind `tour`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -18,6 +18,8 @@ from knightboard.problems.tours.formats import read_tour
 from knightboard.problems.tours.generator import awkward_tour, simpler_tours
 from knightboard.problems.tours.grids import numbered, write_grid
 from knightboard.problems.tours.problem import Tour
+from knightboard.problems.tours import conditions
+from knightboard.problems.terms.conditions import Condition, Setting
 from knightboard.problems.verdict import Verdict
 
 
@@ -62,6 +64,15 @@ class TourKind(ModelledKind[Tour]):
         if count := len(problem.clues):
             words.append(f"with {count:,} clue{'s' * (count > 1)}")
         return ", ".join([" ".join(words), *changed_rules(problem)])
+
+    def puzzle_conditions(self, problem: Tour) -> list[Setting]:
+        return conditions.tour_conditions(problem)
+
+    def puzzle_fields(self, problem: Tour, kept: Sequence[Setting]) -> dict[str, Any]:
+        return conditions.tour_fields(problem, kept)
+
+    def supports(self, problem: Tour, condition: Condition) -> list[Setting]:
+        return conditions.supports(problem, condition)
 
     def size(self, problem: Tour) -> int:
         return open_count(problem.board)

@@ -1,0 +1,1 @@
+"""Explaining why a problem has no solution."""

@@ -1,0 +1,181 @@
+"""Whether a problem has a solution with only some of its conditions, and what is known so far.
+
+Dropping a condition relaxes the problem, unless it is a *support*: one on which the meaning of
+another rests, as a tour's `moves` does on `closed`. So what is known of one subset carries over to
+another only if they agree on the supports of the conditions that they share.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from knightboard.problems.budget import Budget, OutOfTime, Run
+from knightboard.problems.terms.conditions import aimless, as_constraint
+from knightboard.problems.kinds import kind_of
+from knightboard.problems.results import Result
+from knightboard.problems.terms.problem import Modelled, measures_in, objective_of, own_constraints
+from knightboard.problems.terms.measures import Position
+from knightboard.solvers.catalogue import able
+from knightboard.solvers.entry import Solver
+from knightboard.solvers.solve import run_solver
+from knightboard.support.clock import off_clock
+from knightboard.support.errors import InputError, SolverError
+
+Subset = frozenset[int]  # of the conditions, by their places
+
+_LONGEST_MEASURED, _MOST_MEASURING = 5000, 1_000_000  # squares; squares times conditions
+
+
+class Oracle:
+    """Answers True or False with a proof, and otherwise None. It raises `OutOfTime` at the end."""
+
+    def __init__(self, problem: Modelled, run: Run, seconds: float) -> None:
+        self.problem, self.run, self._kind = problem, run, kind_of(problem)
+        self.conditions = self._kind.conditions(problem)
+        self.every = frozenset(range(len(self.conditions)))
+        self.seconds = seconds  # for one solver on one question
+        self.wants_time = False  # some question was left open for lack of time
+        self.obstacle: str | None = None  # why one was left open otherwise
+        self.refuted: dict[Subset, Result | None] = {}  # with the proof, if a solver gave it
+        self._meaningless: set[Subset] = set()  # refuted only in that they cannot be stated
+        self.solved: dict[Subset, Result] = {}
+        self._open: dict[Subset, float] = {}  # with the seconds that did not suffice
+        self._supports = {
+            at: frozenset(map(self.conditions.index, supports))
+            for at, condition in enumerate(self.conditions)
+            if (supports := self._kind.supports(problem, condition))
+        }
+
+    def supports(self, subset: Subset) -> Subset:
+        return frozenset().union(*(x for at, x in self._supports.items() if at in subset))
+
+    def restated(self, subset: Iterable[int]) -> Modelled:
+        kept = [self.conditions[at] for at in sorted(subset)]
+        return self._kind.with_conditions(self.problem, kept)  # type: ignore[no-any-return]
+
+    def implies(self, larger: Subset, smaller: Subset) -> bool:
+        """Whether every solution with the `larger` subset is one with the `smaller`."""
+        return smaller <= larger and self.supports(smaller) & larger <= smaller
+
+    def known(self, subset: Subset) -> bool | None:
+        if any(self.implies(x, subset) for x in self.solved):
+            return True
+        return False if any(self.implies(subset, x) for x in self.refuted) else None
+
+    def has_proof(self, subset: Subset) -> bool:
+        """Whether it is a problem, and one without a solution."""
+        reasons = {x for x in self.refuted if self.implies(subset, x)}
+        return bool(reasons) and reasons.isdisjoint(self._meaningless)
+
+    def witness(self, subset: Subset) -> Result:
+        return next(result for x, result in self.solved.items() if self.implies(x, subset))
+
+    def is_feasible(self, subset: Subset) -> bool | None:
+        if (known := self.known(subset)) is not None:
+            return known
+        if self._open.get(subset, 0) >= self.seconds:
+            return None
+        self.run.budget.check()
+        lacks_support = not self.supports(subset) <= subset
+        try:
+            problem = self.restated(subset)
+            result = self.solve(aimless(problem))
+        except (OutOfTime, SolverError):
+            raise
+        except Exception:
+            # It cannot be stated, or the user's constraint reads what is no longer there.
+            if not lacks_support:
+                raise
+            self.refuted[subset] = None
+            self._meaningless.add(subset)
+            return False
+        return self.learn(subset, result)
+
+    def learn(self, subset: Subset, result: Result | None) -> bool | None:
+        if result:
+            self.solved[subset | self._met(subset, result)] = result
+        elif result is not None and result.status == "infeasible":
+            self.refuted[subset] = result
+        else:
+            self._open[subset] = self.seconds
+            return None
+        return bool(result)
+
+    def solve(self, problem: Modelled) -> Result | None:
+        """`auto`, whose native stages are far quicker on most questions, and then CP-SAT, to which
+        `auto` may not come in so short a time."""
+        found = None
+        options = "".join(f",{key}={x}" for key, x in _parameters(problem).items())
+        for solver in ("auto", *(x.name + options for x in _modeller(problem))):
+            run = self.turn()
+            try:
+                found = run_solver(problem, solver, run)
+            except InputError as error:
+                if not self.refuted:  # the problem itself is refused
+                    raise
+                self.obstacle = str(error)
+                continue
+            if found.status != "unknown":
+                break
+            if found.seconds > 3 * run.budget.remaining() / 10:  # a stage has only its share
+                self.wants_time = True
+            else:
+                self.obstacle = found.reason
+            if own_constraints(problem):  # there, `auto` has chosen between the two already
+                break
+        return found
+
+    def turn(self) -> Run:
+        """The run of one solver on one question."""
+        self.run.budget.check()
+        seconds = min(self.seconds, self.run.budget.remaining())
+        return Run(self.run.seed, self.run.threads, Budget(max(seconds, 1e-6)))
+
+    def _met(self, subset: Subset, result: Result) -> Subset:
+        """The other conditions that a solution happens to meet."""
+        others = self.every - subset - self.supports(self.every)
+        size = len(result.solution)
+        if not others or size > _LONGEST_MEASURED or size * len(others) > _MOST_MEASURING:
+            return frozenset()
+        problem: Any = result.problem
+        trail = problem._trail(result.solution)
+        return frozenset(
+            at
+            for at in others
+            if self._supports.get(at, subset) <= subset
+            and (constraint := as_constraint(self.conditions[at])) is not None
+            and constraint._fault(trail) is None
+        )
+
+    def core(self, subset: Subset) -> Subset:
+        """The part of an infeasible subset that CP-SAT needs for its proof, or else all of it."""
+        stated = {at: as_constraint(self.conditions[at]) for at in subset - self.supports(subset)}
+        assumed = {at: x for at, x in sorted(stated.items()) if x is not None}
+        fixed = subset.difference(assumed)
+        problem, parameters = aimless(self.restated(fixed)), _parameters(self.restated(subset))
+        # A flow holds no route past its cap on repeats, so its cores would prove nothing.
+        for solver in _modeller(problem) if problem._form != "walk" else ():
+            with off_clock():
+                from knightboard.models.conflicts import core
+            build, run = solver.code().model, self.turn()
+            assert build is not None
+            try:
+                needed = core(build(problem, run.budget), assumed, run, parameters)
+            except (OutOfTime, InputError):
+                break
+            if needed is not None:
+                self.refuted.setdefault(subset := fixed.union(needed), None)
+        return subset
+
+
+def _modeller(problem: Modelled) -> list[Solver]:
+    """The CP-SAT solver, if it takes the problem."""
+    return [x for x in able(problem, "model") if x.name != "auto"]
+
+
+def _parameters(problem: Modelled) -> dict[str, int]:
+    """Where nothing is summed, CP-SAT's linear relaxation only slows its learning of clauses."""
+    objective = objective_of(problem)
+    sums: list[Any] = [*problem.constraints, *([objective.term] if objective else [])]
+    if any(not isinstance(x, Position) for item in sums for x in measures_in(item)):
+        return {}
+    return {"linearization_level": 0, "cp_model_probing_level": 0, "symmetry_level": 0}

@@ -10,7 +10,7 @@ from typing import Any
 
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import Budget, OutOfTime, Run
-from knightboard.problems.terms.conditions import as_limit
+from knightboard.problems.terms.conditions import aimless, as_limit
 from knightboard.problems.explanation import Explanation
 from knightboard.problems.judge import conclude
 from knightboard.problems.kinds import kind_of
@@ -22,7 +22,7 @@ from knightboard.solvers.explaining.nearest import NearestSearch
 from knightboard.solvers.explaining.oracle import Oracle, Subset
 from knightboard.solvers.explaining.repair import best_known, smallest_repair
 from knightboard.solvers.solve import run_solver
-from knightboard.support.errors import InputError
+from knightboard.support.errors import InputError, SolverError
 
 _FIRST_TURN, _GROWTH = 0.05, 3  # seconds for a question, and their growth from round to round
 # Without a time limit, a question that the user never asked may still be endless. It is given up
@@ -63,7 +63,7 @@ def _without_conditions(result: Result, run: Run) -> Explanation:
         return Explanation(asked=problem, status="feasible", repair=(), result=result, **proved)
     if result.status == "unknown":
         return Explanation(asked=problem, status="unknown", reason=result.reason or _OUT_OF_TIME)
-    cause = cause_of(problem, result, run)
+    cause = cause_of(problem, result, run.budget, has_conditions=False)
     return Explanation(asked=problem, status="infeasible", problem=problem, **cause, **proved)
 
 
@@ -165,10 +165,21 @@ class _Rounds:
                 return run_solver(problem, "auto", oracle.turn()) or result
         return replace(result, seconds=witness.seconds)
 
+    def _proof(self, conflict: Subset) -> Result | None:
+        """A core comes without a reason, so a solver is asked for one, and thereby checks it."""
+        oracle = self._oracle
+        if (proof := oracle.refuted.get(conflict)) is None:
+            with suppress(OutOfTime):
+                proof = oracle.solve(aimless(oracle.restated(conflict)))
+        if proof:
+            raise SolverError(f"{proof.solver} solved a problem that was proved infeasible")
+        return proof if proof is not None and proof.status == "infeasible" else None
+
     def _findings(self, reason: str | None) -> Explanation:
         oracle = self._oracle
         conflict, repair = judged(oracle, self._conflict), self._repair or best_known(oracle)
-        problem = oracle.restated(conflict.kept)
+        problem, proof = oracle.restated(conflict.kept), self._proof(conflict.kept)
+        cause = cause_of(problem, proof, self._run.budget, has_conditions=bool(conflict.kept))
 
         def named(subset: Subset) -> tuple[Any, ...]:
             return tuple(oracle.conditions[at] for at in sorted(subset))
@@ -179,7 +190,7 @@ class _Rounds:
             conflict=named(conflict.kept - conflict.given),
             given=named(conflict.given),
             problem=problem,
-            **cause_of(problem, oracle.refuted.get(conflict.kept), self._run),
+            **cause,
             repair=None if repair is None else named(repair),
             result=None if repair is None else self._solution(oracle.every - repair),
             nearest=self._nearest and self._nearest.found(),

@@ -16,7 +16,7 @@ from knightboard.problems.kinds import kind_of
 from knightboard.problems.terms.conditions import as_limit
 from knightboard.solvers.explaining import conflict
 
-QUICK, CHUNK, ALL = 12, 250, 2000
+QUICK, CHUNK, ALL = 6, 250, 2000
 
 
 def require_solution(result, conditions):

@@ -11,6 +11,7 @@ from .graphs.network import route as route
 from .graphs.shortest.distances import distances as distances
 from .problems.board import Board as Board
 from .problems.certificates.checking import check_certificate as check_certificate
+from .problems.explanation import Explanation as Explanation
 from .problems.judge import check as check
 from .problems.judge import value as value
 from .problems.klondike.problem import Klondike as Klondike
@@ -40,7 +41,6 @@ from .solvers.counting import best as best
 from .solvers.counting import count as count
 from .solvers.counting import solutions as solutions
 from .solvers.explaining.explain import explain as explain
-from .problems.explanation import Explanation as Explanation
 from .solvers.solve import model as model
 from .solvers.solve import solve as solve
 from .support.errors import InputError as InputError

@@ -14,6 +14,7 @@ NAMES = (
     "tours",
     "intersections",
     "simple_paths",
+    "explaining",
     "queens",
     "weighted_queens",
     "counting",

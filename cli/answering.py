@@ -11,11 +11,12 @@ from knightboard.cli.flags import ACTION_FLAGS, problem_settings
 from knightboard.cli.jobs import Job, chosen_job
 from knightboard.cli.listing import count_all, list_all, list_best
 from knightboard.cli.progress import progress_bar
+from knightboard.problems.explanation import Explanation, facts
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.problem_files import load_problem
 from knightboard.problems.results import Result
 from knightboard.problems.solution_files import HEADING, read_solution
-from knightboard.reports.plots import Offer, save_picture
+from knightboard.reports.plots import Offer, headline, save_picture
 from knightboard.reports.summary import fields, result_facts
 from knightboard.reports.views.choice import view_of
 from knightboard.solvers.choice import is_own
@@ -70,13 +71,18 @@ def _solve(job: Job) -> int:
         raise RuntimeError(str(error)) from error  # a built-in solver's fault is ours
     if flags["certify"]:
         result = _certified(job, result)
+    why = None
+    if flags["explain"]:
+        from knightboard.cli.explaining import explanation
+
+        why = explanation(job, result, run)
     try:
-        _write_files(job, result)  # first, so that a closed pipe cannot lose them
+        _write_files(job, result, why)  # first, so that a closed pipe cannot lose them
     finally:
         if flags["show"] and result.solution is not None:
             job.show(result.solution)
-        print(result.to_json() if flags["json"] else _report(job, result))
-    return exits.BY_STATUS[result.status]
+        print((why or result).to_json() if flags["json"] else _report(job, result, why))
+    return exits.BY_STATUS[(why or result).status]
 
 
 def _certified(job: Job, result: Result) -> Result:
@@ -88,7 +94,7 @@ def _certified(job: Job, result: Result) -> Result:
     return result
 
 
-def _write_files(job: Job, result: Result) -> None:
+def _write_files(job: Job, result: Result, why: Explanation | None) -> None:
     flags = job.flags
     if flags["save"] and flags["save"].lower().endswith(".json"):
         write_text(flags["save"], result.to_json() + "\n")
@@ -98,7 +104,7 @@ def _write_files(job: Job, result: Result) -> None:
         print(f"There is no solution, so {flags['save']} was not written.", file=sys.stderr)
     job.is_saved = bool(flags["save"])
     if flags["plot"]:
-        save_picture(flags["plot"], result)
+        save_picture(flags["plot"], why or result)
     if flags["graph"]:
         from knightboard.reports.search_graph.writing import write_graph
 
@@ -109,8 +115,11 @@ def _write_files(job: Job, result: Result) -> None:
         save_proved(flags["save_case"], result)
 
 
-def _report(job: Job, result: Result) -> str:
-    parts = [f"{job.describe()}\n{fields(result_facts(result))}"]
+def _report(job: Job, result: Result, why: Explanation | None) -> str:
+    found = {key: x for key, x in facts(why).items() if x != result.reason} if why else {}
+    parts = [f"{job.describe()}\n{fields(result_facts(result) | found)}"]
+    if why and why.result and not result:
+        return "\n\n".join([*parts, _other_solution(job, why.result, is_repaired=bool(why.repair))])
     if result.solution is None:
         return parts[0]
     if len(result.solution) > MAX_PRINTED:
@@ -119,6 +128,15 @@ def _report(job: Job, result: Result) -> str:
     board = None if job.flags["show"] else view_of(job.problem).text(job.problem, result.solution)
     parts += [board] if board else []
     return "\n\n".join([*parts, f"{HEADING}\n{job.written(result.solution)}"])
+
+
+def _other_solution(job: Job, result: Result, *, is_repaired: bool) -> str:
+    """The one that an explanation came upon. --save and --show know nothing of it."""
+    heading = f"{'After the repair' if is_repaired else 'A solution'} ({headline(result)}):"
+    if len(result.solution) > MAX_PRINTED:
+        return f"{heading}\ntoo long to print; --json has it"
+    board = view_of(job.problem).text(result.problem, result.solution)
+    return "\n".join([heading, *([board, ""] if board else []), job.written(result.solution)])
 
 
 def _check(job: Job) -> int:

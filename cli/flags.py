@@ -125,6 +125,7 @@ ACTION_FLAGS = {
     "certify": _switch(
         "--certify", "Prove the status and the bound by a certificate, which --json stores."
     ),
+    "explain": _switch("--explain", "If there is no solution, say why, and what to drop."),
     "count": _switch("--count", "Count the solutions; with an objective, the optimal ones."),
     "all": _switch("--all", "Print every solution; with an objective, every optimal one."),
     "best": _value("--best", "K", "Print the K best solutions, best first.", int),
@@ -147,6 +148,7 @@ SOLVING = (
     "save_case",
     "check",
     "certify",
+    "explain",
 )
 COUNTING = ("count", "all", "best")
 SEARCHING = ("max_nodes", "max_depth", "graph", "exhaust")

@@ -17,12 +17,12 @@ from knightboard.support.errors import InputError
 from knightboard.support.files import require_suffix, require_writable
 
 # The flags that each job would ignore, and so refuses.
-_SEARCH = ("max_nodes", "max_depth", "graph", "exhaust")
+_SOLVE_ONLY = ("max_nodes", "max_depth", "graph", "exhaust", "certify", "explain")
 _USELESS = {
-    "check": ("best", "count", "all", "unique", "save", "save_case", "scheduler", *_SEARCH),
-    "best": ("count", "all", "unique", "plot", "save_case", "scheduler", *_SEARCH),
-    "all": ("plot", "save_case", "scheduler", *_SEARCH),
-    "count": ("show", "plot", *_SEARCH),
+    "check": ("best", "count", "all", "unique", "save", "save_case", "scheduler", *_SOLVE_ONLY),
+    "best": ("count", "all", "unique", "plot", "save_case", "scheduler", *_SOLVE_ONLY),
+    "all": ("plot", "save_case", "scheduler", *_SOLVE_ONLY),
+    "count": ("show", "plot", *_SOLVE_ONLY),
     "solve": ("scheduler",),
 }
 
@@ -69,7 +69,7 @@ def chosen_job(flags: Mapping[str, Any], instance: str, settings: Mapping[str, A
     given = {name for name, value in flags.items() if value is not None and value is not False}
     name = next((x for x in ("check", "best", "all", "count") if x in given), "solve")
     name = "count" if name == "solve" and flags["unique"] else name
-    for other in (*_USELESS[name], *["certify"] * (name != "solve")):
+    for other in _USELESS[name]:
         if other in given:
             when = "without --count" if name == "solve" else f"with --{name}"
             raise InputError(f"--{other.replace('_', '-')} has no use {when}; leave it out")

@@ -16,7 +16,9 @@ from knightboard.problems.terms.constraints import Stated, Symmetric, Visit
 from knightboard.problems.terms.linear import Comparison
 
 
-def core(model: Model[Any], assumed: Mapping[int, Stated], run: Run, parameters: Mapping[str, Any]) -> list[int] | None:
+def core(
+    model: Model[Any], assumed: Mapping[int, Stated], run: Run, parameters: Mapping[str, Any]
+) -> list[int] | None:
     """The keys of some of these constraints that leave the model no solution, if CP-SAT finds any.
 
     The model must hold every solution of its problem, as a flow with a cap on repeats does not.
@@ -63,7 +65,8 @@ def fewest_drops(
         cp.add_bool_or([*(drops[x] for x in dropped), *(~drops[x] for x in kept)])
     cp.minimize(total((len(liked) + 1 - (x in liked)) * drop for x, drop in drops.items()))
     solver = _solver(run, {}, enumerate_all=False)
-    status = _search(SimpleNamespace(cp=cp), run, solver, None).outcome()
+    holder: Any = SimpleNamespace(cp=cp)
+    status = _search(holder, run, solver, None).outcome()
     if status == cp_model.INFEASIBLE:
         return None
     if status != cp_model.OPTIMAL:

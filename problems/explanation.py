@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from knightboard.problems.base import Problem
-from knightboard.problems.terms.conditions import Condition, as_limit
 from knightboard.problems.results import Result
 from knightboard.problems.terms.blame import shortened
+from knightboard.problems.terms.conditions import Condition, as_limit
 from knightboard.problems.terms.constraints import Stated
 from knightboard.problems.terms.linear import Comparison
 from knightboard.support import display

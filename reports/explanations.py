@@ -35,7 +35,9 @@ def draw_explanation(axes: Axes, why: Explanation) -> str:
         view_of(why.asked).draw(axes, why.asked, None)
         return _lines([facts(why)["Conflict"]])
     settings = [x for x in kind.conditions(why.asked) if isinstance(x, Setting)]
-    shown = kind.with_conditions(why.asked, settings + [x for x in named if not isinstance(x, Setting)])
+    shown = kind.with_conditions(
+        why.asked, settings + [x for x in named if not isinstance(x, Setting)]
+    )
     view_of(shown).draw(axes, shown, None)
     marks = _mark_cause(axes, why)
     marks += _ring(axes, _squares(named), "conflict", FAULT, "o")
@@ -84,7 +86,7 @@ def _ring(axes: Axes, squares: list[Square], label: str, colour: str, marker: st
     style: dict[str, Any] = {"marker": marker, "ls": "", "mfc": "none", "mec": colour}
     width = min(2.0, size / 8)
     columns, rows = np.transpose(squares)[::-1]
-    axes.plot(columns, rows, **style, ms=size, mew=width, zorder=6, clip_on=False, gid=label)
+    axes.plot(columns, rows, **style, ms=size, mew=width, zorder=4.5, clip_on=False, gid=label)
     return [Line2D([], [], **style, ms=9, mew=1.6, label=label)]
 
 

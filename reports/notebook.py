@@ -4,6 +4,7 @@ from typing import Any
 
 from knightboard.experiments.runs import Runs
 from knightboard.problems.board import Board
+from knightboard.problems.explanation import Explanation, facts
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Result
 from knightboard.reports.markup import render
@@ -21,7 +22,11 @@ def _show(**parts: Any) -> str:
 
 
 def html(item: Any) -> str:
-    """A board or a result."""
+    """A board, a result or an explanation."""
+    if isinstance(item, Explanation):
+        lines = [(name, printable(text)) for name, text in facts(item).items()]
+        about = kind_of(item.asked).describe(item.asked)
+        return _show(facts=lines, image=small_picture(item), about=about)
     return _board_html(item) if isinstance(item, Board) else _result_html(item)
 
 
@@ -31,9 +36,9 @@ def _board_html(board: Board) -> str:
 
 
 def _result_html(result: Result) -> str:
-    facts = [(name, str(x)) for name, x in result_facts(result).items() if x is not None]
+    lines = [(name, str(x)) for name, x in result_facts(result).items() if x is not None]
     about = kind_of(result.problem).describe(result.problem)
-    return _show(facts=facts, image=small_picture(result), about=about)
+    return _show(facts=lines, image=small_picture(result), about=about)
 
 
 def comparison_html(runs: Runs) -> str:

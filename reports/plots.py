@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from knightboard.problems.base import Problem
 from knightboard.problems.board import Board
+from knightboard.problems.explanation import Explanation
 from knightboard.problems.judge import check
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Result
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-Drawable = Result | Problem | Board
+Drawable = Result | Problem | Board | Explanation
 
 FORMATS = (".svg", ".png", ".pdf", ".gif")
 _SIZE = (7.0, 6.2)
@@ -44,7 +45,7 @@ class Offer(NamedTuple):
 
 
 def plot(result: Drawable, ax: Any = None, *, solution: Any = None) -> Axes:
-    """Draw a result, a problem or a board on `ax`, or on a new figure. Returns the axes.
+    """Draw a result, a problem, a board or an explanation on `ax`, or anew. Returns the axes.
 
     A problem may come with a solution, as `plot(problem, [1, 3, 0, 2])`. It is checked, and an
     invalid one is drawn with its attacks, its first illegal step or the constraint it breaks.
@@ -87,8 +88,15 @@ def headline(result: Result) -> str:
     return f"{solver}: {result.status}{value}" + (f" (bound {result.bound:,})" if is_open else "")
 
 
-def _draw_answer(axes: Axes, item: Result | Offer) -> tuple[Any, str]:
+def _draw_answer(axes: Axes, item: Result | Offer | Explanation) -> tuple[Any, str]:
     """Returns the solution if it is valid, and the outcome in words."""
+    if isinstance(item, Explanation):
+        if item.status == "feasible" and item.result:
+            return _draw_answer(axes, item.result)
+        from knightboard.reports.explanations import draw_explanation
+
+        _entitle(axes, item.asked, draw_explanation(axes, item))
+        return None, ""
     problem = item.problem
     if isinstance(item, Result):
         solution, outcome = item.solution, headline(item)
@@ -157,7 +165,7 @@ def require_picture(path: FilePath) -> None:
 
 
 @own_style()
-def save_picture(path: FilePath, item: Result | Offer) -> None:
+def save_picture(path: FilePath, item: Result | Offer | Explanation) -> None:
     """Write a picture in the format that its name says. A GIF shows the solution step by step."""
     figure, axes = _figure()
     solution, outcome = _draw_answer(axes, item)
@@ -167,7 +175,7 @@ def save_picture(path: FilePath, item: Result | Offer) -> None:
             return
         figure.draw_without_rendering()
         figure.set_layout_engine("none")  # every frame keeps the last one's layout
-        frames, problem = [], item.problem
+        frames, problem = [], item.asked if isinstance(item, Explanation) else item.problem
         for part in [] if solution is None else view_of(problem).frames(problem, solution):
             axes.clear()
             _draw(axes, problem, part, outcome)

@@ -14,10 +14,10 @@ from knightboard.problems.placements.instances import P, awkward_layout, simpler
 from knightboard.problems.placements.problem import Covering, Packing, is_independent, plural
 from knightboard.problems.routes.kind import load_board
 from knightboard.problems.squares import Relocate, named_squares
+from knightboard.problems.terms.conditions import Setting, square_conditions, square_fields
 from knightboard.problems.terms.kind import SETTINGS, ModelledKind
 from knightboard.problems.terms.linear import Term
 from knightboard.problems.terrain import BARRIER
-from knightboard.problems.terms.conditions import Setting, square_conditions, square_fields
 from knightboard.problems.verdict import Verdict
 
 _SETTINGS = ("piece", "placed", "blocked", "barrier", "costs", "wrap", "pairs", *SETTINGS)

@@ -18,8 +18,8 @@ from knightboard.problems.queens.pictures import body_lines, read_picture
 from knightboard.problems.queens.placements import read_placement, write_placement
 from knightboard.problems.queens.problem import Queens, pieces
 from knightboard.problems.squares import Relocate, least_board, named_squares, parse_size
-from knightboard.problems.terms.kind import SETTINGS, ModelledKind
 from knightboard.problems.terms.conditions import Setting, square_conditions, square_fields
+from knightboard.problems.terms.kind import SETTINGS, ModelledKind
 from knightboard.problems.verdict import Verdict
 from knightboard.support.errors import InputError
 from knightboard.support.files import read_text, source_name

@@ -7,9 +7,14 @@ from pathlib import Path
 from random import Random
 from typing import Any, ClassVar
 
-from knightboard.problems.terms.conditions import Condition, Setting, constraint_conditions, kept_constraints
 from knightboard.problems.kind import Kind
 from knightboard.problems.squares import Relocate
+from knightboard.problems.terms.conditions import (
+    Condition,
+    Setting,
+    constraint_conditions,
+    kept_constraints,
+)
 from knightboard.problems.terms.constraints import Avoid, Constraint, Stated, Visit
 from knightboard.problems.terms.linear import Comparison, Term
 from knightboard.problems.terms.measures import Measure, On

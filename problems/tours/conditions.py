@@ -34,7 +34,9 @@ def supports(problem: Tour, condition: Condition) -> list[Setting]:
         return _frame(problem)
     names = {"closed"} if isinstance(condition, Symmetric) else set()
     marks = {name for name in ("start", "end") if getattr(problem.board, name)}
-    for measure in [On(condition.region)] if isinstance(condition, Avoid) else measures_in(condition):
+    for measure in (
+        [On(condition.region)] if isinstance(condition, Avoid) else measures_in(condition)
+    ):
         match measure:
             case On(region):
                 names |= marks if isinstance(region, Letters) else set()

@@ -12,14 +12,14 @@ from knightboard.problems.routes.kind import load_board
 from knightboard.problems.routes.moves import has_one_way_move
 from knightboard.problems.rules import changed_rules
 from knightboard.problems.squares import Relocate
+from knightboard.problems.terms.conditions import Condition, Setting
 from knightboard.problems.terms.kind import SETTINGS, ModelledKind
+from knightboard.problems.tours import conditions
 from knightboard.problems.tours.checker import check_tour, tour_squares
 from knightboard.problems.tours.formats import read_tour
 from knightboard.problems.tours.generator import awkward_tour, simpler_tours
 from knightboard.problems.tours.grids import numbered, write_grid
 from knightboard.problems.tours.problem import Tour
-from knightboard.problems.tours import conditions
-from knightboard.problems.terms.conditions import Condition, Setting
 from knightboard.problems.verdict import Verdict
 
 

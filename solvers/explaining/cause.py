@@ -22,7 +22,10 @@ def cause_of(
     # A solver that did no work has seen the conditions clash, and says how more plainly.
     is_direct = has_conditions and reason and proof is not None and not proof.stats
     if found:
-        return {"cause": reason if is_direct else found.proof.words, "certificate": found.certificate}
+        return {
+            "cause": reason if is_direct else found.proof.words,
+            "certificate": found.certificate,
+        }
     if has_conditions:
         return {"cause": reason}
     grounds = "no certificate shows it; it rests on a theorem or on search"

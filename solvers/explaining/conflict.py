@@ -39,7 +39,9 @@ def shrink(oracle: Oracle, subset: Subset) -> Iterator[Subset]:
 
 def judged(oracle: Oracle, subset: Subset) -> Conflict:
     """What is known already of the spare conditions in an infeasible subset."""
-    given = frozenset(x for x in oracle.supports(subset) & subset if oracle.known(subset - {x}) is False)
+    given = frozenset(
+        x for x in oracle.supports(subset) & subset if oracle.known(subset - {x}) is False
+    )
     return Conflict(subset, given, all(oracle.known(subset - {x}) for x in sorted(subset - given)))
 
 

@@ -10,11 +10,11 @@ from typing import Any
 
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import Budget, OutOfTime, Run
-from knightboard.problems.terms.conditions import aimless, as_limit
 from knightboard.problems.explanation import Explanation
 from knightboard.problems.judge import conclude
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Answer, Result
+from knightboard.problems.terms.conditions import aimless, as_limit
 from knightboard.problems.terms.problem import Modelled
 from knightboard.solvers.explaining.cause import cause_of
 from knightboard.solvers.explaining.conflict import judged, shrink, without_idle_supports
@@ -58,7 +58,8 @@ def run_explanation(problem: Problem, run: Run, known: Result | None = None) -> 
 
 
 def _without_conditions(result: Result, run: Run) -> Explanation:
-    problem, proved = result.problem, {"minimal": True, "smallest": True}
+    problem = result.problem
+    proved: dict[str, Any] = {"minimal": True, "smallest": True}
     if result:
         return Explanation(asked=problem, status="feasible", repair=(), result=result, **proved)
     if result.status == "unknown":
@@ -158,7 +159,9 @@ class _Rounds:
         problem = oracle.problem if subset == oracle.every else oracle.restated(subset)
         witness = oracle.witness(subset)
         run = Run(self._run.seed, self._run.threads)
-        result = conclude(problem, Answer(witness.solution, stats=witness.stats), witness.solver, run)
+        result = conclude(
+            problem, Answer(witness.solution, stats=witness.stats), witness.solver, run
+        )
         if result.objective is not None:
             oracle.seconds = max(_TO_OPTIMISE, budget.elapsed())
             with suppress(OutOfTime, InputError):
@@ -193,7 +196,7 @@ class _Rounds:
             **cause,
             repair=None if repair is None else named(repair),
             result=None if repair is None else self._solution(oracle.every - repair),
-            nearest=self._nearest and self._nearest.found(),
+            nearest=None if self._nearest is None else self._nearest.found(),
             minimal=conflict.is_minimal,
             smallest=self._repair is not None or not conflict.kept or len(repair or ()) == 1,
             reason=reason,

@@ -1,8 +1,8 @@
 """How near to a limit that cannot be met its term can come."""
 
-from knightboard.problems.terms.conditions import aimless, as_limit
 from knightboard.problems.explanation import Nearest
 from knightboard.problems.results import Result
+from knightboard.problems.terms.conditions import aimless, as_limit
 from knightboard.problems.terms.linear import Comparison, as_term
 from knightboard.problems.terms.problem import Modelled
 from knightboard.solvers.explaining.oracle import Oracle, Subset

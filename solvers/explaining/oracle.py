@@ -9,11 +9,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from knightboard.problems.budget import Budget, OutOfTime, Run
-from knightboard.problems.terms.conditions import aimless, as_constraint
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Result
-from knightboard.problems.terms.problem import Modelled, measures_in, objective_of, own_constraints
+from knightboard.problems.terms.conditions import aimless, as_constraint
 from knightboard.problems.terms.measures import Position
+from knightboard.problems.terms.problem import Modelled, measures_in, objective_of, own_constraints
 from knightboard.solvers.catalogue import able
 from knightboard.solvers.entry import Solver
 from knightboard.solvers.solve import run_solver

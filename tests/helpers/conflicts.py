@@ -89,7 +89,10 @@ def holds(problem, condition, x):
 def conditions_of(problem):
     found = [Setting(k, x) for k in ("placed", "blocked") for x in getattr(problem, k, ())]
     if problem.kind == "tour":
-        ends = [("start", problem.start, 1), ("end", problem.end, len(variations.squares_of(problem)))]
+        ends = [
+            ("start", problem.start, 1),
+            ("end", problem.end, len(variations.squares_of(problem))),
+        ]
         found += [CLOSED] * problem.closed + [Setting(*x) for x in ends if x[1]]
         found += [Setting("clue", *x) for x in problem.clues]
     for x in problem.constraints:
@@ -135,7 +138,8 @@ class Truth:
     def fewest_drops(self):
         """None if dropping does not help. A solution's misses may need company to be stated."""
         misses = (
-            len(self.conditions - met) + sum("position" in str(x) for x in met) * (not can_be_stated(met))
+            len(self.conditions - met)
+            + sum("position" in str(x) for x in met) * (not can_be_stated(met))
             for _, _, met in self.met
         )
         return min(misses, default=None)
@@ -177,7 +181,9 @@ def random_conflict(seed, kind):
             solutions = listed(puzzle := random_puzzle(random, kind))
             if not solutions and random.random() < 0.98:
                 continue
-            examples = [x for _, x in solutions] or [Candidate([], variations.squares_of(puzzle)[:1], [])]
+            examples = [x for _, x in solutions] or [
+                Candidate([], variations.squares_of(puzzle)[:1], [])
+            ]
             for _ in range(4):
                 problem = with_settings(random, puzzle, random.choice(examples).squares)
                 for _ in range(random.choice([0, 1, 2, 2, 3, 4, 6])):

@@ -176,7 +176,7 @@ class _Rounds:
                 proof = oracle.solve(aimless(oracle.restated(conflict)))
         if proof:
             raise SolverError(f"{proof.solver} solved a problem that was proved infeasible")
-        return proof if proof is not None and proof.status == "infeasible" else None
+        return proof
 
     def _findings(self, reason: str | None) -> Explanation:
         oracle = self._oracle

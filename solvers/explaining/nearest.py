@@ -35,18 +35,20 @@ class NearestSearch:
     def advance(self) -> None:
         """Optimise the term, or bisect where it cannot be an objective."""
         if self._least < self._miss and (problem := self._optimising()) is not None:
-            result = self._oracle.solve(problem)
-            self._offer(result)
-            if result is not None and result.bound is not None:
-                sign = 1 if self._relation == "<=" else -1
-                self._least = max(self._least, sign * (int(result.bound) - self._number))
+            sign = 1 if self._relation == "<=" else -1
+            for attempt in self._oracle.attempts(problem):
+                self._offer(attempt)
+                if attempt.bound is not None:
+                    self._least = max(self._least, sign * (int(attempt.bound) - self._number))
+                if self._least >= self._miss:
+                    break
             return
         while self._least < self._miss:
             miss = (self._least + self._miss - 1) // 2
             window = [self._term <= self._number + miss] * (self._relation != ">=")
             window += [self._term >= self._number - miss] * (self._relation != "<=")
             result = self._oracle.solve(self._rest.where(*window))
-            if result is None or result.status == "unknown":
+            if result is None:
                 return
             self._offer(result)
             self._least = self._least if result else miss + 1
@@ -58,7 +60,7 @@ class NearestSearch:
         except InputError:  # the objective of a path has to rise with every move
             return None
 
-    def _offer(self, result: Result | None) -> None:
+    def _offer(self, result: Result) -> None:
         if result and abs((value := self._measured(result)) - self._number) < self._miss:
             self._value = value
 

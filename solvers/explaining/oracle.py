@@ -5,7 +5,7 @@ another rests, as a tour's `moves` does on `closed`. So what is known of one sub
 another only if they agree on the supports of the conditions that they share.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from knightboard.problems.budget import Budget, OutOfTime, Run
@@ -75,15 +75,14 @@ class Oracle:
         if self._open.get(subset, 0) >= self.seconds:
             return None
         self.run.budget.check()
-        lacks_support = not self.supports(subset) <= subset
+        problem = None
         try:
-            problem = self.restated(subset)
-            result = self.solve(aimless(problem))
-        except (OutOfTime, SolverError):
+            result = self.solve(aimless(problem := self.restated(subset)))
+        except (OutOfTime, SolverError, MemoryError):
             raise
         except Exception:
-            # It cannot be stated, or the user's constraint reads what is no longer there.
-            if not lacks_support:
+            # Without a support it cannot be stated, or the user's code reads what is not there.
+            if self.supports(subset) <= subset or (problem and not own_constraints(problem)):
                 raise
             self.refuted[subset] = None
             self._meaningless.add(subset)
@@ -93,7 +92,7 @@ class Oracle:
     def learn(self, subset: Subset, result: Result | None) -> bool | None:
         if result:
             self.solved[subset | self._met(subset, result)] = result
-        elif result is not None and result.status == "infeasible":
+        elif result is not None:
             self.refuted[subset] = result
         else:
             self._open[subset] = self.seconds
@@ -101,28 +100,30 @@ class Oracle:
         return bool(result)
 
     def solve(self, problem: Modelled) -> Result | None:
+        """A solution, or a proof that there is none, if one turn of each solver finds either."""
+        return next((x for x in self.attempts(problem) if x.status != "unknown"), None)
+
+    def attempts(self, problem: Modelled) -> Iterator[Result]:
         """`auto`, whose native stages are far quicker on most questions, and then CP-SAT, to which
-        `auto` may not come in so short a time."""
-        found = None
+        `auto` may not come in so short a time. Asking for the next says that one fell short."""
         options = "".join(f",{key}={x}" for key, x in _parameters(problem).items())
-        for solver in ("auto", *(x.name + options for x in _modeller(problem))):
+        # Under the user's own constraints, `auto` has chosen between the two already.
+        modellers = [] if own_constraints(problem) else _modeller(problem)
+        for solver in ("auto", *(x.name + options for x in modellers)):
             run = self.turn()
             try:
                 found = run_solver(problem, solver, run)
             except InputError as error:
-                if not self.refuted:  # the problem itself is refused
+                if not self.refuted and solver == "auto":  # the problem itself is refused
                     raise
                 self.obstacle = str(error)
                 continue
-            if found.status != "unknown":
-                break
-            if found.seconds > 3 * run.budget.remaining() / 10:  # a stage has only its share
+            was_hurried = found.seconds > run.budget.remaining() / 3  # a stage has only its share
+            yield found
+            if was_hurried:
                 self.wants_time = True
             else:
-                self.obstacle = found.reason
-            if own_constraints(problem):  # there, `auto` has chosen between the two already
-                break
-        return found
+                self.obstacle = found.reason or self.obstacle
 
     def turn(self) -> Run:
         """The run of one solver on one question."""
@@ -148,6 +149,8 @@ class Oracle:
 
     def core(self, subset: Subset) -> Subset:
         """The part of an infeasible subset that CP-SAT needs for its proof, or else all of it."""
+        if not self.supports(subset) <= subset:
+            return subset
         stated = {at: as_constraint(self.conditions[at]) for at in subset - self.supports(subset)}
         assumed = {at: x for at, x in sorted(stated.items()) if x is not None}
         fixed = subset.difference(assumed)

@@ -19,6 +19,7 @@ _TYPED = {"knight": "NK♘♞", "king": "K♔♚", "queen": "Q♕♛", "amaze": 
 _TYPED |= {"rook": "R♖♜", "bishop": "B♗♝"}
 _ANY_PIECE, _EMPTY = "*1@", ".X-_0·"
 _GAPS = re.compile(r"""[\s,;|"']+""")
+_DECIMALS = re.compile(r"(?<=\b[01])\.0+([eE]\+?0+)?(?![\w.])")  # as in 1.0, or from savetxt
 _FRAME = re.compile(r"\s*\+[-+]*\s*")
 
 
@@ -39,7 +40,7 @@ def read_pieces(text: str, problem: Placement, source: str) -> list[Square]:
     lines = without_title([x for x in lines if not _FRAME.fullmatch(x.text)])
     if not lines:
         raise InputError(f"{source}: holds no placement; write squares such as (0,0) (1,2)")
-    rows = [_GAPS.sub("", line.text).upper() for line in lines]
+    rows = [_GAPS.sub("", _DECIMALS.sub("", line.text)).upper() for line in lines]
     if rows == ["[]"]:
         return []
     # On a narrower board, 0s and 1s are also a list of squares, which is what programs print.

@@ -5,7 +5,7 @@ from numbers import Real
 from typing import Any
 
 from knightboard.problems.base import Problem
-from knightboard.problems.certificates import longest, queens, routes, tours
+from knightboard.problems.certificates import longest, placements, queens, routes, tours
 from knightboard.problems.certificates.proof import Certificate, Proof
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import STATUSES, Result
@@ -29,6 +29,16 @@ _CHECKERS: dict[str, dict[str, Checker]] = {
         "distance": tours.distance,
     },
     "queens": {"lines": queens.lines},
+    "pack": {
+        "clash": placements.clash,
+        "partition": placements.partition,
+        "weights": placements.weights,
+    },
+    "cover": {
+        "clash": placements.clash,
+        "uncovered": placements.uncovered,
+        "weights": placements.weights,
+    },
 }
 
 

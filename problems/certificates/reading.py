@@ -31,12 +31,12 @@ def numbers(items: list[Any], name: str, least: int = -LARGEST, most: int = LARG
     return np.array(items, np.int64)
 
 
-def number_grid(value: Any, name: str, shape: Shape, least: int = -LARGEST) -> Ints:
+def number_grid(value: Any, name: str, shape: Shape, least: int, most: int = LARGEST) -> Ints:
     """A list of rows, with a number for each square."""
     grid = np.empty(shape, np.int64)
     for at, row in enumerate(listed(value, name, shape[0], exactly=True)):
         place = f"row {at} of {name}"
-        grid[at] = numbers(listed(row, place, shape[1], exactly=True), place, least)
+        grid[at] = numbers(listed(row, place, shape[1], exactly=True), place, least, most)
     return grid.ravel()
 
 

@@ -39,11 +39,11 @@ def can_list(rules: OnBoard) -> bool:
     return rules.board.costs.size * breadth(rules.piece, rules.board.shape) <= MOST_LISTED
 
 
-def all_moves(rules: OnBoard) -> Arcs:
+def all_moves(rules: OnBoard, *, between_twins: bool = False) -> Arcs:
     """Each move, perhaps more than once.
 
-    Those between twin teleports are left out. Unless such a step is a crossing, it follows one,
-    and so returns to a square.
+    A route has no use for those between twin teleports. Unless such a step is a crossing, it
+    follows one, and so returns to a square.
     """
     if not can_list(rules):
         raise InputError("the board has too many moves for a certificate of this type")
@@ -58,7 +58,7 @@ def all_moves(rules: OnBoard) -> Arcs:
     tails, heads = map(np.concatenate, zip(*found, strict=True))
     twin, both = np.full(len(is_open), -1), pairs(rules)
     twin[both] = both[:, ::-1]
-    is_kept = twin[tails] != heads
+    is_kept = between_twins | (twin[tails] != heads)
     return tails[is_kept], heads[is_kept]
 
 

@@ -24,9 +24,9 @@ _BLOCK = 2**18  # leaps looked at in one go
 def attackers(rules: Rules, pieces: Cells) -> Cells:
     """For each cell, one of these distinct pieces that attacks it, or -1. None attacks its own."""
     attacker = np.full(rules.board.costs.size, -1)
-    for sources, targets in _jumps(rules, pieces):
+    for sources, targets in jumps(rules, pieces):
         attacker[targets] = sources
-    for stretch in _stretches(rules) if lines(rules.piece) and not reach(rules.piece) else ():
+    for stretch in stretches(rules) if lines(rules.piece) and not reach(rules.piece) else ():
         first, other = np.full((2, len(stretch) + 1), -1)
         first[stretch[pieces]] = pieces
         rest = pieces[first[stretch[pieces]] != pieces]
@@ -38,7 +38,7 @@ def attackers(rules: Rules, pieces: Cells) -> Cells:
     return attacker
 
 
-def _jumps(rules: Rules, pieces: Cells) -> Iterator[tuple[Cells, Cells]]:
+def jumps(rules: Rules, pieces: Cells) -> Iterator[tuple[Cells, Cells]]:
     """The leaps and the king's steps, as sources and targets."""
     (height, width), (wraps_rows, wraps_columns) = rules.board.shape, periods(rules)
     # The amaze's lines are followed elsewhere, and nothing lies between a king and its target.
@@ -67,7 +67,7 @@ def _every_way(legs: tuple[Leap, ...]) -> Cells:
 
 
 @lru_cache(maxsize=1)  # a listing checks many solutions of one problem
-def _stretches(rules: Rules) -> list[NDArray[np.int32]]:
+def stretches(rules: Rules) -> list[NDArray[np.int32]]:
     """For each of a rider's directions, a number for each cell: equal if no barrier parts them."""
     slopes = {(0, 1): [(0, 1), (1, 0)], (1, 1): [(1, 1), (1, -1)]}
     return [_stretch(rules, *slope) for step in lines(rules.piece) for slope in slopes[step]]

@@ -6,9 +6,8 @@ from knightboard.problems.budget import Budget, OutOfTime
 from knightboard.problems.certificates.checking import claimed_bounds, makes_claim
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Result
-from knightboard.problems.terms.problem import is_varied
-from knightboard.solvers.catalogue import catalogue
-from knightboard.solvers.certificates.finding import find, has_theorem
+from knightboard.solvers.certificates.finding import find
+from knightboard.solvers.certificates.grounds import grounds
 from knightboard.support.errors import InputError
 from knightboard.support.values import brief
 
@@ -27,26 +26,15 @@ def certify(result: Result, *, time_limit: float | None = None) -> Result:
         return _without(result, "the result claims no bound and no proof, so it needs none")
     strongest = max if kind_of(problem).sense(problem) == "min" else min
     bounds = [] if result.status == "infeasible" else claimed_bounds(vars(result))
+    bound = strongest(bounds, default=None)
     try:
-        found = find(problem, strongest(bounds, default=None), budget)
+        found = find(problem, bound, budget)
     except OutOfTime:
         return _without(result, "the time limit came before one was found")
     if found is None:
-        return _without(result, _grounds(result))
+        return _without(result, f"the claim rests on {grounds(result, bound)}")
     return replace(result, certificate=found.certificate, uncertified=None)
 
 
 def _without(result: Result, why: str) -> Result:
     return replace(result, certificate=None, uncertified=why)
-
-
-def _grounds(result: Result) -> str:
-    """What a claim without a certificate rests on."""
-    if result.solver.partition(",")[0] not in catalogue(result.problem.kind):
-        return "the claim rests on the solver's own word"
-    has_worked = any(type(work) is int and work for work in result.stats.values())
-    if not has_worked and has_theorem(result.problem):
-        return "the claim rests on a cited theorem"
-    if is_varied(result.problem):
-        return "the claim rests on search under its constraints or its objective"
-    return "the claim rests on search"

@@ -7,9 +7,7 @@ from knightboard.problems.base import Problem
 from knightboard.problems.budget import Budget
 from knightboard.problems.certificates.checking import proof_of, shortfall
 from knightboard.problems.certificates.proof import Certificate, Proof
-from knightboard.problems.queens.problem import Queens
 from knightboard.problems.terms.problem import Modelled, bare
-from knightboard.problems.tours.problem import Tour
 from knightboard.support.clock import off_clock
 from knightboard.support.errors import InputError
 
@@ -34,23 +32,11 @@ def finder(kind: str) -> Finder | None:
             from knightboard.solvers.certificates.tours import candidates
         case "queens":
             from knightboard.solvers.certificates.queens import candidates
+        case "pack" | "cover":
+            from knightboard.solvers.certificates.placements import candidates
         case _:
             return None
     return candidates
-
-
-def has_theorem(problem: Problem) -> bool:
-    """Whether the native solvers have a known result that settles the bare puzzle."""
-    match bare(problem) if isinstance(problem, Modelled) else None:
-        case Tour() as tour:
-            from knightboard.graphs.tours.theorems import by_theorem
-
-            return by_theorem(tour) is not None
-        case Queens() as queens:
-            from knightboard.solvers.queens.proofs import obstacle
-
-            return obstacle(queens) is not None
-    return False
 
 
 def find(

@@ -1,5 +1,7 @@
 """Arrays as the plain data of a certificate."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from knightboard.problems.certificates.proof import Ints, Mask
@@ -22,5 +24,5 @@ def lists(label: Ints) -> list[list[int]]:
     """The places of each label from 0 up that occurs."""
     places = np.flatnonzero(label >= 0)
     places = places[np.argsort(label[places], kind="stable")]
-    parts = np.split(places, np.flatnonzero(np.diff(label[places])) + 1)
-    return [part.tolist() for part in parts if len(part)]
+    cuts, listed = np.flatnonzero(np.diff(label[places], prepend=-1, append=-1)), places.tolist()
+    return [listed[begin:end] for begin, end in pairwise(cuts.tolist())]

@@ -1,14 +1,22 @@
 """Small tour problems for cross-checks: making awkward ones, and making them simpler."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from random import Random
 from typing import Any
 
 from knightboard.problems.board import Board, open_count
-from knightboard.problems.maps.small_boards import awkward_board, open_squares, simpler_boards, stay
-from knightboard.problems.pieces import as_piece, leaps
+from knightboard.problems.maps.small_boards import (
+    awkward_board,
+    open_squares,
+    simpler_boards,
+    stay,
+    with_pairs,
+)
+from knightboard.problems.pieces import as_piece, leaps, lines, reach
+from knightboard.problems.rules import as_wrap
 from knightboard.problems.squares import Relocate, Shape, Square, as_pair, parse_square
+from knightboard.problems.teleports import Pair
 from knightboard.problems.terrain import BARRIER, PLAIN, ROCK, TELEPORT
 from knightboard.problems.tours.problem import Tour
 
@@ -22,10 +30,12 @@ def awkward_tour(random: Random, size: int, settings: Mapping[str, Any]) -> Tour
     from that route, and are then often spoilt a little. What `settings` names is kept.
     """
     given = dict(settings)
-    costs = given.pop("costs", None)
+    costs, wanted = given.pop("costs", None), given.pop("pairs", None)
     closed = given.setdefault("closed", random.random() < 0.35)
     board, style = awkward_board(random, size), random.random()
     shape = _holding(board.shape, given)
+    pairs = list(with_pairs(random, Board.empty(*shape), wanted).pairs)
+    style = style if wanted is None else 1
     ends = {x: square for x in _ENDS if (square := _given_square(given.get(x), shape))}
     if style < 0.2 and shape == board.shape and all(map(board.is_open, ends.values())):
         route = random.sample(open_squares(board), open_count(board))
@@ -35,7 +45,9 @@ def awkward_tour(random: Random, size: int, settings: Mapping[str, Any]) -> Tour
         route = random.sample(open_squares(Board.empty(*shape)), shape[0] * shape[1])
     else:
         piece = as_piece(given.get("piece", "knight"))
-        route, teleports = _wander(random, shape, piece, ends.get("start"), bool(closed))
+        is_move = _mover(shape, piece, as_wrap(given.get("wrap", "none")))
+        start, asked = ends.get("start"), None if wanted is None else pairs
+        route, teleports = _wander(random, shape, is_move, start, bool(closed), asked)
         text = _cut_out(random, shape, [*route, *ends.values()], teleports)
     if random.random() < 0.25:
         one, other = random.randrange(len(route)), random.choice((0, -1))
@@ -45,7 +57,7 @@ def awkward_tour(random: Random, size: int, settings: Mapping[str, Any]) -> Tour
     shown = random.choice((1, 2, 3, len(route) // 2)) if random.random() < 0.15 else 0
     steps = random.sample(range(len(route)), min(shown, len(route)))
     given.setdefault("clues", {route[step]: step + 1 for step in steps})
-    return Tour(Board.parse(text, costs=costs), **given)
+    return Tour(Board.parse(text, costs=costs, teleports=pairs or None), **given)
 
 
 def _given_square(value: object, shape: Shape) -> Square | None:
@@ -63,35 +75,56 @@ def _holding(shape: Shape, given: Mapping[str, Any]) -> Shape:
     return shape
 
 
-def _wander(
-    random: Random, shape: Shape, piece: str, start: Square | None, closed: bool
-) -> tuple[list[Square], list[Square]]:
-    """A route that repeats no square, and the pair of teleports that it needs, if any."""
+def _mover(shape: Shape, piece: str, wrap: str) -> Callable[[Square, Square], bool]:
+    """The test of whether one move joins two squares of the empty board."""
+    # An axis that does not wrap repeats too far off to matter.
+    rows, columns = (
+        side if wrap in (name, "both") else 2**32
+        for side, name in zip(shape, ("rows", "columns"), strict=True)
+    )
+    rides = range(1, 1 + (reach(piece) or max(shape)))
     steps = {
-        (down * legs[0], across * legs[1])
-        for leap in leaps(piece)
+        (down * legs[0] % rows, across * legs[1] % columns)
+        for leap in (*leaps(piece), *((k * a, k * b) for a, b in lines(piece) for k in rides))
         for legs in (leap, leap[::-1])
         for down in (1, -1)
         for across in (1, -1)
     }
+    return lambda a, b: a != b and ((b[0] - a[0]) % rows, (b[1] - a[1]) % columns) in steps
+
+
+def _wander(
+    random: Random,
+    shape: Shape,
+    is_move: Callable[[Square, Square], bool],
+    start: Square | None,
+    closed: bool,
+    pairs: list[Pair] | None,
+) -> tuple[list[Square], list[Square]]:
+    """A route that repeats no square, and the teleports: those of `pairs`, or a pair it needs."""
+    twins = {a: b for pair in pairs or () for a, b in (pair, pair[::-1])}
     free = [(row, column) for row in range(shape[0]) for column in range(shape[1])]
     route = [start or random.choice(free)]
     free.remove(route[0])
     crossing = random.choice((1, random.randint(1, 8), len(free))) if random.random() < 0.5 else 0
-    teleports: list[Square] = []
+    teleports = list(twins)
     while free:
         here = route[-1]
-        options = [s for s in free if (s[0] - here[0], s[1] - here[1]) in steps]
-        if crossing and not teleports and (len(route) == crossing or not options):
+        options = (
+            [twins[here]] if twins.get(here) in free else [s for s in free if is_move(here, s)]
+        )
+        if crossing and pairs is None and not teleports and (len(route) == crossing or not options):
             options = [random.choice(free)]
             teleports = [here, *options]
         if not options:
             break
         route.append(random.choice(options))
         free.remove(route[-1])
-    back = [at for at, s in enumerate(route) if (s[0] - route[0][0], s[1] - route[0][1]) in steps]
+    back = [at for at, s in enumerate(route) if is_move(route[0], s)]
     if closed and back:
         del route[back[-1] + 1 :]
+    if pairs is not None:
+        return route, teleports
     if not set(teleports) <= set(route):
         teleports = []
     if len(route) > 1 and not teleports and random.random() < 0.3:

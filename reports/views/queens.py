@@ -8,11 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from knightboard.problems.board import Board
 from knightboard.problems.queens.checker import as_columns
 from knightboard.problems.queens.pictures import draw
 from knightboard.problems.queens.problem import Queens, leaps
+from knightboard.problems.routes.problem import LongestPath
 from knightboard.problems.squares import as_pair
 from knightboard.reports.views.board import BoardView
+from knightboard.reports.views.geometry import draw_geometry
 from knightboard.reports.views.glyphs import PLACED, draw_pieces
 from knightboard.reports.views.overlay import draw_conditions
 from knightboard.reports.views.terrain import DARK, FAULT, INK, LIGHT, MAX_TEXT_COLUMNS, draw_legend
@@ -66,6 +69,8 @@ class QueensView(BoardView[Queens]):
             rows, columns = np.array(problem.placed).T
             draw_pieces(axes, problem.piece, problem.n, rows, columns, PLACED, least=3)
             legend.append(Line2D([], [], marker="o", ls="", color=PLACED, label="placed"))
+        # Joined edges look the same on a board of any size.
+        legend += draw_geometry(axes, LongestPath(Board.empty(1), wrap=problem.wrap), None)
         if problem.blocked:
             legend.append(Patch(color=_BLOCKED, label="blocked"))
         draw_legend(axes, legend + draw_conditions(axes, problem))
@@ -106,13 +111,13 @@ def _attacks(problem: Queens, squares: np.ndarray) -> np.ndarray:
         (-n, 0, n) if problem.wrap in (x, "both") else (0,) for x in ("rows", "columns")
     )
     copies = np.concatenate([squares + shift for shift in product(rows, columns)])
+    # One pair of edges joins all the diagonals.
+    beside = [(0, x) for x in columns] if len(columns) > 1 else [(x, 0) for x in rows]
     for direction in ((1, 0), (0, 1), (1, 1), (1, -1)):
-        among = copies if all(direction) else squares
+        among = np.concatenate([squares + x for x in (beside if all(direction) else [(0, 0)])])
         order = np.lexsort((among[:, 1], among[:, 0], among @ direction))
         neighbours = np.stack([among[order[:-1]], among[order[1:]]], axis=1)
-        ways = np.diff(neighbours, axis=1)[:, 0]
-        is_shorter = (problem.wrap == "none") | (among is squares) | (2 * ways[:, 0] <= n)
-        pairs.append(neighbours[(ways @ direction == 0) & is_shorter])
+        pairs.append(neighbours[np.diff(among[order] @ direction) == 0])
     cell = (3 * n + 2, 1)  # a margin, so that no leap wraps round to the next row
     for leap in ((1, 2), (1, -2), (2, 1), (2, -1)) if leaps(problem) else ():
         starts = copies[np.isin((copies + leap) @ cell, copies @ cell)]

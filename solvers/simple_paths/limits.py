@@ -6,7 +6,7 @@ from knightboard.graphs.circuits.limits import too_many_cases
 from knightboard.problems.routes.problem import LongestPath
 from knightboard.problems.terms.linear import Comparison
 from knightboard.problems.terms.problem import is_varied
-from knightboard.solvers.board_limits import up_to_moves
+from knightboard.solvers.board_limits import too_many_intersections, up_to_moves
 
 _MOST_WEIGHTS = 4_000_000  # the search has one for each square and comparison
 _too_many_moves = up_to_moves(250_000)
@@ -26,6 +26,8 @@ def too_large_to_prune(problem: Any) -> str | None:
     if why := _too_many_moves(problem):
         cause = "constraints" if is_varied(problem) else "so many teleports"
         return f"{why} when there are {cause}"
+    if why := too_many_intersections(problem):
+        return why
     most = _MOST_WEIGHTS // problem.board.costs.size
     has_more = sum(isinstance(x, Comparison) for x in problem.constraints) > most
     return f"takes up to {most:,} comparisons on a board of this size" if has_more else None

@@ -17,6 +17,7 @@ NAMES = (
     "explaining",
     "queens",
     "weighted_queens",
+    "placements",
     "counting",
     "klondike",
     "engine",

@@ -50,7 +50,7 @@ def compare(
 ) -> int:
     """Run solvers on the same instances, check every answer, and write a report.
 
-    The shipped suites are default, modelling, queens-textbook, warnsdorff-ties and
+    The shipped suites are default, modelling, covering, queens-textbook, warnsdorff-ties and
     longest-density. Each run is stored as it ends, so the same command takes up where it stopped.
     A suite that names code runs that code.
 

@@ -42,7 +42,7 @@ class Attacks:
         pairs = triu(self.leaps + self.leaps.T, format="coo")
         ends = np.stack([pairs.row, pairs.col], axis=1).ravel()
         edges = csr_array(
-            (np.ones(len(ends), np.int32), ends, np.arange(0, len(ends) + 1, 2)),
+            (np.ones(len(ends), np.int32), ends, np.arange(0, len(ends) + 1, 2, dtype=np.int32)),
             shape=(pairs.nnz, len(self.is_open)),
         )
         return vstack([self.members(self.lines), edges], format="csr") if self.lines else edges
@@ -50,7 +50,8 @@ class Attacks:
 
 def ones(rows: Ints, columns: Ints, shape: Shape) -> Sparse:
     """An array with a 1 at each of these places, however often it is named."""
-    matrix = csr_array((np.ones(len(rows), np.int32), (rows, columns)), shape=shape)
+    places = rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False)
+    matrix = csr_array((np.ones(len(rows), np.int32), places), shape=shape)
     matrix.data[:] = 1
     return matrix
 

@@ -96,6 +96,7 @@ def program_of(attacks: Attacks, demands: Demands, budget: Budget) -> Program:
     """Raises `Impossible` if what the problem fixes already rules out every solution."""
     size, width = len(attacks.is_open), demands.shape[1]
     orbit = orbits(demands.shape, demands.symmetries)
+    budget.check()
     cliques = attacks.cliques() if demands.packs else csr_array((0, size), dtype=np.int32)
 
     def whole_orbits(mask: Mask) -> Mask:
@@ -104,6 +105,7 @@ def program_of(attacks: Attacks, demands: Demands, budget: Budget) -> Program:
     fixed, barred = whole_orbits(demands.forced), demands.forbidden | ~attacks.is_open
     if (clash := np.flatnonzero(fixed & barred)).size:
         raise Impossible(f"{divmod(int(clash[0]), width)} must hold a piece, and cannot")
+    budget.check()
     if fixed.any():
         held = cliques @ fixed.astype(np.int32)
         if (held > 1).any():

@@ -121,7 +121,8 @@ def _choose(
 ) -> int:
     """The option with the best score for its cost, and of those the one left alone longest."""
     chosen, top, oldest = int64(options[rng.below(state, count)]), _WORST, 0
-    recent = at.counts[FLIPS] - 1 - rng.below(state, 3)  # the last few flips are not undone
+    # The last flip is not undone, nor at times the two before it, which breaks short cycles.
+    recent = at.counts[FLIPS] - 1 - 2 * (rng.below(state, 16) == 0)
     for k in range(count):
         candidate = options[k]
         since = at.flipped[candidate]

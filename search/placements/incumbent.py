@@ -58,7 +58,7 @@ class Incumbent:
             costs = np.sort(self.demands.cost[program.squares.indices])
             more = max(theorem[0] - len(program.fixed), np.count_nonzero(costs < 0))
             self.prove(constant + int(costs[:more].sum()), theorem[1])
-        if self.demands.packs:
+        if self.demands.packs and not self.is_over():
             parts = clique_partition(program, self.attacks)
             self.prove(constant + partition_bound(program, parts), "a partition into cliques")
         if len(program.targets) and not self.is_over():

@@ -2,11 +2,12 @@
 
 from knightboard.problems.budget import Budget
 from knightboard.problems.pieces import leaps, lines
-from knightboard.problems.placements.problem import MAX_SQUARES, Placement, rules_of
+from knightboard.problems.placements.problem import Placement, rules_of
 from knightboard.problems.terms.linear import Comparison
 
 MOST_SEARCHED = 1024
 _MOST_MODELLED = 90_000
+_MOST_IN_ARRAYS = 1024 * 1024  # beyond it, one sparse product would outlast a short time limit
 _MOST_WEIGHTS = 5_000_000
 
 
@@ -23,7 +24,7 @@ def too_large_for_arrays(problem: Placement) -> str | None:
     most = _MOST_WEIGHTS // problem.board.costs.size
     if sum(isinstance(x, Comparison) for x in problem.constraints) > most:
         return f"takes up to {most:,} limits on this board"
-    return _up_to(MAX_SQUARES // max(len(leaps(problem.piece)), 1), problem)
+    return _up_to(_MOST_IN_ARRAYS // max(len(leaps(problem.piece)), 1), problem)
 
 
 def too_large_to_search(problem: Placement) -> str | None:

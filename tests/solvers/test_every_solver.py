@@ -42,7 +42,7 @@ HARD = {
     "amazes": lambda: (kb.Queens(n, piece="amaze") for n in (3_000_000, 3000, 200, 60, 31)),
     "pack": lambda: (
         kb.Packing(kb.terrain_map(n, seed=1), piece)
-        for n in (1000, 200)
+        for n in (1000, 200, 32)
         for piece in ("amaze", "knight")
     ),
     "cover": lambda: (kb.Covering(kb.Board.empty(n), "knight") for n in (1000, 200, 30)),
@@ -81,9 +81,12 @@ VARIED = {
     "queens": lambda: varied_queens("queen"),
     "amazes": lambda: varied_queens("amaze"),
     "pack": lambda: (
-        kb.Packing(kb.Board.empty(60), piece, maximize=weights(60)) for piece in ("amaze", "knight")
+        *(kb.Packing(kb.Board.empty(n), "amaze", maximize=weights(n)) for n in (60, 30)),
+        kb.Packing(kb.terrain_map(500, seed=1)).where(kb.Avoid("W")),
     ),
-    "cover": lambda: (kb.Covering(kb.Board.empty(40), "knight", minimize=weights(40)),),
+    "cover": lambda: (
+        kb.Covering(kb.Board.empty(n), "knight", minimize=weights(n)) for n in (40, 30)
+    ),
 }
 VARIED_SOLVERS = [x for x in SOLVERS if x.values[1].takes != NOTHING]
 

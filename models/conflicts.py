@@ -19,9 +19,9 @@ from knightboard.problems.terms.linear import Comparison
 def core(
     model: Model[Any], assumed: Mapping[int, Stated], run: Run, parameters: Mapping[str, Any]
 ) -> list[int] | None:
-    """The keys of some of these constraints that leave the model no solution, if CP-SAT finds any.
+    """The keys of those constraints that CP-SAT blames, if it finds that there is no solution.
 
-    The model must hold every solution of its problem, as a flow with a cap on repeats does not.
+    This is a hint and no proof: CP-SAT has been seen to blame variables that were never assumed.
     """
     cp, keys = model.cp, {}
     cp.clear_objective()  # type: ignore[no-untyped-call]
@@ -33,10 +33,11 @@ def core(
             cp.proto.constraints[at].enforcement_literal.append(switch.index)
         cp.add_assumption(switch)
         keys[switch.index] = key
-    solver = _solver(run, {**parameters, "num_workers": 1}, enumerate_all=False)
+    settings = {**parameters, "num_workers": 1, "cp_model_presolve": False}
+    solver = _solver(run, settings, enumerate_all=False)
     if _search(model, run, solver, None).outcome() != cp_model.INFEASIBLE:
         return None
-    return [keys[index] for index in solver.sufficient_assumptions_for_infeasibility()]
+    return [keys[x] for x in solver.sufficient_assumptions_for_infeasibility() if x in keys]
 
 
 def _define(model: Model[Any], constraint: Stated) -> None:

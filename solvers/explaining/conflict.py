@@ -53,7 +53,7 @@ def without_idle_supports(oracle: Oracle, subset: Subset) -> Subset:
     """
     for support in sorted(oracle.supports(subset) & subset):
         rest = subset - {support}
-        if oracle.is_feasible(rest) is False and oracle.has_proof(rest):
+        if oracle.is_feasible(rest) is False and oracle.proof(rest) is not None:
             others = sorted(rest - oracle.supports(rest))
             if all(oracle.is_feasible(rest - {x}) for x in others):
                 return without_idle_supports(oracle, rest)

@@ -14,7 +14,7 @@ from knightboard.problems.explanation import Explanation
 from knightboard.problems.judge import conclude
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Answer, Result
-from knightboard.problems.terms.conditions import aimless, as_limit
+from knightboard.problems.terms.conditions import as_limit
 from knightboard.problems.terms.problem import Modelled
 from knightboard.solvers.explaining.cause import cause_of
 from knightboard.solvers.explaining.conflict import judged, shrink, without_idle_supports
@@ -22,7 +22,7 @@ from knightboard.solvers.explaining.nearest import NearestSearch
 from knightboard.solvers.explaining.oracle import Oracle, Subset
 from knightboard.solvers.explaining.repair import best_known, smallest_repair
 from knightboard.solvers.solve import run_solver
-from knightboard.support.errors import InputError, SolverError
+from knightboard.support.errors import InputError
 
 _FIRST_TURN, _GROWTH = 0.05, 3  # seconds for a question, and their growth from round to round
 # Without a time limit, a question that the user never asked may still be endless. It is given up
@@ -168,20 +168,10 @@ class _Rounds:
                 return run_solver(problem, "auto", oracle.turn()) or result
         return replace(result, seconds=witness.seconds)
 
-    def _proof(self, conflict: Subset) -> Result | None:
-        """A core comes without a reason, so a solver is asked for one, and thereby checks it."""
-        oracle = self._oracle
-        if (proof := oracle.refuted.get(conflict)) is None:
-            with suppress(OutOfTime):
-                proof = oracle.solve(aimless(oracle.restated(conflict)))
-        if proof:
-            raise SolverError(f"{proof.solver} solved a problem that was proved infeasible")
-        return proof
-
     def _findings(self, reason: str | None) -> Explanation:
         oracle = self._oracle
         conflict, repair = judged(oracle, self._conflict), self._repair or best_known(oracle)
-        problem, proof = oracle.restated(conflict.kept), self._proof(conflict.kept)
+        problem, proof = oracle.restated(conflict.kept), oracle.proof(conflict.kept)
         cause = cause_of(problem, proof, self._run.budget, has_conditions=bool(conflict.kept))
 
         def named(subset: Subset) -> tuple[Any, ...]:

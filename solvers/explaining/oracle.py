@@ -35,8 +35,7 @@ class Oracle:
         self.seconds = seconds  # for one solver on one question
         self.wants_time = False  # some question was left open for lack of time
         self.obstacle: str | None = None  # why one was left open otherwise
-        self.refuted: dict[Subset, Result | None] = {}  # with the proof, if a solver gave it
-        self._meaningless: set[Subset] = set()  # refuted only in that they cannot be stated
+        self.refuted: dict[Subset, Result | None] = {}  # with its proof; None if it has no meaning
         self.solved: dict[Subset, Result] = {}
         self._open: dict[Subset, float] = {}  # with the seconds that did not suffice
         self._supports = {
@@ -61,10 +60,10 @@ class Oracle:
             return True
         return False if any(self.implies(subset, x) for x in self.refuted) else None
 
-    def has_proof(self, subset: Subset) -> bool:
-        """Whether it is a problem, and one without a solution."""
-        reasons = {x for x in self.refuted if self.implies(subset, x)}
-        return bool(reasons) and reasons.isdisjoint(self._meaningless)
+    def proof(self, subset: Subset) -> Result | None:
+        """A solver's proof, of this subset or of a part of it, if it has a meaning."""
+        proofs = [proof for x, proof in self.refuted.items() if self.implies(subset, x)]
+        return proofs[-1] if proofs and None not in proofs else None
 
     def witness(self, subset: Subset) -> Result:
         return next(result for x, result in self.solved.items() if self.implies(x, subset))
@@ -85,7 +84,6 @@ class Oracle:
             if self.supports(subset) <= subset or (problem and not own_constraints(problem)):
                 raise
             self.refuted[subset] = None
-            self._meaningless.add(subset)
             return False
         return self.learn(subset, result)
 
@@ -148,14 +146,14 @@ class Oracle:
         )
 
     def core(self, subset: Subset) -> Subset:
-        """The part of an infeasible subset that CP-SAT needs for its proof, or else all of it."""
+        """The part of an infeasible subset that CP-SAT blames, if that is proved; else all."""
         if not self.supports(subset) <= subset:
             return subset
         stated = {at: as_constraint(self.conditions[at]) for at in subset - self.supports(subset)}
         assumed = {at: x for at, x in sorted(stated.items()) if x is not None}
         fixed = subset.difference(assumed)
         problem, parameters = aimless(self.restated(fixed)), _parameters(self.restated(subset))
-        # A flow holds no route past its cap on repeats, so its cores would prove nothing.
+        # A flow is built round its constraints, and the search of labels is far quicker.
         for solver in _modeller(problem) if problem._form != "walk" else ():
             with off_clock():
                 from knightboard.models.conflicts import core
@@ -165,8 +163,8 @@ class Oracle:
                 needed = core(build(problem, run.budget), assumed, run, parameters)
             except (OutOfTime, InputError):
                 break
-            if needed is not None:
-                self.refuted.setdefault(subset := fixed.union(needed), None)
+            if needed is not None and self.is_feasible(fixed.union(needed)) is False:
+                return fixed.union(needed)
         return subset
 
 

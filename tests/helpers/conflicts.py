@@ -66,7 +66,7 @@ def value(problem, term, x):
 def holds(problem, condition, x):
     match condition:
         case Setting("closed"):
-            return problem.closed
+            return getattr(problem, "closed", False)
         case Setting("placed" | "blocked" as name, square):
             return (square in x.squares) == (name == "placed")
         case Setting(_, square, number):
@@ -151,7 +151,7 @@ def random_puzzle(random, kind):
     else:
         puzzle = variations.random_puzzle(random, kind)
     if kind == "tour":
-        return replace(puzzle, start=None, end=None, clues=())
+        return replace(puzzle, start=None, end=None, closed=random.random() < 0.7, clues=())
     return replace(puzzle, placed=(), blocked=()) if is_placement(puzzle) else puzzle
 
 
@@ -162,39 +162,49 @@ def with_settings(random, puzzle, example):
         return random.sample(squares, min(random.choice(counts), len(squares)))
 
     if is_placement(puzzle):
-        return replace(puzzle, placed=some(0, 0, 1, 2, 4), blocked=some(0, 0, 2, 5, 12))
+        return replace(puzzle, placed=some(0, 0, 0, 1, 1, 4), blocked=some(0, 0, 2, 5, 12))
     if puzzle.kind != "tour":
         return puzzle
-    order = example if random.random() < 0.6 else random.sample(squares, len(squares))
+    order = example if random.random() < 0.75 else random.sample(squares, len(squares))
     order = [*order, *(x for x in squares if x not in order)]
     clues = {x: order.index(x) + 1 for x in some(0, 0, 1, 2, 4, 10)}
-    start, end = (random.choice([None, x, random.choice(squares)]) for x in (order[0], order[-1]))
+    start, end = (random.choice([None, x, x, x, *some(1)]) for x in (order[0], order[-1]))
     return replace(puzzle, start=start, end=random.choice([None, end]), clues=clues)
 
 
+def with_constraints(random, problem, solutions):
+    """Constraints until no solution is left. Most can be met alone, so that conflicts are large."""
+    is_set = problem.kind in ("pack", "cover")
+    every = [x for puzzle, x in solutions if holds(puzzle, CLOSED, x) == holds(problem, CLOSED, x)]
+    left = [x for x in every if all(holds(problem, c, x) for c in conditions_of(problem))]
+    for _ in range(20 if every else 0):
+        if not left and random.random() < 0.7:
+            break
+        example = random.choice(left if left and random.random() < 0.6 else every)
+        constraint = (naive_placements if is_set else variations).random_constraint(
+            random, problem, example.squares if is_set else example
+        )[0]
+        stated = problem.where(constraint).constraints[-1]
+        if random.random() < 0.05 or any(holds(problem, stated, x) for x in every):
+            problem, left = problem.where(stated), [x for x in left if holds(problem, stated, x)]
+    return problem
+
+
 def random_conflict(seed, kind):
-    """A `Truth` whose problem has no solution among those listed."""
+    """A `Truth` whose problem has no solution. Each route that a `path` allows is listed."""
     random = Random(f"conflict {kind} {seed}")
-    drawer = naive_placements if kind in ("pack", "cover") else variations
     while True:
         try:
             solutions = listed(puzzle := random_puzzle(random, kind))
-            if not solutions and random.random() < 0.98:
+            if len(solutions) < 4 and random.random() < 0.99:
                 continue
-            examples = [x for _, x in solutions] or [
-                Candidate([], variations.squares_of(puzzle)[:1], [])
-            ]
-            for _ in range(4):
-                problem = with_settings(random, puzzle, random.choice(examples).squares)
-                for _ in range(random.choice([0, 1, 2, 2, 3, 4, 6])):
-                    example = random.choice(examples)
-                    example = example.squares if drawer is naive_placements else example
-                    problem = problem.where(drawer.random_constraint(random, problem, example)[0])
-                if kind == "path":  # so that every route it allows is listed
-                    longest = max((len(x.moves) for x in examples), default=0)
-                    problem = problem.where(kb.terms.moves < random.randint(longest // 2, longest))
-                truth = Truth(problem, solutions)
-                if not truth.solutions(truth.conditions):
-                    return truth
+            example = random.choice(solutions)[1].squares if solutions else []
+            problem = with_settings(random, puzzle, example)
+            if kind == "path":
+                longest = max((len(x.moves) for _, x in solutions), default=0)
+                problem = problem.where(kb.terms.moves < random.randint(longest // 2, longest))
+            truth = Truth(with_constraints(random, problem, solutions), solutions)
+            if not truth.solutions(truth.conditions):
+                return truth
         except (TooMany, kb.InputError):
             continue

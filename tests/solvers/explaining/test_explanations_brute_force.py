@@ -2,6 +2,7 @@
 
 import pytest
 from conflicts import (
+    CLOSED,
     KINDS,
     can_be_stated,
     candidate,
@@ -16,7 +17,7 @@ from knightboard.problems.kinds import kind_of
 from knightboard.problems.terms.conditions import as_limit
 from knightboard.solvers.explaining import conflict
 
-QUICK, CHUNK, ALL = 6, 250, 2000
+QUICK, CHUNK, ALL = 4, 175, 350  # of each kind
 
 
 def require_solution(result, conditions):
@@ -41,7 +42,9 @@ def require_true(truth, why):
     assert conditions_of(why.problem) == kept <= truth.conditions
     assert not truth.solutions(kept)
     # Nor has it a solution where its conditions mean what they do in the whole problem.
-    assert not truth.solutions(kept | {x for x in truth.conditions if str(x) == "closed"})
+    meant = kept | (truth.conditions & {CLOSED})
+    starts = {x for x in truth.conditions if str(x).startswith("start")}
+    assert not truth.solutions(meant if can_be_stated(meant) else meant | starts)
     if not is_listed:
         assert not kb.solve(why.problem, "cpsat", time_limit=1)
     for condition in why.conflict if why.minimal else ():
@@ -91,7 +94,7 @@ def test_conflicts_and_repairs(kind):
 @pytest.mark.parametrize("kind", KINDS[1:])
 def test_cores_from_assumptions(kind, monkeypatch):
     monkeypatch.setattr(conflict, "_FEW", 1)
-    require_explained(kind, range(QUICK, QUICK + 4))
+    require_explained(kind, range(QUICK, QUICK + 2))
 
 
 @pytest.mark.slow

@@ -75,11 +75,8 @@ def legal_steps(
             yield square, moves, f"{'Cross to' if at else 'Start on'} {square}"
         else:
             moves += 1
-            yield (
-                square,
-                moves,
-                f"Move {moves}{' over the edge' * int(over_edge[at - 1])} to {square}",
-            )
+            way = "over the edge to" if over_edge[at - 1] else "to"
+            yield square, moves, f"Move {moves} {way} {square}"
 
 
 def draw_fault(axes: Axes, rules: OnBoard, solution: Any, *, repeats: bool) -> Any:

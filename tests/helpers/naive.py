@@ -89,6 +89,7 @@ def is_move(problem, a, b):
     return b in targets(problem, a)
 
 
+@lru_cache(maxsize=4096)
 def twin_of(board, square):
     return next((b for pair in board.pairs for a, b in (pair, pair[::-1]) if a == square), None)
 

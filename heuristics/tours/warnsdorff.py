@@ -88,7 +88,7 @@ def _walker(problem: Tour, start: Square | None, end: Square | None, run: Run) -
         enders = closers if enders is None else enders & closers
     if enders is not None:
         walker.states[list(enders)], walker.registers[ENDERS] = ENDER, len(enders)
-    rule.visit(walker, first)
+    rule.visit(walker, first)  # as plain Python, for this one square
     return walker
 
 

@@ -62,7 +62,7 @@ def leading_to(walker: Walker, square: int) -> set[int]:
     return set(map(int, sources | set(walker.twin[square : square + 1]))) - {-1}
 
 
-@kernel
+@inlined
 def visit(walker: Walker, square: int) -> None:
     """Add a square to the path, and take it from the onward moves of those that lead to it."""
     if walker.states[square] == ENDER:
@@ -76,12 +76,14 @@ def visit(walker: Walker, square: int) -> None:
     walker.registers[LENGTH] += 1
 
 
+@inlined
 def _twin(walker: Walker, square: int) -> int:
     """The other teleport, if this is one and the other is unvisited; else -1."""
     twin = int(walker.twin[square]) if len(walker.twin) else -1
     return twin if twin >= 0 and walker.states[twin] != VISITED else -1
 
 
+@inlined
 def _may_enter(walker: Walker, square: int, delay: int) -> bool:
     """Whether a square is free `delay` steps after the next: the last ender is kept for last."""
     if walker.states[square] == VISITED:
@@ -91,6 +93,7 @@ def _may_enter(walker: Walker, square: int, delay: int) -> bool:
     return bool(walker.states[square] == OPEN or walker.registers[ENDERS] > 1)
 
 
+@inlined
 def _onward_after(walker: Walker, square: int) -> int:
     """The choices that a move to this square leaves, or -1 if the move is not to be made."""
     if not _may_enter(walker, square, 0):
@@ -105,6 +108,7 @@ def _onward_after(walker: Walker, square: int) -> int:
     return int(walker.onward[twin]) if _may_enter(walker, twin, 1) else -1
 
 
+@inlined
 def _tie_key(walker: Walker, square: int, ties: int) -> int:
     """Lowest wins. Pohl adds up the next level's onward moves; Roth prefers the edge."""
     key = 0
@@ -120,6 +124,7 @@ def _tie_key(walker: Walker, square: int, ties: int) -> int:
     return key
 
 
+@inlined
 def _choose(walker: Walker, ties: int, shuffle: bool, state: Any) -> int:
     """The next square, or -1. Ties that outlast the rule go to the first, or to one at random."""
     length = walker.registers[LENGTH]

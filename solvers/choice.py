@@ -70,6 +70,11 @@ def split_label(text: str) -> tuple[str | None, str]:
     return (match[1].strip(), match[2].strip()) if match else (None, text.strip())
 
 
+def split_options(text: str) -> list[str]:
+    """A solver's name, and then each of its options."""
+    return [part.strip() for part in _COMMA.split(text)]
+
+
 def is_own(solver: SolverLike) -> bool:
     """True for a user's function or program, as opposed to a name in the catalogue."""
     return not isinstance(solver, str) or ":" in split_label(solver)[1].partition(",")[0]
@@ -79,7 +84,7 @@ def is_own(solver: SolverLike) -> bool:
 def built_in(kind: str, text: str) -> BuiltIn:
     """The solver written as `[LABEL=]NAME[,option=value...]`, validated."""
     label, rest = split_label(text)
-    name, *settings = (part.strip() for part in _COMMA.split(rest))
+    name, *settings = split_options(rest)
     solvers = catalogue(kind)
     if name.lower() not in solvers and re.search(r"[./\\]", name):
         raise InputError(f"{brief(name)} is no solver yet; write FILE.py:function, or cmd:PROGRAM")

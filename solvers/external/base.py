@@ -1,6 +1,7 @@
 """What a user's functions and programs have in common."""
 
 from abc import ABC, abstractmethod
+from typing import Any
 
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import Run
@@ -35,6 +36,14 @@ class OwnSolver(ABC):
     @abstractmethod
     def fingerprint(self) -> str:
         """A hash that changes when its code does."""
+
+    def method(self) -> str:
+        """Its name without its options."""
+        return self.label
+
+    def options(self) -> dict[str, Any]:
+        """The value of each of its options, given or not. It may have to be loaded for this."""
+        return {}
 
     def load(self) -> None:  # noqa: B027 (a program has nothing to load)
         """Import its code, or raise `InputError`."""

@@ -1,12 +1,11 @@
 """A user's own solver: a function, `file.py:function`, `module:function` or `cmd:PROGRAM`."""
 
-import functools
 import os
 from typing import Any
 
 from knightboard.solvers.choice import split_label
 from knightboard.solvers.external.base import OwnSolver
-from knightboard.solvers.external.function import GivenFunction, NamedFunction
+from knightboard.solvers.external.function import GivenFunction, NamedFunction, function_name
 from knightboard.solvers.external.program import Program
 from knightboard.support.errors import InputError
 from knightboard.support.values import brief
@@ -27,11 +26,4 @@ def own_solver(solver: Any, folder: str | None = None) -> OwnSolver:
         return NamedFunction(label or text, text, folder)
     if not callable(solver):
         raise InputError(f"a solver is a name or a function, not {brief(solver)}")
-    return GivenFunction(_name(solver), solver, folder)
-
-
-def _name(function: Any) -> str:
-    if isinstance(function, functools.partial):
-        options = [f"{key}={brief(value)}" for key, value in function.keywords.items()]
-        return ",".join([_name(function.func), *options])
-    return str(getattr(function, "__name__", type(function).__name__))
+    return GivenFunction(function_name(solver), solver, folder)

@@ -1,6 +1,7 @@
 """A user's solver in Python."""
 
 import copy
+import functools
 import hashlib
 import importlib
 import importlib.machinery
@@ -11,7 +12,7 @@ import sys
 import threading
 import traceback
 from abc import abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import cached_property
@@ -24,44 +25,49 @@ from knightboard.problems.budget import OutOfTime, Run
 from knightboard.problems.kinds import KINDS
 from knightboard.problems.results import Answer, Result
 from knightboard.solvers.external.base import OwnSolver, SolverCrash
+from knightboard.solvers.external.keywords import Keywords, keywords, without_options
 from knightboard.solvers.external.source import is_users, object_hash, source_hash
 from knightboard.support.clock import off_clock
 from knightboard.support.errors import InputError, SolverError
 from knightboard.support.values import brief
 
-_OFFERED = ("seed", "time_limit")
 _importing = threading.RLock()
 _files: dict[str, tuple[bytes, ModuleType]] = {}  # by path: the source that ran, and its module
 
 
 class Function(OwnSolver):
-    """A function of the problem, which may also accept `seed` and `time_limit`."""
+    """A function of the problem, which may also take the `Keywords`."""
+
+    texts: Mapping[str, str] = {}  # the options, as they were written
 
     @abstractmethod
     def find(self) -> Callable[..., Any]:
         """The function itself."""
 
     @cached_property
-    def _loaded(self) -> tuple[Callable[..., Any], tuple[str, ...]]:
+    def _loaded(self) -> tuple[Callable[..., Any], Keywords]:
         with off_clock():
             function = self.find()
-            return function, _accepted(function, self.label)
+            return function, keywords(function, self.label, self.texts)
 
     def load(self) -> None:
         _ = self._loaded
 
     def seeded(self) -> bool:
-        return "seed" in self._loaded[1]
+        return "seed" in self._loaded[1].offered
+
+    def options(self) -> dict[str, Any]:
+        return {**self._loaded[1].defaults, **self._loaded[1].given}
 
     def __call__(self, problem: Problem, run: Run) -> Answer:
         function, accepted = self._loaded
-        offered = {"seed": run.seed, "time_limit": run.budget.time_limit}
         # The checker's problem must be out of the solver's reach. A state space is its own code.
         with off_clock():
             given = copy.deepcopy(problem) if problem.kind in KINDS else problem
+            arguments = copy.deepcopy(accepted.of(run))  # an option's list is each run's own
         try:
             with _compiling_off_clock():
-                answer = _as_answer(function(given, **{name: offered[name] for name in accepted}))
+                answer = _as_answer(function(given, **arguments))
         except (MemoryError, OutOfTime):
             raise
         except (Exception, SystemExit) as error:
@@ -81,15 +87,19 @@ class GivenFunction(Function):
     def find(self) -> Callable[..., Any]:
         return self.function
 
+    def method(self) -> str:
+        return function_name(self.function, options=False)
+
     def fingerprint(self) -> str:
         return object_hash(self.function) + source_hash([])
 
 
 class NamedFunction(Function):
-    """`file.py:function` or `module:function`."""
+    """`file.py:function` or `module:function`, and then any options."""
 
     def __init__(self, label: str, text: str, folder: str) -> None:
         self.label, self.folder = label, folder
+        text, self.texts = without_options(text)
         self.home, _, self.name = (part.strip() for part in text.rpartition(":"))
         self.is_file = self.home.lower().endswith(".py") or not _is_dotted(self.home)
         if not self.home or not _is_dotted(self.name):
@@ -103,6 +113,9 @@ class NamedFunction(Function):
     @property
     def path(self) -> str:
         return os.path.normpath(os.path.join(self.folder, os.path.expanduser(self.home)))
+
+    def method(self) -> str:
+        return f"{self.home}:{self.name}"
 
     def _module(self) -> ModuleType:
         # Last on the path, so that a neighbour such as queue.py cannot shadow a library.
@@ -132,7 +145,15 @@ class NamedFunction(Function):
 
     def fingerprint(self) -> str:
         file = getattr(self._module(), "__file__", None)
-        return self.name + source_hash([file] if file else [])
+        options = "".join(f",{key}={text}" for key, text in sorted(self.texts.items()))
+        return self.name + options + source_hash([file] if file else [])
+
+
+def function_name(function: Any, *, options: bool = True) -> str:
+    if isinstance(function, functools.partial):
+        given = [f"{key}={brief(value)}" for key, value in function.keywords.items() if options]
+        return ",".join([function_name(function.func, options=options), *given])
+    return str(getattr(function, "__name__", type(function).__name__))
 
 
 def _is_dotted(text: str) -> bool:
@@ -162,25 +183,6 @@ def _compiling_off_clock() -> AbstractContextManager[None]:
     with off_clock():
         from knightboard.kernels.compiler import compiling_off_clock
     return compiling_off_clock()
-
-
-def _accepted(function: Callable[..., Any], label: str) -> tuple[str, ...]:
-    """Which of `seed` and `time_limit` the function takes."""
-    try:
-        signature = inspect.signature(function)
-    except (TypeError, ValueError):  # some compiled functions have none
-        return ()
-    parameters = signature.parameters
-    takes_any = any(p.kind is p.VAR_KEYWORD for p in parameters.values())
-    accepted = tuple(name for name in _OFFERED if takes_any or name in parameters)
-    try:
-        signature.bind(None, **dict.fromkeys(accepted))
-    except TypeError:
-        raise InputError(
-            f"{label} takes ({', '.join(parameters)}); a solver takes the problem, "
-            "and may also take seed and time_limit"
-        ) from None
-    return accepted
 
 
 def _as_answer(value: Any) -> Answer:

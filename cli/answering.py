@@ -1,6 +1,7 @@
 """What every problem command does with its problem: solve, count, list or check."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
@@ -52,6 +53,7 @@ def answer(
     is_stored = instance.lower().endswith(".json")
     problem = load_problem(kind, instance, settings)
     job = Job(problem, settings, flags, is_stored, outward, inward, notations or {})
+    job.name = f"{kind} {os.path.basename(instance)}"
     if name != "check" and not job.is_stored:
         for note in kind_of(job.problem).notes(job.problem, settings):
             print(note, file=sys.stderr if flags["json"] or name in ("all", "best") else sys.stdout)
@@ -108,7 +110,7 @@ def _write_files(job: Job, result: Result, why: Explanation | None) -> None:
     if flags["graph"]:
         from knightboard.reports.search_graph.writing import write_graph
 
-        write_graph(flags["graph"], result)
+        write_graph(flags["graph"], result, title=job.name)
     if flags["save_case"]:
         from knightboard.verification.cases import save_proved
 

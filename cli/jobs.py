@@ -45,6 +45,7 @@ class Job:
     inward: Callable[[Any], Any]  # from what was read as text to a solution
     notations: Mapping[str, Callable[[Any], Any]]  # how other flags would read a solution
     is_saved: bool = False
+    name: str | None = None  # as a comparison would call the instance
 
     def run(self) -> Run:
         flags = self.flags

@@ -13,11 +13,14 @@ from knightboard.reports.search_graph.formats import node_facts, numbered_edges,
 
 _SCRIPTS = ("graph", "layout", "paint", "stage", "cards", "state", "panel", "main")
 _MARGIN = 12  # squares of the board to keep around those that the search reached
+_MOST_SQUARES = 200**2  # to which the part shown grows, to take in an end that was not reached
 
 
-def as_page(result: Result) -> Iterator[str]:
+def as_page(result: Result, title: str | None = None) -> Iterator[str]:
     # With no "<" in the data, no text of a state can end the script that holds it.
-    data = json.dumps(_data(result), separators=(",", ":")).replace("<", "\\u003c")
+    data = json.dumps(_data(result) | {"title": title}, separators=(",", ":")).replace(
+        "<", "\\u003c"
+    )
     head, tail = _template("html").split("/* scripts */")
     before, after = head.replace("/* style */", _template("css")).split("/* data */")
     yield from (before, data, after, *(_template(f"{name}.js") for name in _SCRIPTS), tail)
@@ -64,9 +67,12 @@ def _board(problem: object, graph: Any) -> dict[str, Any] | None:
     if not isinstance(problem, ShortestPath):
         return None
     rows, columns = zip(*graph, strict=True)
-    top, left = max(min(rows) - _MARGIN, 0), max(min(columns) - _MARGIN, 0)
+    ups, acrosses = (*rows, problem.end[0]), (*columns, problem.end[1])
+    if (max(ups) - min(ups) + 1) * (max(acrosses) - min(acrosses) + 1) > _MOST_SQUARES:
+        ups, acrosses = rows, columns
+    top, left = max(min(ups) - _MARGIN, 0), max(min(acrosses) - _MARGIN, 0)
     window = letter_codes(problem.board)[
-        top : max(rows) + _MARGIN + 1, left : max(columns) + _MARGIN + 1
+        top : max(ups) + _MARGIN + 1, left : max(acrosses) + _MARGIN + 1
     ]
     return {
         "top": top,

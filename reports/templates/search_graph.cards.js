@@ -30,6 +30,7 @@ function tableView(text, move) {
   return element(
     "div",
     "table",
+    move ? element("small", "after", `After ${move}`) : "",
     ...row("Foundations", homes),
     ...row("Stock, next card first", orGap(cardsIn(stock, true))),
     ...row("Waste, top card last", orGap(cardsIn(waste))),

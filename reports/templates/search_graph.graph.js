@@ -30,6 +30,12 @@ function moveName(edge) {
   return data.moveNames[edges.move[edge]];
 }
 
+/** The name of the move between two states; "" if there is none. */
+function moveBetween(from, to) {
+  const edge = edgesTo(to).find((edge) => edges.source[edge] === from);
+  return edge === undefined ? "" : moveName(edge);
+}
+
 function isSolutionEdge(edge) {
   return data.solution[solutionStep.get(edges.source[edge]) + 1] === edges.target[edge];
 }

@@ -3,17 +3,20 @@
 showSummary();
 const stage = new Stage(byId("graph"), Object.values(layouts)[0]());
 
-function select(state) {
+function select(state, from = previous(state)) {
   if (state < 0) return;
   if (state >= stage.scene.shown) showFirst(state + 1);
   stage.select(state);
-  showState(state, select);
+  showState(state, from, select);
 }
 
 function showFirst(count) {
   byId("shown").value = count;
   byId("shown-count").value = counted(count, "state");
   if (count !== stage.scene.shown) stage.update({ shown: count });
+  let shown = stage.selected;
+  while (shown >= count) shown = parents[shown];
+  if (shown !== stage.selected) select(shown);
 }
 
 function sibling(step) {
@@ -73,13 +76,13 @@ function followPointers(canvas) {
 }
 
 const actions = {
-  "zoom-in": () => stage.zoomBy(2),
+  "zoom-in": () => stage.approach(2),
   "zoom-out": () => stage.zoomBy(0.5),
   fit: () => stage.fit(),
   locate: () => stage.centre(stage.selected, Infinity),
   "to-start": () => select(0),
   back: () => select(previous(stage.selected)),
-  forward: () => select(following(stage.selected)),
+  forward: () => select(following(stage.selected), stage.selected),
   "next-goal": () => select(data.goals.find((goal) => goal > stage.selected) ?? data.goals[0]),
 };
 const keys = {
@@ -95,12 +98,18 @@ const keys = {
 
 for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
 document.onkeydown = (event) => {
-  const isTaken = event.ctrlKey || event.metaKey || event.altKey || event.target.type === "range";
+  const slides = event.target.type === "range" && ["ArrowLeft", "ArrowRight"].includes(event.key);
+  const isTaken = event.ctrlKey || event.metaKey || event.altKey || slides;
   if (isTaken || !(event.key in keys)) return;
   event.preventDefault();
   keys[event.key]();
 };
-byId("all-edges").onchange = ({ target }) => stage.update({ allEdges: target.checked });
+byId("all-edges").onchange = ({ target }) => {
+  byId("other-key").hidden = !target.checked;
+  stage.update({ allEdges: target.checked });
+};
+// The slider keeps left and right only for those who reached it by the keyboard.
+byId("shown").onpointerup = ({ target }) => target.blur();
 byId("shown").max = stateCount;
 byId("shown").oninput = ({ target }) => showFirst(Number(target.value));
 addLayoutButtons();

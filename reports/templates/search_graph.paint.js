@@ -2,6 +2,8 @@
 
 const INK = "#1d2733";
 const SOLUTION = "#e0301e";
+const OTHER_EDGE = "#c96a00";
+const END = "#0b57d0";
 const RAMP = [[68, 24, 110], [59, 82, 139], [36, 134, 142], [62, 178, 118], [170, 205, 50]];
 const SHADES = Array.from({ length: 64 }, (_, shade) => {
   const at = (shade / 63) * (RAMP.length - 1);
@@ -83,9 +85,12 @@ function* paintGraph(pen, scene) {
   const radius = radiusIn(scene);
   pen.lineWidth = 1 / scene.density; // hairlines are by far the quickest to draw
   if (scene.allEdges) {
-    pen.globalAlpha = Math.min(0.45, scene.density * (0.06 + radius / 40));
-    pen.strokeStyle = "#7b8594";
+    const isDense = edgeCount - stateCount > 5000 && radius < 4;
+    pen.save();
+    Object.assign(pen, { strokeStyle: OTHER_EDGE, globalAlpha: isDense ? 0.4 : 0.8 });
+    if (!isDense) pen.lineWidth = 1;
     yield* paintEdges(pen, scene, false);
+    pen.restore();
   }
   if (radius > 4) pen.lineWidth = 1.2;
   pen.globalAlpha = Math.min(0.8, scene.density * (0.3 + radius / 20));
@@ -96,6 +101,20 @@ function* paintGraph(pen, scene) {
   if (scene.scaleX >= 56 && scene.scaleY >= 40 && !scene.layout.round) paintMoves(pen, scene);
   yield* paintGoals(pen, scene, radius);
   paintStart(pen, scene, radius);
+  if (scene.layout.hasBoard) paintEnd(pen, scene, true);
+}
+
+/** The square to reach, found or not. If it lies beyond the part shown, the nearest one to it. */
+function paintEnd(pen, scene, isNamed) {
+  const [row, column] = board.end;
+  const within = (at, first, size) => Math.max(first, Math.min(at, first + size - 1));
+  const near = [within(row, board.top, board.height), within(column, board.left, board.width)];
+  const [x, y] = [near[1] * scene.scaleX + scene.shiftX, near[0] * scene.scaleY + scene.shiftY];
+  const [isBeyond, half] = [near[0] !== row || near[1] !== column, Math.max(6, scene.scaleX / 2)];
+  Object.assign(pen, { strokeStyle: END, lineWidth: 2.5 });
+  if (!isBeyond) pen.strokeRect(x - half + 1, y - half + 1, 2 * half - 2, 2 * half - 2);
+  if (!isNamed) return;
+  label(pen, `${isBeyond ? "towards " : ""}end (${row}, ${column})`, x, y + half + 13, 200);
 }
 
 function paintTerrain(pen, scene, strength) {

@@ -3,9 +3,20 @@
 const MAX_LISTED = 60;
 const byId = (id) => document.getElementById(id);
 
+const NOTATION = {
+  klondike:
+    "TH:3>5 moves the ten of hearts, with any cards on it, from pile 3 to pile 5. W is the waste " +
+    "and F a foundation. draw turns cards from the stock, and recycle turns the waste over. " +
+    "Grey cards are face down, and the yellow one has just moved.",
+  path:
+    "A square is (row, column), from 0 at the top left. A move is named by the square that it " +
+    "reaches. A move onto a teleport also names the twin where the piece comes out.",
+};
+
 function showSummary() {
   const { problem, solver, status, objective, bound, reason } = data.summary;
   const facts = [
+    data.title && problem,
     solver,
     objective !== null && `objective ${number(objective)}`,
     bound !== null && status !== "optimal" && `bound ${number(bound)}`,
@@ -14,8 +25,10 @@ function showSummary() {
     counted(goals.size, goalWord),
     reason,
   ];
-  document.title = `Search graph: ${problem}`;
-  byId("problem").textContent = problem;
+  document.title = `Search graph: ${data.title || problem}`;
+  byId("problem").textContent = data.title || problem;
+  byId("notation").textContent = NOTATION[data.kind] ?? "";
+  byId("end-key").hidden = !board;
   byId("outcome").append(element("span", `tag ${status}`, status), dotted(facts));
   byId("ramp").style.background = `linear-gradient(90deg, ${deepest ? SHADES : SHADES[0]})`;
   byId("deepest").textContent = number(deepest);
@@ -28,7 +41,7 @@ function dotted(facts) {
   return facts.filter(Boolean).join(" \u00b7 ");
 }
 
-function showState(state, select) {
+function showState(state, from, select) {
   const turn = states.expanded[state];
   byId("state-title").replaceChildren(
     board ? `Square ${states.text[state]}` : `State ${number(state)}`,
@@ -40,7 +53,7 @@ function showState(state, select) {
     `cost ${number(states.cost[state])}`,
     turn ? `expansion ${number(turn)}` : "not expanded",
   ]);
-  byId("state").replaceChildren(stateView(state));
+  byId("state").replaceChildren(stateView(state, from));
   byId("back").disabled = previous(state) < 0;
   byId("forward").disabled = following(state) < 0;
   listMoves("moves-in", edgesTo(state), "source", select, "nothing: this is the start");
@@ -59,7 +72,7 @@ function listMoves(id, listed, far, select, ifEmpty) {
     const words = board ? name.replaceAll(") (", ") \u2192 (") : name;
     const mark = isSolutionEdge(edge) ? "solution" : "";
     const button = element("button", mark, element("code", "", words), note);
-    button.onclick = () => select(other);
+    button.onclick = () => (isIn ? select(other) : select(other, edges.source[edge]));
     return element("li", "", button);
   });
   if (!listed.length) items.push(element("li", "", ifEmpty));

@@ -68,6 +68,24 @@ class Stage {
     this.aim(this.zoom * factor, (atX - shiftX) / scaleX, (atY - shiftY) / scaleY, atX, atY);
   }
 
+  /** Zoom in on the selected state, or else on the one nearest to the middle, so one stays in view. */
+  approach(factor) {
+    const { scene } = this;
+    const offCentre = (state) =>
+      Math.max(
+        Math.abs(screenX(scene, state) / scene.width - 0.5),
+        Math.abs(screenY(scene, state) / scene.height - 0.5),
+      );
+    let aim = this.selected;
+    if (offCentre(aim) >= 0.5) {
+      for (let state = 0; state < scene.shown; state++) {
+        if (offCentre(state) < offCentre(aim)) aim = state;
+      }
+    }
+    if (offCentre(aim) >= 0.5) return this.centre(aim, this.zoom * factor);
+    this.zoomBy(factor, screenX(scene, aim), screenY(scene, aim));
+  }
+
   pan(right, down) {
     this.update({ shiftX: this.scene.shiftX + right, shiftY: this.scene.shiftY + down });
   }

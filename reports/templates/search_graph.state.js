@@ -6,11 +6,11 @@ function element(tag, className, ...content) {
   return made;
 }
 
-function stateView(state) {
+/** `from` is the state that the user came by, which need not be the parent in the tree. */
+function stateView(state, from) {
   if (board) return element("div", "", boardView(state), terrainKey());
   if (data.kind !== "klondike") return element("pre", "", states.text[state]);
-  const arrival = edgesTo(state).find((edge) => edges.source[edge] === previous(state));
-  return tableView(states.text[state], arrival === undefined ? "" : moveName(arrival));
+  return tableView(states.text[state], moveBetween(from, state));
 }
 
 function terrainKey() {
@@ -19,7 +19,7 @@ function terrainKey() {
     swatch.style.background = `rgb(${TERRAIN[letter] ?? OTHER_TERRAIN})`;
     return element("span", "", swatch, board.names[letter] ?? letter);
   });
-  return element("div", "terrain", ...entries);
+  return element("div", "terrain", element("span", "", element("i", "target"), "end"), ...entries);
 }
 
 /** The board around the piece, with the route that brought it there. */
@@ -52,9 +52,7 @@ function boardView(state) {
   for (const step of path) disc(pen, screenX(scene, step), screenY(scene, step), 1 + side / 16);
   Object.assign(pen, { fillStyle: SHADES[0], strokeStyle: "#fff", lineWidth: 1 });
   disc(pen, screenX(scene, 0), screenY(scene, 0), Math.max(4, side / 5));
-  Object.assign(pen, { fillStyle: "#ffc61a", strokeStyle: INK });
-  const [row, column] = board.end;
-  paintStar(pen, column * side + scene.shiftX, row * side + scene.shiftY, Math.max(7, side / 2.6));
+  paintEnd(pen, scene);
   const [x, y, radius] = [screenX(scene, state), screenY(scene, state), Math.max(6, side * 0.4)];
   Object.assign(pen, { fillStyle: INK, strokeStyle: "#fff" });
   disc(pen, x, y, radius);

@@ -1,11 +1,9 @@
-import shutil
 from itertools import pairwise
 
 import pytest
 
 import knightboard as kb
 
-OFFLINE = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
 PLACE = """(state) => {
   const { left, top } = stage.canvas.getBoundingClientRect();
   return [left + screenX(stage.scene, state), top + screenY(stage.scene, state)];
@@ -14,15 +12,6 @@ COLOUR = """(state) => {
   const [x, y] = [screenX(stage.scene, state), screenY(stage.scene, state)];
   return [...stage.pen.getImageData(x, y + 3, 1, 1).data.slice(0, 3)]; // clear of its edge
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if path is None:
-        pytest.skip("there is no chromium")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=OFFLINE)
 
 
 @pytest.fixture

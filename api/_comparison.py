@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
 
     from knightboard.experiments.runs import Runs
     from knightboard.problems.base import Problem
@@ -39,7 +40,7 @@ class Comparison:
         return self._runs.remarks
 
     def to_dataframe(self) -> pd.DataFrame:
-        """A row for each run, with its gap and a column for each of its `stats`."""
+        """A row for each run, with its gap, its `stats` and every parameter as columns."""
         import pandas as pd
 
         from knightboard.experiments.analysis.records import run_records
@@ -55,17 +56,48 @@ class Comparison:
 
         return pd.DataFrame(cell_records(self._runs))
 
-    def to_markdown(self) -> str:
-        """Every table of the report, in full."""
-        from knightboard.reports.comparison.tables import markdown_tables
+    def tests(self) -> pd.DataFrame:
+        """A row for each paired test, the clearest of each group first."""
+        import pandas as pd
 
-        return markdown_tables(self._runs)
+        from knightboard.experiments.analysis.records import duel_records
 
-    def to_latex(self) -> str:
-        """Every table in full. They need the packages booktabs, graphicx and longtable."""
-        from knightboard.reports.comparison.tables import latex_tables
+        columns, rows = duel_records(self._runs)
+        return pd.DataFrame(rows, columns=columns)
 
-        return latex_tables(self._runs)
+    def plot(
+        self,
+        picture: str = "cactus",
+        *,
+        kind: str | None = None,
+        x: str | None = None,
+        instance: str | None = None,
+        ax: Axes | None = None,
+    ) -> Axes:
+        """Draw one of the report's charts on `ax`, or on a new figure. Returns the axes.
+
+        "success", "time", "gap", "work" and "solvable" are drawn against `x`, which is any
+        parameter of a generator, a problem or a solver. "cactus", "cactus-best" and "runtime" are
+        over time, or over the counter of work that `x` names. The others are "profile" and "trace".
+
+        `kind` is a kind of problem or a heading of the report, and is needed if there are several.
+        `instance` is the name of the one instance to draw.
+        """
+        from knightboard.reports.comparison.gallery import plot
+
+        return plot(self._runs, picture, kind, x, instance, ax)
+
+    def to_markdown(self, table: str | None = None) -> str:
+        """Every table of the report in full, or the one with a heading such as "solvers"."""
+        from knightboard.reports.comparison.exports import markdown_tables
+
+        return markdown_tables(self._runs, table)
+
+    def to_latex(self, table: str | None = None) -> str:
+        """As `to_markdown`. The tables need the packages booktabs, graphicx and longtable."""
+        from knightboard.reports.comparison.exports import latex_tables
+
+        return latex_tables(self._runs, table)
 
     def write_report(self, path: FilePath) -> None:
         """Write the report as one HTML file."""

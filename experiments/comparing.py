@@ -8,6 +8,7 @@ from knightboard.experiments.analysis.contradictions import mark_contradictions
 from knightboard.experiments.plan import Pairing, Runner
 from knightboard.experiments.runs import Runs
 from knightboard.experiments.storage.journal import Journal, RunKey
+from knightboard.experiments.storage.parameters import write_parameters
 from knightboard.experiments.storage.store import merged_about
 from knightboard.experiments.suites.suite import Suite
 from knightboard.problems.kinds import kind_of
@@ -42,10 +43,12 @@ def run_suite(
     for machine in runner.machines:
         about = merged_about(about, {"versions": versions(), "hardware": machine})
     record: dict[str, Any] = {"about": about}
-    reused = []
+    generated = {name: x.generated for name, x in suite.instances.items() if x.generated}
+    methods, reused = {x.key: x.method for x in pairings}, []
     if journal:
         record = {"format": FORMAT, **record, "runs": len(done), "instances": _stored(suite)}
         reused = journal.begin(record, done, fresh)
+        write_parameters(journal.folder, generated, methods)
     for row in reused:
         if row["outcome"] == "contradicted":  # judged again below, among today's runs
             row["outcome"], row["message"] = "ok", None
@@ -61,6 +64,7 @@ def run_suite(
             watcher.advanced(number, len(done))
     problems = {name: instance.problem for name, instance in suite.instances.items()}
     runs = Runs(problems, [row for row in done.values() if row], record["about"])
+    runs.generated, runs.methods = generated, methods
     mark_contradictions(runs)
     if journal:
         journal.finish(runs.rows)

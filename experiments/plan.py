@@ -6,11 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from knightboard.experiments.parameters import Method
 from knightboard.experiments.suites.suite import MAX_RUNS, Instance, Suite
 from knightboard.problems.kinds import kind_of
 from knightboard.solvers.choice import built_in
 from knightboard.solvers.external.base import OwnSolver
 from knightboard.support.errors import InputError
+from knightboard.support.stored import flat
 from knightboard.workers.machine import solver_code_hash
 from knightboard.workers.pickling import PickledSolver, pickle_solver
 from knightboard.workers.task import Row, Task
@@ -32,6 +34,7 @@ class Pairing:
     pickled: PickledSolver
     seeded: bool
     key: str
+    method: Method
 
     @property
     def seeds(self) -> Sequence[int]:
@@ -63,14 +66,17 @@ def plan(suite: Suite, runner: Runner) -> list[Pairing]:
         facts += [given.time_limit, given.memory_limit, given.threads, given.count, given.unique]
         for label, solver in instance.solvers.items():
             if isinstance(solver, OwnSolver):
-                pickled, seeded, identity = probed[solver]
+                pickled, told = probed[solver]
+                seeded, identity = told["seeded"], told["fingerprint"]
+                method = Method(solver.method(), None, told["options"])
             else:
                 entry = (chosen := built_in(problem.kind, solver)).entry
                 pickled = pickle_solver(solver, problem.kind)
                 seeded = chosen.seeded and not given.count  # a count is the same for every seed
                 identity = f"{entry.name} {sorted(chosen.options.items())}"
+                method = Method(entry.name, entry.exact, flat(chosen.options))
             key = _hash(json.dumps([*facts, label, identity]))
-            pairings.append(Pairing(instance, pickled, seeded, key))
+            pairings.append(Pairing(instance, pickled, seeded, key, method))
     if (total := sum(len(pairing.seeds) for pairing in pairings)) > MAX_RUNS:
         raise InputError(
             f"that makes {total:,} runs, and the limit is {MAX_RUNS:,}; split the suite"
@@ -93,7 +99,7 @@ def _hash(text: str) -> str:
     return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:24]
 
 
-def _probe(suite: Suite, runner: Runner) -> dict[OwnSolver, tuple[PickledSolver, bool, str]]:
+def _probe(suite: Suite, runner: Runner) -> dict[OwnSolver, tuple[PickledSolver, Row]]:
     """Load each of the user's solvers where it will run, so that no code of theirs runs here."""
     tasks = {}
     for instance in suite.instances.values():
@@ -106,5 +112,5 @@ def _probe(suite: Suite, runner: Runner) -> dict[OwnSolver, tuple[PickledSolver,
     for task, row in runner.run(tasks.values()):
         if row["outcome"] != "ok":
             raise InputError(row["message"])
-        probed[task.tag] = task.solver, row["seeded"], row["fingerprint"]
+        probed[task.tag] = task.solver, row
     return probed

@@ -283,6 +283,12 @@ def known_letters(board: Board) -> list[str]:
     return list(dict.fromkeys([*prices, ROCK, BARRIER]))
 
 
+def terrain_costs(board: Board) -> dict[str, int]:
+    """The cost of each letter of terrain, if the board prices letters and not single squares."""
+    prices = board._prices if isinstance(board._prices, dict) else {}
+    return {x: cost for x, cost in prices.items() if x not in (PLAIN, START, END)}
+
+
 def open_count(board: Board) -> int:
     """The number of squares that a piece can land on."""
     closed = (board._letters.count(ord(x)) for x in (ROCK, BARRIER) if has_letter(board, x))

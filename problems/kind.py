@@ -18,6 +18,7 @@ class Kind(ABC, Generic[P]):
     settings: tuple[str, ...] = ()  # the keywords of `load` and `generate`
     baseline: str = "cpsat"  # the exact solver that others are held against
     largest: int = 8  # the `size` up to which the baseline is quick on generated instances
+    size_unit: str = ""  # what `size` counts
     has_classes: bool = False  # whether solutions are counted up to symmetry
     classes_by_images: bool = False  # ...always by their `images`, and never by a solver
     takes_map: bool = False  # whether `load` reads a map of terrain

@@ -30,6 +30,7 @@ class Table:
     rows: list[list[str]] = field(default_factory=list)
     flagged: set[int] = field(default_factory=set)  # the rows that have a fault
     notes: list[str] = field(default_factory=list)
+    solver: int = 0  # the column that stays in view when a page scrolls the table
 
     def add(self, row: list[str], *, flagged: bool = False) -> None:
         if flagged:

@@ -1,6 +1,8 @@
 """JSON as knightboard stores it: versioned by `format`, and read with care."""
 
 import json
+import math
+import numbers
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Any
@@ -98,3 +100,18 @@ def plain(value: Any) -> Any:
         listed = value.tolist()
         return listed if isinstance(listed, list) and len(listed) > 1000 else plain(listed)
     return plain(value.to_dict()) if hasattr(value, "to_dict") else repr(value)
+
+
+def flat(values: Mapping[str, Any], longest: int = 200) -> dict[str, Any]:
+    """Values that a cell of a table can hold. A list becomes text, and any other object nothing."""
+    found: dict[str, Any] = {}
+    for name, value in values.items():
+        if isinstance(value, bool | str):
+            found[name] = value[:longest] if isinstance(value, str) else value
+        elif isinstance(value, numbers.Integral) and abs(int(value)) < 2**63:
+            found[name] = int(value)
+        elif isinstance(value, numbers.Real) and not isinstance(value, int):
+            found[name] = float(value) if math.isfinite(value) else str(value)
+        elif isinstance(value, list | tuple):
+            found[name] = json.dumps(value, default=str, skipkeys=True)[:longest]
+    return found

@@ -16,6 +16,7 @@ from knightboard.solvers.external.function import describe
 from knightboard.solvers.external.process import end_tree, kill_group_on_close
 from knightboard.support import notices
 from knightboard.support.errors import InputError
+from knightboard.support.stored import flat
 from knightboard.workers.attempt import attempt
 from knightboard.workers.meter import Meter, SharedReading
 from knightboard.workers.task import Row, Task, empty_row
@@ -72,6 +73,7 @@ def _load(pickled: bytes) -> Any:
 def _answer(task: Task, problem: bytes, label: str, meter: Meter) -> Row:
     if task.probe:
         facts: Row = {"seeded": task.solver.seeded(), "fingerprint": task.solver.fingerprint()}
+        facts["options"] = flat(task.solver.options())
         return empty_row(task, label, "ok", None, 0.0) | facts
     if is_cold(task):
         limit = min(task.time_limit or WARM_UP_SECONDS, WARM_UP_SECONDS)

@@ -43,6 +43,7 @@ class Row(TypedDict, total=False):
     key: str  # a hash of all that must match, besides the seed, for the run to be reused
     # Only from a probe, with `seeded`.
     fingerprint: str
+    options: dict[str, Any]
 
 
 @dataclass(frozen=True)

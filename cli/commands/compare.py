@@ -50,9 +50,9 @@ def compare(
 ) -> int:
     """Run solvers on the same instances, check every answer, and write a report.
 
-    The shipped suites are default, modelling, covering, queens-textbook, warnsdorff-ties and
-    longest-density. Each run is stored as it ends, so the same command takes up where it stopped.
-    A suite that names code runs that code.
+    The shipped suites are default, modelling, covering, queens-textbook, warnsdorff-ties,
+    longest-density and phase-transition. Each run is stored as it ends, so the same command takes
+    up where it stopped. A suite that names code runs that code.
 
     \b
     Examples:

@@ -176,10 +176,14 @@ class Group:
     show that nobody can, so a share of both sorts would measure the mix and not the solver.
     """
 
-    def __init__(self, name: str, instances: list[Instance], set_apart: int = 0) -> None:
+    def __init__(
+        self, name: str, instances: list[Instance], sorts: dict[str, str], set_apart: int = 0
+    ) -> None:
         self.instances, self.job = instances, instances[0].job
         self.set_apart = set_apart  # how many more of its sort are infeasible
-        self.infeasible = self.job == "solve" and instances[0].infeasible
+        self.whole = self  # with those too
+        self.sorts = sorts  # "exact", "heuristic" or "own" by solver, where that is known
+        self.infeasible = self.job == "solve" and all(x.infeasible for x in instances)
         self.name = name + ", infeasible" * self.infeasible
         self.success = "proved" if self.infeasible else "solved"
         self.has_objective = any(instance.best is not None for instance in instances)
@@ -219,6 +223,17 @@ def groups_of(runs: Runs) -> list[Group]:
     for name, instances in sorts_of(runs).items():
         apart = [x for x in instances if x.infeasible and x.job == "solve"]
         rest = [x for x in instances if not (x.infeasible and x.job == "solve")]
-        groups += [Group(name, rest, len(apart))] if rest else []
-        groups += [Group(name, apart)] if apart else []
+        sorts = _solver_sorts(runs, instances)
+        groups += [Group(name, rest, sorts, len(apart))] if rest else []
+        groups += [Group(name, apart, sorts)] if apart else []
+        if rest and apart:
+            groups[-2].whole = groups[-1].whole = Group(f"{name}, all", instances, sorts)
     return groups
+
+
+def _solver_sorts(runs: Runs, instances: list[Instance]) -> dict[str, str]:
+    seen = defaultdict(set)
+    for cell in (cell for instance in instances for cell in instance.cells.values()):
+        if method := runs.method(cell.rows[0]):
+            seen[cell.solver].add(method.sort)
+    return {solver: min(sorts) for solver, sorts in seen.items() if len(sorts) == 1}

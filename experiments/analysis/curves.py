@@ -1,11 +1,12 @@
 """The curves that compare solvers' times. Each instance weighs the same."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from knightboard.experiments.analysis.cells import Group
+from knightboard.experiments.analysis.cells import Cell, Group, is_number
 from knightboard.experiments.analysis.measures import time_to
 
 Curve = tuple[NDArray[np.float64], NDArray[np.float64]]  # rising x, and the weight up to each
@@ -16,10 +17,23 @@ def _cumulative(points: list[tuple[float, float]]) -> Curve:
     return values, np.cumsum(weights)
 
 
-def cactus(group: Group, *, best: bool) -> dict[str, Curve]:
-    """For each solver, the instances solved within each time. A seed is a part of its instance."""
+def cactus(group: Group, *, best: bool, work: str | None = None) -> dict[str, Curve]:
+    """For each solver, the instances solved within each time, or each amount of some `work`.
+
+    A seed is a part of its instance.
+    """
+
+    def costs(cell: Cell) -> list[float]:
+        times = time_to(cell, best=best)
+        if work is None:
+            return times
+        amounts: list[Any] = [(row.get("stats") or {}).get(work) for row in cell.rows]
+        pairs = zip(amounts, times, strict=True)
+        # No work at all stands at 1, where a logarithmic axis can show it.
+        return [max(x, 1) if is_number(x) and time < math.inf else math.inf for x, time in pairs]
+
     return {
-        solver: _cumulative([(t, 1 / len(x.rows)) for x in cells for t in time_to(x, best=best)])
+        solver: _cumulative([(cost, 1 / len(x.rows)) for x in cells for cost in costs(x)])
         for solver, cells in group.solvers.items()
     }
 

@@ -15,6 +15,7 @@ from typing import Any, Self
 
 import filelock
 
+from knightboard.experiments.storage.parameters import PARAMETERS
 from knightboard.experiments.storage.store import (
     MANIFEST,
     RUNS,
@@ -63,9 +64,9 @@ class Journal:
                     raise InputError(
                         f"{self.folder}: cannot be written ({error.strerror}); choose another --out"
                     ) from None
-            for name in (MANIFEST, RUNS, CSV, REPORT):
+            for name in (MANIFEST, PARAMETERS, RUNS, CSV, REPORT):
                 require_writable(self.folder / name)
-            for name in (MANIFEST, RUNS, EARLIER, CSV, REPORT):
+            for name in (MANIFEST, PARAMETERS, RUNS, EARLIER, CSV, REPORT):
                 stem, suffix = os.path.splitext(name)
                 for draft in self.folder.glob(f".{stem}.{'[0-9a-f]' * 8}{suffix}"):
                     draft.unlink()  # a kill left it
@@ -94,6 +95,7 @@ class Journal:
         if before and (kept or recalled):
             before["about"].pop("refused", None)  # of another suite, perhaps
             manifest["about"] = merged_about(manifest["about"], before["about"])
+        (self.folder / PARAMETERS).unlink(missing_ok=True)  # it is of the manifest before
         write_text(self.folder / MANIFEST, _encode(manifest) + "\n")
         for name in (CSV, REPORT) if before else ():  # they show the comparison before this one
             (self.folder / name).unlink(missing_ok=True)

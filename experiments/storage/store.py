@@ -13,6 +13,7 @@ from typing import Any, cast
 
 from knightboard.experiments.analysis.contradictions import mark_contradictions
 from knightboard.experiments.runs import Runs
+from knightboard.experiments.storage.parameters import read_parameters
 from knightboard.experiments.suites.suite import numbered
 from knightboard.problems.kinds import problem_from_dict
 from knightboard.problems.results import STATUSES
@@ -112,10 +113,13 @@ def _read_folder(name: FilePath) -> Runs:
         raise InputError(f"{folder}: holds no finished run; repeat the comparison to fill it")
     met = {row["instance"] for row in rows.values()}
     missing = {"missing": count} if (count := manifest["runs"] - len(rows)) > 0 else {}
+    generated, methods = read_parameters(folder)
     return Runs(
         {name: problem for name, problem in instances.items() if name in met},
         [rows[place] for place in sorted(rows)],
         manifest["about"] | missing,
+        generated=generated,
+        methods=methods,
     )
 
 
@@ -126,6 +130,9 @@ def _merge(merged: Runs, runs: Runs, tag: str) -> None:
         clashes = merged.instances.get(name, problem) != problem
         names[name] = numbered(f"{name} ({tag})", merged.instances) if clashes else name
         merged.instances[names[name]] = problem
+        if name in runs.generated:
+            merged.generated.setdefault(names[name], runs.generated[name])
+    merged.methods |= runs.methods
     keys = {(row["instance"], row["solver"]): row["key"] for row in merged.rows}
     taken = {label for _, label in keys}
     changed = {

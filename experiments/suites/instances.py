@@ -4,9 +4,8 @@ import glob
 import math
 import os
 import re
-import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -14,19 +13,16 @@ from random import Random
 from typing import Any
 
 from knightboard.experiments.suites.settings import made
-from knightboard.experiments.suites.suite import seed_list
 from knightboard.problems.base import Problem
-from knightboard.problems.kinds import kind_named, require_settings
-from knightboard.problems.maps.terrain_maps import terrain_map
+from knightboard.problems.kinds import require_settings
 from knightboard.problems.problem_files import load_problem
-from knightboard.problems.squares import Shape, parse_size
+from knightboard.problems.squares import parse_size
 from knightboard.problems.terms.blame import shortened
 from knightboard.problems.terms.kind import SETTINGS
 from knightboard.support.errors import InputError
-from knightboard.support.values import brief, choice, table, whole
+from knightboard.support.values import brief
 
 MAX_INSTANCES = 100_000
-MAX_CORNER_CASE_SIZE = 1000
 
 _RANGE = re.compile(r"([0-9]{1,18}) *\.\. *([0-9]{1,18})")
 
@@ -51,10 +47,7 @@ def _expanded(word: Any, folder: str) -> list[str]:
     if isinstance(word, bool) or not isinstance(word, int | str) or word == "":
         raise InputError(f"an instance is a size, a number or a file, not {brief(word)}")
     text = str(word)
-    if match := _RANGE.fullmatch(text):
-        numbers = range(int(match[1]), int(match[2]) + 1)
-        if not 0 < len(numbers) <= MAX_INSTANCES:
-            raise InputError(f"the range {text} must rise, over at most {MAX_INSTANCES:,} numbers")
+    if numbers := as_range(text):
         return [str(number) for number in numbers]
     if parse_size(text) or text.lstrip("-").isdecimal() or (text == "-" and not folder):
         return [text]
@@ -70,63 +63,19 @@ def _expanded(word: Any, folder: str) -> list[str]:
     return files
 
 
+def as_range(value: Any) -> range | None:
+    """The numbers that text such as 4..12 stands for."""
+    if not isinstance(value, str) or not (match := _RANGE.fullmatch(value)):
+        return None
+    numbers = range(int(match[1]), int(match[2]) + 1)
+    if not 0 < len(numbers) <= MAX_INSTANCES:
+        raise InputError(f"the range {value} must rise, over at most {MAX_INSTANCES:,} numbers")
+    return numbers
+
+
 def _natural(path: str) -> list[Any]:
     """Sorts map2 before map10."""
     return [int(part) if at % 2 else part for at, part in enumerate(re.split("([0-9]+)", path))]
-
-
-def generated(kind: str, recipe: Any, settings: Mapping[str, Any], folder: str) -> Iterator[Named]:
-    """An instance for each seed and each combination of a generator's listed values."""
-    recipe = table(recipe, "`generate`", ["generator", "size"], _RECIPE_KEYS)
-    generator = choice(recipe["generator"], "generator", GENERATORS)
-    make, keys = GENERATORS[generator]
-    table(recipe, generator, ["generator", "size"], ["seeds", *keys])
-    seeds = seed_list(recipe.get("seeds", 1))
-    axes = {key: recipe[key] for key in ("size", *keys) if key in recipe}
-    for values in combinations(axes, MAX_INSTANCES // len(seeds)):
-        words = [generator.removesuffix("_map"), str(values["size"])]
-        words += spelled({key: values[key] for key in keys if key in values})
-        for seed in seeds:
-            name, puzzle = " ".join([*words, f"#{seed}"]), partial(make, kind, seed=seed, **values)
-            yield name, made(puzzle, settings, Random(name), folder)
-
-
-def _terrain(kind: str, settings: Mapping[str, Any], seed: int, size: Any, **style: Any) -> Problem:
-    if not kind_named(kind).takes_map:
-        raise InputError(f"{kind} is not played on a map; use the generator corner_cases")
-    board = terrain_map(*_shape(size), seed=seed, **style)
-    # Through a file, so that the settings mean just what they mean for any other map.
-    with tempfile.TemporaryDirectory(prefix="knightboard-") as folder:
-        (file := Path(folder, "map.txt")).write_text(str(board), encoding="ascii")
-        return load_problem(kind, str(file), settings)
-
-
-def _empty(kind: str, settings: Mapping[str, Any], seed: int, size: Any) -> Problem:
-    """The seeds differ only in what the settings leave to chance."""
-    _shape(size)
-    return load_problem(kind, str(size), settings)
-
-
-def _shape(size: Any) -> Shape:
-    if not (shape := parse_size(str(size))):
-        raise InputError(f'a size is written as 32 or "20x30", not {brief(size)}')
-    return shape
-
-
-def _corner_cases(kind: str, settings: Mapping[str, Any], seed: int, size: Any) -> Problem:
-    size = whole(size, "the size", 1, MAX_CORNER_CASE_SIZE)
-    given = require_settings(kind, settings)
-    problem: Problem = kind_named(kind).generate(Random(f"{size} {seed}"), size, **given)
-    return problem
-
-
-# Each generator, and the keys that it takes besides `size` and `seeds`.
-GENERATORS: dict[str, tuple[Callable[..., Problem], tuple[str, ...]]] = {
-    "terrain_map": (_terrain, ("style", "density", "teleports")),
-    "corner_cases": (_corner_cases, ()),
-    "empty": (_empty, ()),
-}
-_RECIPE_KEYS = ["seeds", *(key for _, keys in GENERATORS.values() for key in keys)]
 
 
 def combinations(axes: Mapping[str, Any], most: int) -> Iterator[dict[str, Any]]:

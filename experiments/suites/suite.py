@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
+from knightboard.experiments.parameters import Parameters
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import MAX_SEED, MAX_THREADS, available_cores
 from knightboard.problems.kinds import kind_of
@@ -62,6 +63,7 @@ class Instance:
     problem: Problem
     conditions: Conditions
     solvers: dict[str, Entrant]  # by label
+    generated: Parameters = field(default_factory=dict)  # the values that its generator had
 
 
 @dataclass
@@ -72,7 +74,7 @@ class Suite:
 
     def add(
         self, name: str, problem: Problem, conditions: Conditions, solvers: Sequence[Entrant]
-    ) -> None:
+    ) -> Instance:
         """Add an instance. Without `solvers`, it meets every built-in one that takes it.
 
         A solver that refuses only the constraints or the objective is left out, and noted.
@@ -88,6 +90,7 @@ class Suite:
             why = why if solvers else f"no built-in solver can {conditions.job} this"
             raise InputError(f"{instance.name}: {why}")
         self.instances[instance.name] = instance
+        return instance
 
     def invite(self, solver: Entrant) -> None:
         """Add a solver wherever it applies."""

@@ -10,7 +10,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from knightboard.experiments.suites.instances import combinations, generated, listed, spelled
+from knightboard.experiments.suites.generators import generated
+from knightboard.experiments.suites.instances import combinations, listed, spelled
 from knightboard.experiments.suites.suite import CONDITIONS, Conditions, Entrant, Suite, entrants
 from knightboard.problems.kinds import KINDS, kind_named
 from knightboard.solvers.choice import is_own, split_label
@@ -158,12 +159,12 @@ def _add_group(
     if not words and not recipes:
         raise InputError('it names no instances; add, say, instances = [8, "maps/*.txt"]')
     prefix = _text(group.get("name"), "name")
-    for name, problem in chain(
-        listed(kind, words, settings, folder),
+    for name, problem, values in chain(
+        ((*named, {}) for named in listed(kind, words, settings, folder)),
         *(generated(kind, x, settings, folder) for x in recipes),
     ):
         parts = [kind, name, *spelled(settings)] if prefix is None else [prefix, name]
-        suite.add(" ".join(parts).strip(), problem, conditions, solvers)
+        suite.add(" ".join(parts).strip(), problem, conditions, solvers).generated = values
 
 
 def beside(value: Any, folder: str) -> Any:
@@ -186,8 +187,10 @@ def _grid(item: Any) -> list[str]:
     options = _with_plain_keys(item, "a solver")
     table(options, "a solver's table", ["solver"], options)
     label, text = split_label(str(_text(options.pop("solver"), "solver")))
-    if options and is_own(text):
-        raise InputError(f"{brief(text)} is a solver of your own, which takes no options")
+    if options and text.startswith("cmd:"):
+        raise InputError(f"{brief(text)} is a program, which takes no options; give it arguments")
+    if is_own(text):  # these are names in Python, where case counts
+        options = {k.replace("-", "_"): x for k, x in item.items() if k.lower() != "solver"}
     texts = []
     for values in combinations(options, MAX_GRID):
         words = {

@@ -21,6 +21,7 @@ class KlondikeKind(Kind[Klondike]):
     settings = ("draw",)
     baseline = "astar"
     largest = 8
+    size_unit = "cards to play"
 
     def check(self, problem: Klondike, solution: Any) -> Verdict:
         return check_game(problem, solution)

@@ -26,6 +26,7 @@ _SETTINGS = ("piece", "placed", "blocked", "barrier", "costs", "wrap", "pairs", 
 class PlacementKind(ModelledKind[P]):
     noun = "placement"
     largest = 7
+    size_unit = "open squares"
     has_classes = classes_by_images = takes_map = True
 
     def check_puzzle(self, problem: P, solution: Any) -> Verdict:

@@ -34,6 +34,7 @@ class QueensKind(ModelledKind[Queens]):
     noun = "placement"
     has_classes = True
     largest = 12
+    size_unit = "pieces"
 
     def __init__(self, piece: str) -> None:
         self._piece = piece

@@ -48,6 +48,7 @@ def load_board(instance: str, settings: dict[str, Any]) -> Board:
 class RouteKind(ModelledKind[R]):
     noun = "route"
     takes_map = True
+    size_unit = "squares"
 
     def check_puzzle(self, problem: R, solution: Any) -> Verdict:
         return check_route(problem, solution)

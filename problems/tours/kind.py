@@ -40,6 +40,7 @@ class TourKind(ModelledKind[Tour]):
     )
     noun = "tour"
     largest = 6
+    size_unit = "open squares"
     takes_map = True
 
     def check_puzzle(self, problem: Tour, solution: Any) -> Verdict:

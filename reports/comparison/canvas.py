@@ -1,97 +1,82 @@
-"""The look that a report's charts share: axes, the solvers' colours, a legend, and SVG."""
+"""What charts share: scales, a legend, and the figures of the page and of files."""
 
 import io
 import math
 import re
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+from matplotlib.transforms import ScaledTranslation
 
-from knightboard.reports.comparison.rounding import shortened
-from knightboard.reports.markup import data_address
-from knightboard.support.values import printable
+from knightboard.reports.comparison.subject import Style
+from knightboard.reports.plots import own_style
 
-# Okabe and Ito's colours, without the yellow, and then some more. Shapes repeat the distinction.
-_COLOURS = (
-    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"),
-    *("#222222", "#7b4ea3", "#8c6d31", "#8a8a8a", "#b2182b", "#6b8e23"),
-)
-_MARKERS = "osD^vPX<>hp*"
-MOST_SOLVERS = len(_COLOURS)
-_WIDTH, _PLOT_HEIGHT, _AXIS_HEIGHT, _LEGEND_ROW = 5.4, 2.5, 0.55, 0.19
-_GREY = "#5b6470"
+AS_TEXT: dict[str, Any] = {"parse_math": False, "usetex": False}  # for the user's own words
 
-Styles = dict[str, dict[str, Any]]
+_PLOT_HEIGHT = 0.56  # of the width
+_LOOK: dict[Any, Any] = {
+    **dict.fromkeys(["axes.spines.top", "axes.spines.right"], False),
+    **dict.fromkeys(["xtick.major.size", "ytick.major.size"], 0),
+    **dict.fromkeys(["xtick.major.pad", "ytick.major.pad"], 4),
+    **dict.fromkeys(["axes.labelcolor", "xtick.color", "ytick.color"], "#39424d"),
+    "axes.edgecolor": "#9aa1ab",
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "grid.color": "#e4e6ea",
+    "grid.linewidth": 0.6,
+}
 
 
-class Picture(NamedTuple):
+class Drawn(NamedTuple):
+    """The words that go with a chart."""
+
     title: str
     caption: str
-    address: str  # empty if there is nothing to show
+    legend: Sequence[tuple[str, Style]] = ()  # only what is drawn
 
 
-def styles_of(solvers: Sequence[str]) -> Styles:
-    """How each of the first `MOST_SOLVERS` is drawn."""
-    return {
-        solver: {"color": colour, "marker": marker, "markersize": 4, "linewidth": 1.5}
-        for solver, colour, marker in zip(solvers, _COLOURS, _MARKERS, strict=False)
-    }
+Chart = Callable[[Axes], Drawn]
 
 
-def varied(style: dict[str, Any], **changes: Any) -> dict[str, Any]:
-    return style | changes
+class Sheet(NamedTuple):
+    width: float  # inches
+    font: float  # points
 
 
-def label(name: str) -> str:
-    return shortened(printable(name), 40)
+PAGE, COLUMN, SCREEN = Sheet(4.7, 9), Sheet(3.4, 8), Sheet(6, 10)
 
 
-def new_axes(x: str, y: str, styles: Styles) -> Axes:
-    """Axes above a legend of these solvers. Fixed margins spare a second drawing."""
-    names = [label(solver) for solver in styles]
-    columns = max(1, min(4, 78 // (max(map(len, names), default=0) + 8)))
-    below = _AXIS_HEIGHT + _LEGEND_ROW * math.ceil(len(names) / columns) + 0.05
-    height = below + _PLOT_HEIGHT + 0.1
-    figure = Figure(figsize=(_WIDTH, height))
-    axes = figure.add_axes((0.135, below / height, 0.83, _PLOT_HEIGHT / height))
-    axes.set_xlabel(x, fontsize=9, color=_GREY)
-    axes.set_ylabel(y, fontsize=9, color=_GREY)
-    axes.tick_params(labelsize=8.5, colors=_GREY, length=0, pad=5)
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.spines[["left", "bottom"]].set_color("#b8bec6")
-    axes.grid(color="#e8eaed", linewidth=0.7)
-    axes.set_axisbelow(True)
-    if styles:
-        handles = [Line2D([], [], **style) for style in styles.values()]
-        legend = figure.legend(
-            handles, ["x"] * len(names), loc="lower center", ncols=columns, frameon=False,
-            fontsize=8.5, borderaxespad=0, columnspacing=1.4, handlelength=1.6,
-        )  # fmt: skip
-        # Set afterwards: a legend drops names that start with "_", and reads "$" as mathematics.
-        for text, name in zip(legend.get_texts(), names, strict=True):
-            text.set(text=name, parse_math=False, usetex=False)
-    return axes
+def name_axes(axes: Axes, x: str, y: str) -> None:
+    axes.set_xlabel(x, **AS_TEXT)
+    axes.set_ylabel(y, **AS_TEXT)
 
 
 def name_rows(axes: Axes, names: list[str]) -> None:
-    """Give the y axis a row for each name, from the top, and make room for them."""
-    axes.set_yticks(range(len(names)), names, parse_math=False)
+    """Give the y axis a row for each name, from the top."""
+    axes.set_yticks(range(len(names)), names, **AS_TEXT)
     axes.set_ylim(len(names) - 0.4, -0.6)
-    box, left = axes.get_position(), min(0.03 + 0.0125 * max(map(len, names)), 0.55)
-    axes.set_position((left, box.y0, box.x1 - left, box.height))
 
 
 def seconds_label(value: float) -> str:
     if value < 0.9995e-3:
         return f"{value * 1e6:g} µs"
     return f"{value * 1e3:g} ms" if value < 0.9995 else f"{value:,g} s"
+
+
+def count_label(value: float) -> str:
+    for size, letter in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if abs(value) >= max(size, 1e4) and math.isclose(value, float(f"{value:.3g}")):
+            return f"{value / size:g}{letter}"
+    return f"{value:,.10g}"
 
 
 def logarithmic(axes: Axes, which: str, values: Iterable[float], write: Any) -> None:
@@ -102,19 +87,81 @@ def logarithmic(axes: Axes, which: str, values: Iterable[float], write: Any) -> 
         low, high = low / 1.6, high * 1.6
     axes.set(**{f"{which}scale": "log", f"{which}lim": (low, high)})
     axis: Axis = getattr(axes, f"{which}axis")
-    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,), numticks=9))
+    # Labels along x need far more room than those up y.
+    fine, most = (40, 6) if which == "x" else (200, 9)
+    subs = (1, 2, 5) if high < fine * low else (1,)
+    axis.set_major_locator(LogLocator(subs=subs, numticks=most))
     axis.set_minor_locator(NullLocator())
     axis.set_major_formatter(FuncFormatter(lambda value, _: write(value)))
 
 
-def svg(axes: Axes) -> str:
-    """The address of a file in which text is text, and equal charts have equal bytes."""
-    data, figure = io.BytesIO(), axes.figure
-    assert isinstance(figure, Figure)
+def add_legend(axes: Axes, drawn: Drawn, **placing: Any) -> None:
+    if not drawn.legend:
+        return
+    handles = [Line2D([], [], **style) for _, style in drawn.legend]
+    legend = axes.legend(handles, ["x"] * len(handles), handlelength=2.6, **placing)
+    # Set afterwards: a legend drops names that start with "_", and reads "$" as mathematics.
+    for text, (name, _) in zip(legend.get_texts(), drawn.legend, strict=True):
+        text.set(text=name, **AS_TEXT)
+
+
+def fill(figure: Figure, chart: Chart, sheet: Sheet) -> tuple[Axes, Drawn]:
+    """Draw a chart above its legend, on a figure of the sheet's width and the height it needs.
+
+    The margins come from the lengths of the names, which spares a layout engine's second drawing.
+    """
+    axes = figure.add_subplot()
+    drawn, em, width = chart(axes), sheet.font / 72, sheet.width
+    columns = _columns([len(name) for name, _ in drawn.legend], width / em)
+    rows = math.ceil(len(drawn.legend) / columns)
+    is_slanted = any(tick.label1.get_rotation() for tick in axes.xaxis.majorTicks)
+    below, height = em * (3.7 + 3 * is_slanted + 1.45 * rows), _PLOT_HEIGHT * width
+    ticks = axes.yaxis.get_major_formatter().format_ticks(list(axes.get_yticks()))
+    widest = max((len(line) for tick in ticks for line in tick.split("\n")), default=0)
+    left = em * (0.62 * widest + 0.9 + 1.7 * bool(axes.get_ylabel()))
+    left, total = min(left, 0.6 * width), below + height + em
+    figure.set_size_inches(width, total)
+    inner = width - left - 1.8 * em
+    axes.set_position((left / width, below / total, inner / width, height / total))
+    under = figure.transFigure + ScaledTranslation(0, 0.1 * em, figure.dpi_scale_trans)
+    add_legend(
+        axes, drawn, loc="lower center", bbox_to_anchor=(0.5, 0), bbox_transform=under,
+        ncols=columns, frameon=False, borderaxespad=0, columnspacing=1.2, labelspacing=0.35,
+        handletextpad=0.5, fontsize=sheet.font,
+    )  # fmt: skip
+    return axes, drawn
+
+
+def _columns(lengths: list[int], room: float) -> int:
+    """How many columns of a legend fit into so many ems. It fills them one by one."""
+    for columns in range(min(len(lengths), 4), 1, -1):
+        if sum(0.57 * max(part) + 4.3 for part in np.array_split(lengths, columns)) <= room + 1:
+            return columns
+    return 1
+
+
+@contextmanager
+def with_real_text() -> Iterator[None]:
+    """Text stays text in SVG, and a PDF embeds TrueType fonts, as publishers ask."""
     with (
-        matplotlib.rc_context({"svg.fonttype": "none"}),
+        own_style(),
+        matplotlib.rc_context({"svg.fonttype": "none", "pdf.fonttype": 42}),
         warnings.catch_warnings(),
     ):
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser's fonts draw the text
-        figure.savefig(data, format="svg", metadata={"Date": None, "Creator": None})
-    return data_address(re.sub(rb">\n\s*<", b"><", data.getvalue()))
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # a browser has its own fonts
+        yield
+
+
+def saved(figure: Figure, form: str, dpi: int = 300, **settings: Any) -> bytes:
+    """A figure's file. Equal figures have equal bytes."""
+    data = io.BytesIO()
+    undated = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}}
+    figure.savefig(data, format=form, metadata=undated.get(form), dpi=dpi, **settings)
+    return re.sub(rb">\n\s*<", b"><", data.getvalue()) if form == "svg" else data.getvalue()
+
+
+def chart_file(chart: Chart, sheet: Sheet, form: str) -> tuple[bytes, Drawn]:
+    with with_real_text(), matplotlib.rc_context(_LOOK | {"font.size": sheet.font}):
+        figure = Figure()
+        drawn = fill(figure, chart, sheet)[1]
+        return saved(figure, form), drawn

@@ -1,14 +1,14 @@
 """What a comparison found, in plain sentences. Only a test may call one solver better."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from knightboard.experiments.analysis.cells import WRONG, Group
 from knightboard.experiments.analysis.measures import Score, search_cost
 from knightboard.experiments.analysis.paired import Duel
 from knightboard.experiments.runs import Runs
 from knightboard.reports.comparison import rounding as figures
-from knightboard.reports.comparison.rounding import percent, plural
+from knightboard.reports.comparison.rounding import MOST_NAMES, listing, percent, plural
 from knightboard.reports.comparison.tables import (
     NO_RUNS,
     basis_names,
@@ -25,18 +25,11 @@ _FAULTS = {
     "memory": "ran out of memory",
     "crashed": "crashed",
 }
-_MOST_NAMES = 4
 
 
 def named(solver: str) -> str:
     """A name between two NULs, which no printable name holds. The templates set it apart."""
     return f"\0{figures.shortened(printable(solver), 80)}\0"
-
-
-def listing(names: Sequence[str]) -> str:
-    if len(names) > _MOST_NAMES:
-        names = [*names[: _MOST_NAMES - 1], f"{len(names) - _MOST_NAMES + 1:,} others"]
-    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
 
 
 def overview(runs: Runs) -> list[str]:
@@ -71,8 +64,15 @@ def findings(group: Group, scores: list[Score], tests: list[Duel]) -> list[str]:
     speed, evidence = list(_speed(group, whole)), list(_evidence(group, scores, tests))
     if speed and not tests:
         speed.append("The runs are too few, or too alike, for a paired test.")
-    paragraphs = sentences, list(_effort(group)), speed, evidence
+    paragraphs = list(_sorts(group)), sentences, list(_effort(group)), speed, evidence
     return [" ".join(paragraph) for paragraph in paragraphs if paragraph]
+
+
+def _sorts(group: Group) -> Iterator[str]:
+    names = {"exact": "Exact", "heuristic": "Heuristic", "own": "Your own"}
+    for sort, name in names.items():
+        if solvers := [named(x) for x in group.solvers if group.sorts.get(x) == sort]:
+            yield f"{name}: {listing(solvers)}."
 
 
 def _solved(group: Group, scores: list[Score]) -> Iterator[str]:
@@ -82,7 +82,7 @@ def _solved(group: Group, scores: list[Score]) -> Iterator[str]:
         who = "Every solver" if len(full) == len(group.solvers) > 1 else listing(full)
         yield f"{who} {verb} every run."
     rest = [x for x in scores if 0 < x.solved < 1]
-    if len(rest) > _MOST_NAMES:
+    if len(rest) > MOST_NAMES:
         yield (
             f"{len(rest):,} solvers {verb} between "
             f"{percent(rest[-1].solved)} ({named(rest[-1].solver)}) and "
@@ -107,11 +107,13 @@ def _quality(group: Group, scores: list[Score]) -> Iterator[str]:
     target = "the optimum" if proved == len(bases) else "the best objective found"
     if always := [named(x.solver) for x in scores if x.at_best == 1]:
         yield f"{listing(always)} always reached {target}."
-    behind = sorted((x for x in scores if x.gap and x.at_best < x.solved), key=lambda x: x.gap or 0)
-    if behind:
+    rest = sorted(
+        (x for x in scores if x.gap is not None and x.at_best < 1), key=lambda x: x.gap or 0
+    )
+    if rest:
         gaps = [
             f"{percent(x.gap)} for {named(x.solver)}" + " (where it found one)" * (x.solved < 1)
-            for x in behind
+            for x in rest
         ]
         yield f"The mean gap of a solution to {basis_names(group)} is {listing(gaps)}."
 
@@ -119,7 +121,7 @@ def _quality(group: Group, scores: list[Score]) -> Iterator[str]:
 def _effort(group: Group) -> Iterator[str]:
     """The cost of a success and of a failure, where one instance was tried many times."""
     cells = group.cells() if len(group.instances) == 1 and has_many_seeds(group) else []
-    for cell in [x for x in cells if 0 < len(x.solved()) < len(x.rows)][:_MOST_NAMES]:
+    for cell in [x for x in cells if 0 < len(x.solved()) < len(x.rows)][:MOST_NAMES]:
         won, lost = search_cost(cell.solved()), search_cost(cell.failed())
         key = next((x for x in won if x in lost and not won[x].missing + lost[x].missing), None)
         if key:

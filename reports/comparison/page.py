@@ -3,24 +3,20 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from knightboard.experiments.analysis.cells import Group, Instance, groups_of
-from knightboard.experiments.analysis.measures import standings
+from knightboard.experiments.analysis.cells import Group, groups_of
 from knightboard.experiments.analysis.paired import duels
 from knightboard.experiments.runs import Runs
-from knightboard.problems.kinds import kind_of
-from knightboard.problems.results import Result
 from knightboard.reports.comparison import rounding as figures
 from knightboard.reports.comparison import tables
-from knightboard.reports.comparison.canvas import MOST_SOLVERS, Picture
-from knightboard.reports.comparison.charts import charts
+from knightboard.reports.comparison.boards import Picture, best_solutions, with_solution
+from knightboard.reports.comparison.canvas import PAGE, chart_file
 from knightboard.reports.comparison.findings import findings, overview
-from knightboard.reports.markup import render
-from knightboard.reports.plots import own_style
-from knightboard.reports.tabular import ascii_text
-from knightboard.reports.thumbnails import small_picture
+from knightboard.reports.comparison.gallery import report_charts
+from knightboard.reports.comparison.subject import MOST_SOLVERS, Subject, palette
+from knightboard.reports.markup import data_address, render
 from knightboard.support.files import FilePath, require_suffix, require_writable, write_text
 
-_MOST_ROWS, _MOST_TESTS, _MOST_BOARDS = 200, 60, 3
+_MOST_ROWS, _MOST_TESTS = 200, 60
 
 
 def write_report(runs: Runs, path: FilePath) -> None:
@@ -28,71 +24,45 @@ def write_report(runs: Runs, path: FilePath) -> None:
     require_suffix(path, "the report", (".html", ".htm"))
     require_writable(path)
     groups = groups_of(runs)
+    looks = palette(groups)
     page = render(
         "report.html",
+        address=data_address,
         title=runs.about.get("title") or "Solver comparison",
         overview=overview(runs),
         regressions=runs.regressions,
         remarks=runs.remarks,
         faults=tables.fault_table(groups, _MOST_ROWS),
-        sections=[_section(group) for group in groups],
-        setting=dict(_setting(runs)),
+        sections=[_section(Subject(runs, group, looks)) for group in groups],
+        setting=dict(_setting(runs, groups)),
     )
     write_text(path, page)
 
 
-@own_style()
-def _section(group: Group) -> dict[str, Any]:
-    scores, tests = standings(group), duels(group)
-    solved = [x for x in group.instances if x.champion and x.champion.get("solution") is not None]
-    # The first, the last and those evenly between, since suites tend to go from small to large.
-    places = {round(at * (len(solved) - 1) / (_MOST_BOARDS - 1)) for at in range(_MOST_BOARDS)}
+def _section(subject: Subject) -> dict[str, Any]:
+    group, scores, tests = subject.group, subject.scores, duels(subject.group)
+    files = [chart_file(chart, PAGE, "svg") for _, chart in report_charts(subject)]
     return {
         "name": group.name[:1].upper() + group.name[1:],
         "instances": figures.plural(len(group.instances), "instance"),
+        "limits": tables.time_limits(group),
+        "sorts": set(group.sorts.values()),
         "findings": findings(group, scores, tests),
         "solvers": tables.solver_table(group, scores),
         "results": tables.result_table(group, _MOST_ROWS),
         "costs": tables.cost_table(group, _MOST_ROWS // 2),
         "tests": tables.duel_table(group, tests, _MOST_TESTS),
-        "charts": list(charts(group, scores)),
+        "charts": [Picture(drawn.title, drawn.caption, data) for data, drawn in files],
         "drawn": MOST_SOLVERS if len(scores) > MOST_SOLVERS else None,
-        "boards": [_board(solved[at]) for at in sorted(places) if solved],
-        "with_solution": len(solved),
+        "boards": best_solutions(group),
+        "with_solution": len(with_solution(group)),
     }
 
 
-def _board(instance: Instance) -> Picture:
-    """The best solution, checked again: a stored file may have been edited."""
-    row, problem, kind = instance.champion, instance.problem, kind_of(instance.problem)
-    assert row is not None
-    verdict = kind.check(problem, row["solution"])
-    if not verdict:
-        why = f"Not drawn. As stored, it fails the checker: {verdict.reason}."
-        return Picture(instance.name, why, "")
-    result = Result(
-        problem=problem,
-        solver=figures.shortened(ascii_text(row["solver"]), 40),
-        solution=kind.tidy(problem, row["solution"]),
-        objective=verdict.objective,
-        stats={},
-        seed=row["seed"],
-        status=row["status"],
-        bound=row["bound"],
-        reason=row["reason"],
-        seconds=row["seconds"],
-    )
-    quality = {None: "A solution", "optimum": "A proved optimum"}
-    caption = f"{quality.get(instance.basis, 'The best found')}, by {row['solver']}."
-    return Picture(instance.name, caption, small_picture(result))
-
-
-def _setting(runs: Runs) -> Iterator[tuple[str, str]]:
+def _setting(runs: Runs, groups: list[Group]) -> Iterator[tuple[str, str]]:
     """What a reader needs in order to repeat the comparison."""
-    limits = {row.get("time_limit") for row in runs.rows}
-    if limits:
-        words = [f"{limit:g} s" for limit in sorted(x for x in limits if x is not None)]
-        yield "Time limit", ", ".join(words + ["none"] * (None in limits))
+    if runs.rows:
+        yield "Time limits", "; ".join(f"{x.name}: {tables.time_limits(x)}" for x in groups)
         if threads := {row.get("threads") or 0 for row in runs.rows} - {0}:
             yield "Threads", ", ".join(map(str, sorted(threads))) + " for each run"
         yield "Seeds", f"{len({row['seed'] for row in runs.rows}):,}"

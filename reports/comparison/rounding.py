@@ -1,10 +1,12 @@
 """Numbers as a report writes them. Rounding never turns "nearly" into "all" or "none"."""
 
 import math
+from collections.abc import Sequence
 
 from knightboard.reports.summary import duration
 
 NONE = "-"
+MOST_NAMES = 4
 
 
 def number(value: float) -> str:
@@ -47,6 +49,12 @@ def chance(p: float) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listing(names: Sequence[str]) -> str:
+    if len(names) > MOST_NAMES:
+        names = [*names[: MOST_NAMES - 1], f"{len(names) - MOST_NAMES + 1:,} others"]
+    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
 
 
 def shortened(text: str, most: int) -> str:

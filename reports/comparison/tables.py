@@ -1,7 +1,7 @@
 """The tables of a comparison."""
 
+import math
 from collections import Counter
-from collections.abc import Callable
 
 from knightboard.experiments.analysis.cells import WRONG, Cell, Group, groups_of
 from knightboard.experiments.analysis.measures import (
@@ -12,12 +12,12 @@ from knightboard.experiments.analysis.measures import (
     search_cost,
     standings,
 )
-from knightboard.experiments.analysis.paired import LEVEL, Duel, duels
+from knightboard.experiments.analysis.paired import LEVEL, Duel
 from knightboard.experiments.runs import Runs
 from knightboard.experiments.storage.store import refusals
 from knightboard.reports.comparison import rounding as figures
 from knightboard.reports.comparison.rounding import NONE, percent, plural
-from knightboard.reports.tabular import Table, as_latex, as_markdown, as_text
+from knightboard.reports.tabular import Table, as_text
 from knightboard.support.values import printable
 from knightboard.workers.task import OUTCOMES, Row
 
@@ -29,6 +29,7 @@ _BASES = {"optimum": "proved optimum", "bound": "best bound", "best found": "bes
 NO_RUNS = "There are no runs."
 
 _GAP_MARKS = {"optimum": "", "bound": " (b)", "best found": " (f)", None: ""}
+_GAP_NOTE = "The bound is the best that any run proved. The gap is to the proved optimum."
 _GAP_NOTES = {
     "bound": "(b): to the best bound, since no optimum was proved.",
     "best found": "(f): to the best solution found, since there is no useful bound.",
@@ -47,25 +48,6 @@ def caveats(runs: Runs) -> list[str]:
     if isinstance(missing, int):
         notes.append(f"The comparison is unfinished: it lacks {plural(missing, 'planned run')}.")
     return notes
-
-
-def markdown_tables(runs: Runs) -> str:
-    return _export(runs, as_markdown) or NO_RUNS + "\n"
-
-
-def latex_tables(runs: Runs) -> str:
-    return "% Needs \\usepackage{booktabs,graphicx,longtable}\n" + _export(runs, as_latex)
-
-
-def _export(runs: Runs, write: Callable[[Table], str]) -> str:
-    groups, tables = groups_of(runs), []
-    for group in groups:
-        tables += [solver_table(group, standings(group)), result_table(group), cost_table(group)]
-        tables.append(duel_table(group, duels(group)))
-    tables.append(fault_table(groups))
-    for table in tables:  # each may be copied alone into a paper
-        table.notes += caveats(runs)
-    return "\n".join(write(table) + "\n" for table in tables if table.rows)
 
 
 def brief_tables(groups: list[Group], most: int) -> list[Table]:
@@ -121,9 +103,9 @@ def result_table(group: Group, most: int | None = None) -> Table:
     many, has_objective = has_many_seeds(group), group.has_objective
     repeated = any(len(cell.rows) > 1 for cell in group.cells())
     header = ["instance", "solver", "status", *["runs"] * repeated]
-    header += [group.success, "95% interval"] * many + ["objective", "gap"] * has_objective
+    header += [group.success, "95% interval"] * many + ["objective", "bound", "gap"] * has_objective
     header += ["count"] * (group.job != "solve") + ["time"] + ["work"] * (not many)
-    table = Table(f"{group.name}: results", header, 3, notes=scope(group))
+    table = Table(f"{group.name}: results", header, 3, notes=scope(group), solver=1)
     cells = _first_cells(group, most, table)
     for cell in cells:
         own = score([cell])
@@ -133,7 +115,9 @@ def result_table(group: Group, most: int | None = None) -> Table:
             row += [percent(own.solved), figures.interval(own.interval) if own.runs > 1 else NONE]
         if has_objective:
             values, mark = cell.objectives(), _GAP_MARKS[cell.instance.basis]
-            row += [figures.number(mean(values)), percent(own.gap) + mark] if values else [NONE] * 2
+            row.append(figures.number(mean(values)) if values else NONE)
+            row.append(NONE if (bound := cell.instance.bound) is None else figures.number(bound))
+            row.append(percent(own.gap) + mark if values else NONE)
         if group.job != "solve":
             row.append(_count(cell))
         row.append(figures.time(own.median_seconds))
@@ -150,7 +134,7 @@ def result_table(group: Group, most: int | None = None) -> Table:
     if has_objective:
         bases = {cell.instance.basis for cell in cells}
         notes = [note for basis, note in _GAP_NOTES.items() if basis in bases]
-        table.notes.append(" ".join(["The gap is to the proved optimum.", *notes]))
+        table.notes.append(" ".join([_GAP_NOTE, *notes]))
     return table
 
 
@@ -164,6 +148,7 @@ def _count(cell: Cell) -> str:
 def cost_table(group: Group, most: int | None = None) -> Table:
     """Mean work of the successes and of the failures. It has rows only if there are many seeds."""
     table = Table(f"{group.name}: search cost", ["instance", "solver", "ended", "runs", "share"], 3)
+    table.solver = 1
     parts = []
     for cell in _first_cells(group, most, table) if has_many_seeds(group) else ():
         endings = {group.success: cell.solved(), "failed": cell.failed()}
@@ -186,18 +171,27 @@ def cost_table(group: Group, most: int | None = None) -> Table:
 def solver_table(group: Group, scores: list[Score]) -> Table:
     """A row for each solver, over all instances."""
     has_objective = group.has_objective
-    header = ["solver", "instances", "runs", group.success, "95% interval"]
+    header = [
+        "solver",
+        *["type"] * bool(group.sorts),
+        "instances",
+        "runs",
+        group.success,
+        "95% interval",
+    ]
     header += ["at best", "proved", "mean gap"] * has_objective + ["median time", "PAR-2"]
     header += ["PAR-2 to best"] * has_objective
-    table = Table(f"{group.name}: solvers", header, 1, notes=scope(group))
+    table = Table(f"{group.name}: solvers", header, 1 + bool(group.sorts), notes=scope(group))
     for x in scores:
-        row = [x.solver, f"{x.instances:,}", f"{x.runs:,}"]
+        row = [x.solver, *[group.sorts.get(x.solver, NONE)] * bool(group.sorts)]
+        row += [f"{x.instances:,}", f"{x.runs:,}"]
         row += [percent(x.solved), figures.interval(x.interval) if x.runs > 1 else NONE]
         row += [percent(x.at_best), percent(x.proved), percent(x.gap)] * has_objective
         row += [figures.time(x.median_seconds), figures.time(x.par2)]
         table.add(row + [figures.time(x.par2_best)] * has_objective, flagged=x.faults > 0)
     best = "; PAR-2 to best also charges each run that missed the best objective found"
     table.notes.append(
+        f"Time limit: {time_limits(group)}. "
         "Each instance weighs the same; of several, each is one observation for the interval. The "
         "median is of all runs. PAR-2 is the mean time with each unsolved run charged twice its "
         f"time limit{best * has_objective}."
@@ -213,6 +207,19 @@ def solver_table(group: Group, scores: list[Score]) -> Table:
             "Solvers that met different instances cannot be compared by these means."
         )
     return table
+
+
+def time_limits(group: Group) -> str:
+    """The limits of a group's runs. Where they differ, with the instances that had each."""
+    names: dict[float | None, set[str]] = {}
+    for cell in group.cells():
+        for row in cell.rows:
+            names.setdefault(row.get("time_limit"), set()).add(cell.instance.name)
+    words = []
+    for limit in sorted(names, key=lambda x: x or math.inf):
+        where = f" on {plural(len(names[limit]), 'instance')}" * (len(names) > 1)
+        words.append(("none" if limit is None else f"{limit:g} s") + where)
+    return ", ".join(words)
 
 
 def basis_names(group: Group) -> str:
@@ -246,6 +253,7 @@ def fault_table(groups: list[Group], most: int | None = None) -> Table:
         if row["outcome"] != "ok":
             faults.setdefault((row["instance"], row["solver"], row["outcome"]), []).append(row)
     table = Table("Faults", ["instance", "solver", "outcome", "message", "first seed", "runs"], 4)
+    table.solver = 1
     for key in sorted(faults, key=lambda key: key[2] not in WRONG)[:most]:
         rows = faults[key]
         message = figures.shortened(rows[0].get("message") or NONE, 300)

@@ -70,9 +70,12 @@ def test_an_example_does_what_it_says(script, checkout, monkeypatch, capsys):
             problem = kb.ShortestPath(kb.Board.parse("T.......E\nS........\n.......T."))
             costs = [kb.solve(problem, x).objective for x in (names["solve"], names["fixed"])]
             assert costs[0] > costs[1] == kb.solve(problem).objective
-        case "compare_to_plot":
-            assert (names["share"]["steepest,sideways=100"] > names["share"]["steepest"]).all()
-            assert Path("solved.png").read_bytes().startswith(b"\x89PNG")
+        case "heuristic_to_paper":
+            shares = names["comparison"].summary().set_index("noise").solved
+            assert shares[0] > shares[0.4]
+            assert Path("noise.pdf").read_bytes().startswith(b"%PDF")
+            table = Path("solvers.tex").read_text()
+            assert table.count(r"\begin{table}") == 1 and "repair,noise=0.05 & own" in table
         case "own_solver":
             assert re.search(r"shuffle.*100%", printed)
         case "sliding_tiles":

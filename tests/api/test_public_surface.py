@@ -84,6 +84,7 @@ def extends(new, old):
         head = 2 if old.startswith("knightboard ") else 3
         return words[:head] == kept[:head] and set(kept) <= set(words)
     added = new.removeprefix(old.removesuffix(")"))
+    added = ", " * (old.endswith("()") and added != new) + added
     return old.endswith(")") and bool(re.fullmatch(r"(, \*)?(, \w+=[^=]+?)+\)", added))
 
 
@@ -96,6 +97,7 @@ def test_the_surface_is_the_pinned_one(cli):
 
 def test_a_changed_line_is_no_extension():
     assert extends("f(a, *, b=1, c=())", "f(a, *, b=1)")
+    assert extends("f(a=1)", "f()") and not any(extends(x, "f()") for x in ("f(a)", "g(a=1)"))
     assert not any(extends(new, "f(a, b=1)") for new in ("f(a)", "f(a, b=10)", "f(a, b=1, *, c)"))
     assert not extends("knightboard tour --all", "knightboard tour --all --closed")
 

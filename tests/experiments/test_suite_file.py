@@ -148,7 +148,7 @@ def test_any_table_is_a_suite_or_bad_input(tmp_path_factory, kind, changes):
 
 def test_the_shipped_suites_are_valid_and_the_default_has_every_kind(cli):
     suites = {name: read_suite(name, {}) for name in shipped_suites()}
-    assert len(suites) == 6
+    assert len(suites) == 7
     assert all(name in cli("compare", "--help").out.replace("-\n  ", "-") for name in suites)
     kinds = {instance.problem.kind for instance in suites["default"].instances.values()}
     assert kinds == {kind_named(name).problem.kind for name in KINDS}

@@ -97,10 +97,10 @@ def lines(runs):
 
 def test_the_terminal_table_flags_faults_and_labels_gaps():
     shown = lines(routes())
-    assert "greedy feasible 4 100% 2 ms 1,234 expanded" in shown
-    assert "greedy feasible 6 200.0% (b) 500 ms -" in shown
-    assert "! liar CONTRADICTED - - 500 ms -" in shown
-    assert "! large exact TIMEOUT - - 10.00 s -" in shown
+    assert "greedy feasible 4 2 100% 2 ms 1,234 expanded" in shown
+    assert "greedy feasible 6 2 200.0% (b) 500 ms -" in shown
+    assert "! liar CONTRADICTED - 2 - 500 ms -" in shown
+    assert "! large exact TIMEOUT - 2 - 10.00 s -" in shown
     assert "! small liar contradicted exact has a route 0 1" in shown
 
 

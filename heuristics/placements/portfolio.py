@@ -25,7 +25,8 @@ from knightboard.kernels import rng
 from knightboard.search.placements.incumbent import Incumbent
 
 _SLICE, _WORK_OF_A_CANDIDATE = 2_000_000, 5_000
-_FLIPS_OF_A_CANDIDATE = 120  # in the shortest run between two restarts
+# Many short runs beat a few long ones. They grow slowly, for boards where that does not hold.
+_FLIPS_OF_A_CANDIDATE, _GROWTH = 120, 1.01
 _LARGEST_RESTARTED = 20_000  # beyond it, a fresh start never catches up
 
 
@@ -40,13 +41,13 @@ class Walk:
         room.append(_longest(rows.cliques.first, rows.members.first))
         self._options = np.zeros(max(room) + MOST_SAMPLED + 1, np.uint32)
         self._found = np.zeros(len(size), np.uint8)
-        self._lengths = (x * _FLIPS_OF_A_CANDIDATE * len(size) for x in _luby())
+        self._length = _FLIPS_OF_A_CANDIDATE * len(size)
         self._start(greedy(rows, best.run.budget))
         if not self._at.counts[BROKEN]:
             best.offer(program.placement(np.flatnonzero(self._at.chosen)))
 
     def _start(self, at: Position) -> None:
-        self._at, self._length = at, next(self._lengths)
+        self._at, self._length = at, int(self._length * _GROWTH)
         self._restart_at = int(at.counts[FLIPS]) + self._length
 
     def adopt(self) -> None:
@@ -120,9 +121,3 @@ def _classes(best: Incumbent) -> Iterator[Mask]:
 def _longest(outer: np.ndarray, inner: np.ndarray) -> int:
     """At least the most items in a list of lists, from where the lists of each level begin."""
     return int(np.diff(outer).max(initial=0)) * int(np.diff(inner).max(initial=0))
-
-
-def _luby() -> Iterator[int]:
-    """1, 1, 2, 1, 1, 2, 4, ...: run lengths that suit any spread of solving times."""
-    for run in count(1):
-        yield from (2**k for k in range((run & -run).bit_length()))

@@ -21,6 +21,7 @@ NAMES = (
     "counting",
     "klondike",
     "engine",
+    "certificates",
     "comparing",
     "startup",
     "scaling",

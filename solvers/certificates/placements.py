@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.sparse import vstack
 
 from knightboard.graphs.placements.attacks import Attacks, attacks_of
 from knightboard.graphs.placements.bounds import Inequalities, Weights, clique_partition
@@ -20,6 +21,7 @@ from knightboard.solvers.certificates.writing import lists, number_rows
 from knightboard.solvers.placements.limits import too_large_for_arrays
 
 _SCALE = 2**30
+_MOST_BY_SIMPLEX = 200  # candidates; it ends in milliseconds, but cannot be interrupted
 _WORK, _STEPS = 30_000_000, (200, 1500)  # of the relaxation, in steps times candidates
 
 
@@ -42,13 +44,25 @@ def candidates(problem: Placement, bound: float | None, budget: Budget) -> Itera
         yield from [_partition(program, packed.parts)] if packed else []
     system, size = Inequalities(program), len(program.cost)
     wanted = size + 1 if bound is None else (bound if covers else -bound) - program.constant
-    if system.bound(even := system.exact(system.even_weights())) >= wanted:
-        yield _weights(problem, program, even)
-    steps = int(np.clip(_WORK // (size + 1), *_STEPS)) if size else 0
-    for weights in dual_weights(system, steps, budget.expired) if steps else ():
+    for weights in _duals(system, budget):
         if system.bound(weights) >= wanted:
             yield _weights(problem, program, weights)
     budget.check()
+
+
+def _duals(system: Inequalities, budget: Budget) -> Iterator[Weights]:
+    yield system.exact(system.even_weights())
+    program, size = system.program, len(system.program.cost)
+    if 0 < size <= _MOST_BY_SIMPLEX and len(system.needs):
+        from scipy.optimize import linprog
+
+        rows = vstack([program.pairs().T, system.others])
+        best = linprog(program.cost, -rows, -system.needs, bounds=(0, 1))
+        if best.success:
+            yield system.exact((-best.ineqlin.marginals).clip(0))
+            return
+    if size:
+        yield from dual_weights(system, int(np.clip(_WORK // size, *_STEPS)), budget.expired)
 
 
 def _uncovered(problem: Placement, attacks: Attacks) -> Iterator[Certificate]:

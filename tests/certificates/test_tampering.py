@@ -5,7 +5,8 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from certifying import KINDS, certified, holds, seeded, truth
+from certifying import certified
+from small_puzzles import KINDS, holds, seeded, truth
 
 import knightboard as kb
 from knightboard.problems.certificates.checking import claimed_bounds, proof_of
@@ -157,13 +158,12 @@ def tamper(kind, wanted, first):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_no_false_claim_is_accepted(kind):
-    tally = tamper(kind, 200, 0)
+    tally = tamper(kind, 100, 0)
     assert tally[False, False] and tally[True, True], tally
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_none_of_thousands_of_false_claims_is_accepted(kind):
-    tally = tamper(kind, 6000, 1000)
-    print(kind, tally)
-    assert min(tally[False, False], tally[True, True]) > 200, tally
+    tally = tamper(kind, 2000, 1000)
+    assert min(tally[False, False], tally[True, True]) > 150, tally

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 import naive
 import numpy as np
+from certifying import certify_once
 
 import knightboard as kb
 from knightboard import terms
@@ -411,6 +412,7 @@ def _variation(random, puzzle, is_bare):
 
 def require_true(case, result, exact):
     """A result's solution, status and bound against brute force."""
+    certify_once(result)
     story = (case.problem.to_json(), result, case.ranking[:3], case.horizon)
     is_known = bool(case.ranking) or case.horizon == float("inf")
     if result:

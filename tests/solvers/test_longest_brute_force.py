@@ -7,6 +7,7 @@ from random import Random
 
 import numpy as np
 import pytest
+from certifying import certify_once
 
 import knightboard as kb
 from knightboard.graphs.circuits import free_ends
@@ -129,7 +130,7 @@ def agree(seeds):
             assert bound >= truth or problem.start == problem.end != "any", (seed, name)
         for solver in ("warnsdorff", "patching", "backtracking", "auto"):
             # `solve` has passed the route through the checker.
-            result, where = kb.solve(problem, solver, seed=seed), (seed, solver)
+            result, where = certify_once(kb.solve(problem, solver, seed=seed)), (seed, solver)
             exact = solver in ("backtracking", "auto")
             if truth < 0:
                 assert result.status == ("infeasible" if exact else "unknown"), where

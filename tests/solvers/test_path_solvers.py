@@ -4,6 +4,7 @@ from random import Random
 
 import naive
 import pytest
+from certifying import certify_once
 
 import knightboard as kb
 
@@ -24,6 +25,8 @@ def test_exact_solvers_agree_with_brute_force(solver, maps):
         expected = naive.cheapest(problem).get(problem.end)
         for name in solver:
             result = kb.solve(problem, name)
+            if name == "cpsat":  # the others make the same claims about the same maps
+                certify_once(result)
             assert result.objective == expected, (name, problem.to_json())
             assert result.status == ("infeasible" if expected is None else "optimal")
     assert on_teleport > maps / 10

@@ -1,6 +1,7 @@
 """Every solver that accepts a small packing or covering agrees with brute force."""
 
 import pytest
+from certifying import certify_once
 from naive_placements import classes, random_case
 
 import knightboard as kb
@@ -11,7 +12,7 @@ LIMIT = 20
 
 
 def require_solved(case, solver):
-    result = kb.solve(case.problem, solver.name, time_limit=LIMIT)
+    result = certify_once(kb.solve(case.problem, solver.name, time_limit=LIMIT))
     story = (solver.name, case.problem.to_json(), result, case.ranking[:2])
     assert result.solution is None or (result.objective, result.solution) in case.ranking, story
     if case.ranking:

@@ -5,6 +5,7 @@ from itertools import islice
 from random import Random
 
 import pytest
+from certifying import certify_once
 
 import knightboard as kb
 from knightboard.problems.kinds import kind_named
@@ -69,7 +70,7 @@ def test_awkward_instances(solver, name, sizes):
             assert kb.count(problem, solver).count == len(expected)
             classes = {canonical(columns) for columns in expected}
             assert kb.count(problem, solver, unique=True).count == len(classes)
-            result = kb.solve(problem, solver)
+            result = certify_once(kb.solve(problem, solver))
             assert result.status == ("feasible" if expected else "infeasible")
             assert expected or result.reason
 

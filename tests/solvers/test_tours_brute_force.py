@@ -4,6 +4,7 @@ from random import Random
 
 import numpy as np
 import pytest
+from certifying import certify_once
 
 import knightboard as kb
 from knightboard.heuristics.tours.patching import decide
@@ -57,7 +58,8 @@ def agree(seed):
     expected = set(as_counted(problem, all_tours(problem)))
     status = "feasible" if expected else "infeasible"
     for solver in ("auto", "backtracking", "cpsat"):
-        assert kb.solve(problem, solver, seed=seed % 3).status == status, (seed, solver)
+        result = certify_once(kb.solve(problem, solver, seed=seed % 3))
+        assert result.status == status, (seed, solver)
         assert kb.count(problem, solver).count == len(expected), (seed, solver)
         listed = as_counted(problem, list(kb.solutions(problem, solver)))
         assert len(listed) == len(expected) and set(listed) == expected, (seed, solver)

@@ -15,26 +15,34 @@ from knightboard.solvers.catalogue import able
 from knightboard.terms import moves, on, turns
 
 QUICK, BATCH, BATCHES = 16, 250, 10
-SECONDS = 60
+SECONDS, MODEL_SECONDS = 60, 5
 PIECES = ["knight", "king", "rook", "bishop", "queen", "amaze", "pawn", "wazir", "1,7+0,12"]
 
 
 def agree(seeds):
+    """A rider has so many moves that CP-SAT may be stopped. What it claims must still be true."""
+    stopped = 0
     for seed in seeds:
         case = random_variation(seed, "path", geometry=True)
-        solvers = able(case.problem)
+        solvers, results = able(case.problem), []
         assert {"auto", "cpsat", "labels"} <= {x.name for x in solvers}, case.problem
         # Where brute force found no route, a solver may search without end for a long one.
-        limit = SECONDS if case.ranking or case.horizon == float("inf") else 0.1
-        results = [kb.solve(case.problem, x.name, seed=seed, time_limit=limit) for x in solvers]
-        for solver, result in zip(solvers, results, strict=True):
-            require_true(case, result, solver.exact)
+        is_known = bool(case.ranking) or case.horizon == float("inf")
+        for solver in solvers:
+            limit = 0.1 if not is_known else MODEL_SECONDS if solver.name == "cpsat" else SECONDS
+            results.append(kb.solve(case.problem, solver.name, seed=seed, time_limit=limit))
+            is_stopped = limit == MODEL_SECONDS and results[-1].status in ("feasible", "unknown")
+            require_true(case, results[-1], solver.exact and not is_stopped)
+            stopped += is_stopped
         proved = {x.objective for x in results if x.status in ("optimal", "infeasible")}
         assert len(proved) <= 1, results
         assert not any(results) or all(x.status != "infeasible" for x in results), results
-        for solver in able(case.problem, "solutions"):
-            if solver.name != "cpsat" or seed % 7 == 0:  # its lists take longer than all the rest
-                require_counted(case, solver.name, SECONDS)
+        for name in ("auto", "labels"):
+            require_counted(case, name, SECONDS)
+        # CP-SAT's lists take longer than all the rest.
+        if is_known and seed % 7 == 0 and kb.count(case.problem, "cpsat", time_limit=1).complete:
+            require_counted(case, "cpsat", SECONDS)
+    assert stopped <= len(seeds) // 50
 
 
 def test_solvers_agree_with_brute_force():

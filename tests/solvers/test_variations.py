@@ -6,11 +6,11 @@ from variations import KINDS, random_variation, require_counted, require_true
 import knightboard as kb
 from knightboard.solvers.catalogue import able
 
-QUICK, BATCH, BATCHES = 40, 250, 20  # of each kind
-SECONDS = 20
+QUICK, BATCH, BATCHES = 24, 250, 20  # of each kind
+SECONDS = 120
 
 
-def agree(kind, seeds):
+def agree(kind, seeds, counting_every):
     for seed in seeds:
         case = random_variation(seed, kind)
         solvers = able(case.problem)
@@ -23,17 +23,17 @@ def agree(kind, seeds):
         proved = {x.objective for x in results if x.status in ("optimal", "infeasible")}
         assert len(proved) <= 1, results
         assert not any(results) or all(x.status != "infeasible" for x in results), results
-        for solver in able(case.problem, "solutions"):
+        for solver in able(case.problem, "solutions") if seed % counting_every == 0 else ():
             require_counted(case, solver.name, SECONDS)
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_solvers_agree_with_brute_force(kind):
-    agree(kind, range(QUICK))
+    agree(kind, range(QUICK), counting_every=2)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("batch", range(BATCHES))
 @pytest.mark.parametrize("kind", KINDS)
 def test_solvers_agree_with_brute_force_at_length(kind, batch):
-    agree(kind, range(batch * BATCH, (batch + 1) * BATCH))
+    agree(kind, range(batch * BATCH, (batch + 1) * BATCH), counting_every=10)

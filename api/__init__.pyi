@@ -25,6 +25,7 @@ from .problems.results import Result as Result
 from .problems.routes.checker import is_valid_move as is_valid_move
 from .problems.routes.problem import LongestPath as LongestPath
 from .problems.routes.problem import ShortestPath as ShortestPath
+from .problems.solution_files import read_solution as read_solution
 from .problems.spaces.problem import StateSpace as StateSpace
 from .problems.terms.constraints import Avoid as Avoid
 from .problems.terms.constraints import Constraint as Constraint

@@ -18,8 +18,10 @@ from knightboard.experiments.suites.suite import Conditions, Suite, entrants
 from knightboard.experiments.suites.suite_file import read_suite
 from knightboard.problems.base import Problem
 from knightboard.problems.kinds import kind_of
+from knightboard.problems.reading.notations import NotationLike
 from knightboard.solvers.choice import SolverLike
 from knightboard.solvers.cluster import connected
+from knightboard.solvers.external.output import set_notation
 from knightboard.support.errors import InputError
 from knightboard.support.files import FilePath
 from knightboard.support.values import flag
@@ -43,6 +45,7 @@ def compare(
     fresh: bool = False,
     baseline: FilePath | None = None,
     fail_slower: bool = False,
+    notation: NotationLike = None,
 ) -> Comparison:
     """Run solvers on problems in worker processes, and check every answer against the others.
 
@@ -52,7 +55,7 @@ def compare(
 
     Unless a suite says otherwise, a run has seed 0, one thread and 10 seconds (`math.inf` lifts
     the limit). `seeds=N` means 0 to N-1, and `memory_limit` is in megabytes. `jobs=0` takes every
-    core; `scheduler` is a Dask client or address.
+    core; `scheduler` is a Dask client or address. `notation` is how your own solvers write squares.
 
     With `out`, each run is stored in that folder as it ends, and runs already there are reused
     unless `fresh`. Without it nothing is written. `baseline` is an earlier comparison's folder;
@@ -62,7 +65,7 @@ def compare(
     given: dict[str, Any] = {"seeds": seeds, "time_limit": time_limit, "memory_limit": memory_limit}
     given |= {"threads": threads, "count": count or None, "unique": unique or None}
     runs = conduct(
-        assemble(problems, solvers, given),
+        assemble(problems, solvers, given, notation),
         _Warner(),
         jobs=jobs,
         scheduler=scheduler,
@@ -85,8 +88,16 @@ def load_runs(*folders: FilePath) -> Comparison:
     return Comparison(read_runs(*folders))
 
 
-def assemble(problems: Any, solvers: Any, given: Mapping[str, Any]) -> Suite:
+def assemble(
+    problems: Any, solvers: Any, given: Mapping[str, Any], notation: NotationLike = None
+) -> Suite:
     """The suite that `compare`'s arguments describe, validated."""
+    suite = _suite(problems, solvers, given)
+    set_notation((x for each in suite.instances.values() for x in each.solvers.values()), notation)
+    return suite
+
+
+def _suite(problems: Any, solvers: Any, given: Mapping[str, Any]) -> Suite:
     entered = entrants(solvers)
     if isinstance(problems, str | os.PathLike):
         suite = read_suite(problems, given)

@@ -14,6 +14,7 @@ from knightboard.problems.base import Problem
 from knightboard.problems.budget import MAX_SEED
 from knightboard.problems.kind import Kind
 from knightboard.problems.kinds import KINDS, kind_named, require_settings
+from knightboard.problems.reading.notations import NotationLike
 from knightboard.problems.terms.constraints import Constraint, Stated
 from knightboard.problems.terms.problem import listed
 from knightboard.reports.crosscheck import failure_text, passed_text
@@ -23,6 +24,7 @@ from knightboard.reports.verification import (
     verification_text,
 )
 from knightboard.solvers.choice import SolverLike
+from knightboard.solvers.external.output import set_notation
 from knightboard.support.errors import InputError
 from knightboard.support.files import FilePath, require_suffix, require_writable, write_text
 from knightboard.support.values import choice, flag, seconds, whole
@@ -86,6 +88,7 @@ def verify(
     jobs: int = 1,
     junit: FilePath | None = None,
     csv: FilePath | None = None,
+    notation: NotationLike = None,
 ) -> Verification:
     """Run solvers on stored cases, each in a worker process, and recheck stored results.
 
@@ -94,16 +97,18 @@ def verify(
 
     An invalid answer, a false claim, a crash and an overrun always fail. With `exact`, and for a
     built-in exact solver, so do giving up and a worse objective. `junit` and `csv` name files to
-    write the checks to.
+    write the checks to. `notation` is how your own solvers write squares, as "from-1,xy".
     """
     exact, time_limit = flag(exact, "exact"), seconds(time_limit)
     if junit is not None:
         _require_output(junit, "JUnit XML", ".xml", paths)
     if csv is not None:
         _require_output(csv, "the table of checks", ".csv", [*paths, junit])
+    cases, entered = find_cases(paths), entrants(solvers)
+    set_notation(entered, notation)
     checks = run_cases(
-        find_cases(paths),
-        entrants(solvers),
+        cases,
+        entered,
         exact=exact,
         time_limit=time_limit,
         jobs=jobs,
@@ -126,6 +131,7 @@ def crosscheck(
     time_limit: float | None = 10,
     jobs: int = 1,
     out: FilePath | None = None,
+    notation: NotationLike = None,
     **settings: Any,
 ) -> CrossCheck:
     """Hold a solver against the exact baseline on generated instances, and shrink a failure.
@@ -141,6 +147,7 @@ def crosscheck(
     terms: dict[str, Any] = {"exact": flag(exact, "exact"), "time_limit": seconds(time_limit)}
     with Workers(jobs) as workers:
         checker = CrossChecker(family, solver, settings, workers, seed=_seed(seed), **terms)
+        set_notation([checker.solver], notation, family.notations)
         first = checker.search(number, size, progress.get())
         if first is None:
             return CrossCheck(checker.passed, _text=passed_text(checker, name, number))

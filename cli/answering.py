@@ -8,6 +8,7 @@ from contextlib import redirect_stdout
 from typing import Any
 
 from knightboard.cli import exits
+from knightboard.cli.checking import checked_file
 from knightboard.cli.flags import ACTION_FLAGS, problem_settings
 from knightboard.cli.jobs import Job, chosen_job
 from knightboard.cli.listing import count_all, list_all, list_best
@@ -16,16 +17,14 @@ from knightboard.problems.explanation import Explanation, facts
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.problem_files import load_problem
 from knightboard.problems.results import Result
-from knightboard.problems.solution_files import HEADING, read_solution
+from knightboard.problems.solution_files import HEADING
 from knightboard.reports.plots import Offer, headline, save_picture
 from knightboard.reports.summary import fields, result_facts
 from knightboard.reports.views.choice import view_of
 from knightboard.solvers.choice import is_own
-from knightboard.solvers.solve import run_solver
+from knightboard.solvers.solve import run_solver, with_notation
 from knightboard.support.errors import SolverError
 from knightboard.support.files import (
-    read_text,
-    source_name,
     write_text,
 )
 from knightboard.support.stored import FORMAT
@@ -44,7 +43,6 @@ def answer(
     *,
     outward: Callable[[Any], Any] = _same,
     inward: Callable[[Any], Any] = _same,
-    notations: Mapping[str, Callable[[Any], Any]] | None = None,
 ) -> int:
     """Load a problem, do what the flags ask, print the outcome and return the exit code."""
     flags = {name: flag.default for name, flag in ACTION_FLAGS.items()} | dict(flags)
@@ -52,7 +50,7 @@ def answer(
     name = chosen_job(flags, instance, settings)
     is_stored = instance.lower().endswith(".json")
     problem = load_problem(kind, instance, settings)
-    job = Job(problem, settings, flags, is_stored, outward, inward, notations or {})
+    job = Job(problem, settings, flags, is_stored, outward, inward)
     job.name = f"{kind} {os.path.basename(instance)}"
     if name != "check" and not job.is_stored:
         for note in kind_of(job.problem).notes(job.problem, settings):
@@ -66,7 +64,9 @@ def _solve(job: Job) -> int:
     try:
         # What a user's function prints must not end up among the results.
         with progress_bar("Solving") as run.progress, redirect_stdout(sys.stderr):
-            result = run_solver(problem, flags["solver"], run)
+            result = run_solver(
+                problem, with_notation(problem, flags["solver"], flags["notation"]), run
+            )
     except SolverError as error:
         if is_own(flags["solver"]):
             raise
@@ -142,15 +142,10 @@ def _other_solution(job: Job, result: Result, *, is_repaired: bool) -> str:
 
 
 def _check(job: Job) -> int:
-    flags, kind = job.flags, kind_of(job.problem)
-    text = read_text(flags["check"])
-    solution = read_solution(job.problem, text, source_name(flags["check"]))
-    is_text = not text.lstrip().startswith("{")
-    solution = job.inward(solution) if is_text else solution
-    if not job.is_stored:
-        job.problem = kind.fit(job.problem, solution, job.settings)
-    problem = job.problem
-    verdict = kind.check(problem, solution)
+    flags = job.flags
+    settings = None if job.is_stored else job.settings
+    problem, solution, verdict = checked_file(job.problem, settings, flags, job.inward)
+    job.problem = problem
     if flags["plot"]:
         save_picture(flags["plot"], Offer(problem, solution, verdict))
     if flags["show"]:
@@ -161,8 +156,4 @@ def _check(job: Job) -> int:
         valid = "true" if verdict else "false"
         lines = {"Valid": valid, "Objective": verdict.objective, "Reason": verdict.reason}
         print(job.describe(), fields(lines), sep="\n")
-    if is_text and not verdict:
-        for advice, reread in job.notations.items():
-            if kind.check(problem, reread(solution)):
-                print(f"It is valid {advice}.", file=sys.stderr)
     return exits.ANSWER if verdict else exits.DEFINITE_NO

@@ -96,6 +96,19 @@ STATING = {
 }
 PROBLEM_FLAGS = _PUZZLE_FLAGS | STATING
 
+# How to read the problem's file. These are settings too, but not of a generated problem.
+FILE_FLAGS = {
+    "shape": _value(
+        "--shape", "RxC", "The rows and columns of a map whose lines are not its rows."
+    ),
+    "open_squares": _value(
+        "--open-squares", "CHARS", "The map marks the squares to visit so; all else is rock."
+    ),
+    "scenario": _value("--scenario", "N", "Which route of a Moving AI .scen file, from 1.", int),
+    "diagonals": _value("--diagonals", "M", "Exclude only a file's first M diagonals.", int),
+}
+MAP_FILE = ("shape", "open_squares")
+
 # What to do with it.
 ACTION_FLAGS = {
     "solver": _value(
@@ -126,6 +139,11 @@ ACTION_FLAGS = {
         "--certify", "Prove the status and the bound by a certificate, which --json stores."
     ),
     "explain": _switch("--explain", "If there is no solution, say why, and what to drop."),
+    "notation": _value(
+        "--notation",
+        "NAMES",
+        "How solutions of yours are written: from-1, xy, no-start, one-teleport, joined by commas.",
+    ),
     "count": _switch("--count", "Count the solutions; with an objective, the optimal ones."),
     "all": _switch("--all", "Print every solution; with an objective, every optimal one."),
     "best": _value("--best", "K", "Print the K best solutions, best first.", int),
@@ -149,6 +167,7 @@ SOLVING = (
     "check",
     "certify",
     "explain",
+    "notation",
 )
 COUNTING = ("count", "all", "best")
 SEARCHING = ("max_nodes", "max_depth", "graph", "exhaust")
@@ -172,7 +191,7 @@ def with_flags(*names: str) -> Callable[[Command], Command]:
         signature = inspect.signature(command)
         parameters = [p for p in signature.parameters.values() if p.kind is not p.VAR_KEYWORD]
         for name in names:
-            flag = PROBLEM_FLAGS.get(name) or ACTION_FLAGS[name]
+            flag = PROBLEM_FLAGS.get(name) or FILE_FLAGS.get(name) or ACTION_FLAGS[name]
             declared = typer.Option(*flag.spellings, metavar=flag.metavar, help=flag.help)
             annotation = Annotated[flag.type, declared]  # type: ignore[name-defined]
             parameters.append(
@@ -192,7 +211,8 @@ def with_flags(*names: str) -> Callable[[Command], Command]:
 
 def problem_settings(flags: Mapping[str, Any]) -> dict[str, Any]:
     """The problem flags that were given, as the settings of a kind."""
-    given = {name: flags[name] for name in _PUZZLE_FLAGS if flags.get(name) not in (None, [])}
+    names = _PUZZLE_FLAGS | FILE_FLAGS
+    given = {name: flags[name] for name in names if flags.get(name) not in (None, [])}
     if "costs" in given:
         given["costs"] = dict(map(_letter_cost, given["costs"]))
     return given | stated_settings(flags)

@@ -13,6 +13,7 @@ from knightboard.problems.terms.parsing import files_named
 from knightboard.reports.plots import require_picture
 from knightboard.reports.summary import fields
 from knightboard.reports.views.choice import view_of
+from knightboard.solvers.choice import is_own
 from knightboard.support.errors import InputError
 from knightboard.support.files import require_suffix, require_writable
 
@@ -43,7 +44,6 @@ class Job:
     is_stored: bool  # the problem came whole from a JSON file, so nothing in it was assumed
     outward: Callable[[Any], Any]  # from a solution to what is printed as text
     inward: Callable[[Any], Any]  # from what was read as text to a solution
-    notations: Mapping[str, Callable[[Any], Any]]  # how other flags would read a solution
     is_saved: bool = False
     name: str | None = None  # as a comparison would call the instance
 
@@ -74,6 +74,8 @@ def chosen_job(flags: Mapping[str, Any], instance: str, settings: Mapping[str, A
         if other in given:
             when = "without --count" if name == "solve" else f"with --{name}"
             raise InputError(f"--{other.replace('_', '-')} has no use {when}; leave it out")
+    if "notation" in given and name != "check" and (name != "solve" or not is_own(flags["solver"])):
+        raise InputError("--notation goes with --check, or a solver of your own; leave it out")
     if instance == flags["check"] == "-":
         raise InputError("the problem and the solution cannot both come from standard input")
     if flags["save"] is not None:

@@ -159,8 +159,8 @@ def _guarded(function: Callable[..., int]) -> Callable[..., int]:
             sys.stdout.flush()
             return code
         except InputError as error:
-            has_flag = isinstance(error, UnknownLetter) and "costs" in arguments
-            return _fail(f"{error}{' with --cost' * has_flag}", exits.BAD_INPUT)
+            flagged = error.flagged if isinstance(error, UnknownLetter) else ""
+            return _fail(("costs" in arguments and flagged) or str(error), exits.BAD_INPUT)
         except SolverError as error:
             return _fail(str(error), exits.DEFINITE_NO)
         except KeyboardInterrupt:

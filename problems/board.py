@@ -1,5 +1,6 @@
 """The board: a rectangle of terrain."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
@@ -9,7 +10,8 @@ from typing import Any, NoReturn, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from knightboard.problems.map_format import parse_map
+from knightboard.problems.map_format import as_shape, narrow_note, parse_map
+from knightboard.problems.puzzle_pictures import as_map
 from knightboard.problems.squares import Shape, Square, SquareLike, as_pair, as_square
 from knightboard.problems.teleports import Pair, as_pairs, require_paired
 from knightboard.problems.terrain import (
@@ -26,6 +28,7 @@ from knightboard.problems.terrain import (
 from knightboard.support import display
 from knightboard.support.errors import InputError
 from knightboard.support.files import FilePath, read_text, source_name, tidy
+from knightboard.support.notices import notify
 from knightboard.support.stored import plain
 from knightboard.support.values import brief, table
 
@@ -71,10 +74,21 @@ class Board:
 
     @classmethod
     def _from_text(
-        cls, text: str, costs: Mapping[str, int] | None, source: str, teleports: Any
+        cls,
+        text: str,
+        costs: Any,
+        source: str,
+        teleports: Any,
+        shape: Any = None,
+        marks: Any = None,
     ) -> "Board":
         prices = letter_costs(costs)
-        letters, shape = parse_map(text, prices, source, teleports is not None)
+        text = text if marks is None else as_map(text, marks, source)
+        letters, shape, note = parse_map(
+            text, prices, source, teleports is not None, as_shape(shape)
+        )
+        if note:
+            notify(f"{source}: {note}")
         pairs = as_pairs(teleports, shape)
         if teleports is not None:
             require_paired(_marks(letters, shape), pairs, source)
@@ -87,12 +101,20 @@ class Board:
         *,
         costs: Mapping[str, int] | None = None,
         teleports: Iterable[Any] | None = None,
+        shape: Shape | str | None = None,
+        open_squares: str | None = None,
     ) -> "Board":
         """Read a map file. `costs` changes the cost of letters, or adds letters.
 
-        A map with more than two `T` needs `teleports`, a list of their pairs.
+        A map with more than two `T` needs `teleports`, a list of their pairs. `shape` is that of
+        a map whose lines are not its rows. With `open_squares`, the file is a puzzle's picture, in
+        which those characters mark the squares to visit, and all else is rock.
         """
-        return cls._from_text(read_text(path), costs, source_name(path), teleports)
+        source = source_name(path) if isinstance(path, str | os.PathLike) else ""
+        board = cls._from_text(read_text(path), costs, source, teleports, shape, open_squares)
+        if shape is None and (note := narrow_note(board.shape)):
+            notify(f"{source}: {note}")
+        return board
 
     @classmethod
     def parse(
@@ -101,13 +123,15 @@ class Board:
         *,
         costs: Mapping[str, int] | None = None,
         teleports: Iterable[Any] | None = None,
+        shape: Shape | str | None = None,
+        open_squares: str | None = None,
     ) -> "Board":
-        """Read the text of a map."""
+        """Read the text of a map, as `load` does."""
         if not isinstance(text, str):
             raise InputError(f"expected the text of a map, not {brief(text)}; join rows with \\n")
         if re.fullmatch(r"[\w./\\: -]*\w\.(txt|map|csv)", text):
             raise InputError(f"{brief(text)} is the name of a file; use Board.load to read it")
-        return cls._from_text(tidy(text), costs, "the map", teleports)
+        return cls._from_text(tidy(text), costs, "the map", teleports, shape, open_squares)
 
     @classmethod
     def empty(cls, rows: int, columns: int | None = None) -> "Board":

@@ -8,6 +8,7 @@ from typing import Any
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import Run
 from knightboard.problems.kinds import kind_of
+from knightboard.problems.reading.notations import NotationLike, as_notation
 from knightboard.problems.results import STATUSES, Answer, Result, Status
 from knightboard.problems.terms.linear import Term
 from knightboard.problems.terms.parsing import parse_term
@@ -19,15 +20,19 @@ from knightboard.support.values import as_integer, brief
 TOLERANCE = 1e-12  # relative: what summing the same floats in another order may change
 
 
-def check(problem: Problem, solution: Any) -> Verdict:
+def check(problem: Problem, solution: Any, *, notation: NotationLike = None) -> Verdict:
     """Judge a solution by the rules alone, with code that no solver uses.
 
     The verdict is truthy if the solution is valid. Its `objective` is the solution's value,
-    and its `reason` names the first broken rule.
+    and its `reason` names the first broken rule. `notation` says how the solution is written, as
+    "from-1,xy"; `read_solution` has the names.
     """
     if isinstance(solution, Result | Answer):
         raise InputError("check takes a solution, not a whole result; pass result.solution")
-    return kind_of(problem).check(problem, _listed(solution))
+    kind, solution = kind_of(problem), _listed(solution)
+    if names := as_notation(notation, kind.notations):
+        solution = kind.renotated(problem, solution, names)
+    return kind.check(problem, solution)
 
 
 def value(problem: Problem, term: Term | str, solution: Any) -> int:
@@ -66,7 +71,8 @@ def conclude(problem: Problem, answer: Answer, solver: str, run: Run) -> Result:
     solution, objective = _listed(answer.solution), None
     if solution is not None:
         if not (verdict := kind.check(problem, solution)):
-            raise SolverError(f"{solver} gave an invalid solution: {verdict.reason}")
+            advice = getattr(answer, "advice", "")
+            raise SolverError(f"{solver} gave an invalid solution: {verdict.reason}{advice}")
         solution, objective = kind.tidy(problem, solution), verdict.objective
     status, bound = _settle(answer, kind.sense(problem), objective, solver)
     run.note(objective, bound)

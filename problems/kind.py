@@ -6,6 +6,8 @@ from random import Random
 from typing import Any, Generic, Literal, TypeVar
 
 from knightboard.problems.base import Problem
+from knightboard.problems.reading.blocks import Block
+from knightboard.problems.reading.notations import Notation
 from knightboard.problems.verdict import Verdict
 
 P = TypeVar("P", bound=Problem)
@@ -22,6 +24,7 @@ class Kind(ABC, Generic[P]):
     has_classes: bool = False  # whether solutions are counted up to symmetry
     classes_by_images: bool = False  # ...always by their `images`, and never by a solver
     takes_map: bool = False  # whether `load` reads a map of terrain
+    notations: tuple[str, ...] = ()  # the names that `renotated` takes
 
     @abstractmethod
     def check(self, problem: P, solution: Any) -> Verdict:
@@ -44,12 +47,12 @@ class Kind(ABC, Generic[P]):
         """The problem that a command's argument names. Squares may be given as text."""
 
     @abstractmethod
-    def read_solution(self, problem: P, text: str, source: str) -> Any:
-        """The solution in a file's text, unjudged. JSON has been tried already."""
+    def find_solutions(self, problem: P, text: str, source: str) -> list[Block]:
+        """The blocks of a text that have the shape of a solution, unjudged; at least one."""
 
     @abstractmethod
     def write_solution(self, problem: P, solution: Any) -> str:
-        """A valid solution as text that `read_solution` reads, without a final newline."""
+        """A valid solution as text that `find_solutions` finds, without a final newline."""
 
     @abstractmethod
     def generate(self, random: Random, size: int, **settings: Any) -> P:
@@ -66,6 +69,18 @@ class Kind(ABC, Generic[P]):
         """None where there is no objective."""
         return "min"
 
+    def renotated(self, problem: P, solution: Any, notation: Notation) -> Any:
+        """A solution that is written in `notation`, as we write it. Junk stays as it is."""
+        return solution
+
+    def counts_from_1(self, problem: P, solution: Any) -> bool:
+        """Whether a solution, valid or not, can only have been meant to count from 1."""
+        return False
+
+    def identity(self, problem: P, solution: Any) -> Any:
+        """A value that is equal for two forms of one solution, valid or not."""
+        return solution
+
     def spellings(self, problem: P, solution: Any) -> Iterator[Any]:
         """The lists that count as this one solution, itself first. Some may not be valid."""
         yield solution
@@ -73,6 +88,10 @@ class Kind(ABC, Generic[P]):
     def images(self, problem: P, solution: Any) -> Iterator[Any]:
         """A tidied solution's rotations and reflections, for a kind that `has_classes`."""
         raise NotImplementedError
+
+    def parts(self, instance: str, settings: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+        """For a file of many problems, the name of each and the further settings that load it."""
+        return {}
 
     def holds(self, problem: Problem) -> bool:
         """Whether a stored problem is one of this kind."""

@@ -5,13 +5,16 @@ A map may have millions of rows, so the text is handled whole. Only its first li
 keep their numbers.
 """
 
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import islice
+from shlex import quote
+from typing import Any
 
-from knightboard.problems.squares import Shape
+from knightboard.problems.squares import Shape, as_pair, parse_size
 from knightboard.problems.terrain import (
     BARRIER,
     END,
@@ -23,7 +26,8 @@ from knightboard.problems.terrain import (
     require_size,
 )
 from knightboard.support.errors import InputError
-from knightboard.support.lines import BLANKS, Line, line_of, text_from
+from knightboard.support.lines import BLANKS, Line, line_of, passed_over, text_from
+from knightboard.support.values import brief
 
 _MOVING_AI, _AS_OURS = ".GSWT@O", "..WWRBB"
 _UPPER = bytes(range(256)).upper()
@@ -31,31 +35,43 @@ _LINE = re.compile(rf"^[{BLANKS}]*+[^\n].*", re.MULTILINE)
 _HASHED_LINE = re.compile(r"^[^#\n]*+#.*", re.MULTILINE)
 _EMPTY_CELL = re.compile(rf"(?<![{BLANKS}])(?:[ \t\"']*+([,;])){{2}}[{BLANKS}]*+[^\n]")
 _WORD = re.compile(r"[\s\"]*[A-Z][a-z]{3,}[\s\",;]*")  # with a capital, as nobody types a row
+_SCENARIO = re.compile(r"\W*version\W+1[.0]*\W*\n\W*\d+\W+[^\n]*\.map\b", re.IGNORECASE)
 _MAX_TITLE_LINES = 3
 
 
 def parse_map(
-    text: str, letters: Iterable[str], source: str, is_paired: bool = False
-) -> tuple[bytes, Shape]:
-    """A map's squares in upper case, row by row, and its shape.
+    text: str, letters: Iterable[str], source: str, is_paired: bool, shape: Shape | None = None
+) -> tuple[bytes, Shape, str | None]:
+    """A map's squares in upper case, row by row, its shape, and a note on lines passed over.
 
-    `letters` have a cost. If `is_paired`, the caller knows how the teleports pair.
+    `letters` have a cost. If `is_paired`, the caller knows how the teleports pair. With a `shape`,
+    the ends of the lines mean nothing.
     """
     for match in islice(_LINE.finditer(text), 20):
         if re.fullmatch(r"\W*type\W+octile\W*", match[0], re.IGNORECASE):
-            return _moving_ai(text_from(text, match.start()), source)
+            squares, own = _moving_ai(text_from(text, match.start()), source)
+            return squares, _shaped(squares, shape or own, source), None
+        if _SCENARIO.match(text[match.start() : match.start() + 500]):
+            cause = "this is a Moving AI scenario file, not a map"
+            raise line_of(match, source).error(f"{cause}; end its name in .scen, and use `path`")
     known = "".join(letters) + ROCK + BARRIER
-    grid = _Grid(_without_titles(_without_comments(text, known), known, source), source)
+    whole = _without_comments(text, known)
+    grid = _Grid(_without_titles(whole, known, source), source)
+    above = len(grid.text) - len(grid.text.lstrip("\n"))
+    note = passed_over("\n".join(whole[:10_000].split("\n")[:above]), [])
     if not grid.squares:
         raise InputError(f"{source}: holds no map; write rows of letters such as ..W.L.")
     if place := grid.first_unknown(known):
-        raise _unknown_letter(*place, known, grid.locate(grid.packed.find(grid.squares[:1]))[0])
+        raise _unknown_letter(*place, known, grid)
     if len(grid.squares) > MAX_SQUARES:
         raise InputError(
             f"{source}: a board of {len(grid.squares):,} squares is past the limit of "
             f"{MAX_SQUARES:,}; use a smaller one"
         )
     _check_cells(grid)
+    if shape:
+        _check_markers(grid, is_paired)
+        return grid.squares, _shaped(grid.squares, shape, source), note
     width = Counter(map(len, grid.rows.split(b"\n", 1000)[:1000])).most_common(1)[0][0]
     if line := grid.first_misfit(width):
         length = len(_packed(line.text))
@@ -65,7 +81,36 @@ def parse_map(
             _column(line, width) if length > width else len(line.text.rstrip()) + 1,
         )
     _check_markers(grid, is_paired)
-    return grid.squares, (grid.height, width)
+    return grid.squares, (grid.height, width), note
+
+
+def as_shape(value: Any) -> Shape | None:
+    """The shape written as "3x4" or (3, 4), if one is given."""
+    if value is None:
+        return None
+    if not (shape := as_pair(value) or parse_size(str(value))):
+        raise InputError(f"a shape is rows by columns, as 3x4, not {brief(value)}")
+    return require_size(*shape)
+
+
+def narrow_note(shape: Shape) -> str | None:
+    """A long map that is one square wide was more likely saved with a square to a line."""
+    size = shape[0] * shape[1]
+    if min(shape) > 1 or size < 9:
+        return None
+    rows = max(x for x in range(1, math.isqrt(size) + 1) if size % x == 0)
+    example = f"{rows}x{size // rows}" if rows > 1 else "ROWSxCOLUMNS"
+    return (
+        f"The map is {shape[0]}x{shape[1]}, only one square wide. If its lines are not its rows, "
+        f"give its shape, as --shape {example}."
+    )
+
+
+def _shaped(squares: bytes, shape: Shape, source: str) -> Shape:
+    if len(squares) != shape[0] * shape[1]:
+        wanted = f"{shape[0] * shape[1]:,} of a {shape[0]}x{shape[1]} board"
+        raise InputError(f"{source}: has {len(squares):,} squares, not the {wanted}")
+    return shape
 
 
 class _Grid:
@@ -184,13 +229,22 @@ def _resembles_row(line: str, known: str, width: int | None) -> bool:
     )
 
 
-def _unknown_letter(line: Line, column: int, known: str, first: Line) -> InputError:
+def _unknown_letter(line: Line, column: int, known: str, grid: _Grid) -> InputError:
     if (letter := line.text[column - 1]) == "#":
         cause = "'#' is not a terrain; write B for a wall, or words after '# ' for a comment"
         return line.error(cause, column)
+    first = grid.locate(grid.packed.find(grid.squares[:1]))[0]
     title = "start a title line with '# ', or " if line == first else ""
     fix = f"{title}use one of {' '.join(known)}, or give the new letter a cost"
-    return UnknownLetter(*line.error(f"unknown letter {letter!r}; {fix}", column).args)
+    cause, picture = f"unknown letter {letter!r}", ""
+    if 3 * grid.squares.count(_packed(letter)) > len(grid.squares):
+        picture = "if it marks the squares to visit, and all else is a hole, give {}; otherwise "
+    plain, flagged = (
+        picture.format(x) for x in ("it as open_squares", f"--open-squares {quote(letter)}")
+    )
+    error = UnknownLetter(*line.error(f"{cause}; {plain}{fix}", column).args)
+    error.flagged = str(line.error(f"{cause}; {flagged}{fix} with --cost", column))
+    return error
 
 
 def _check_cells(grid: _Grid) -> None:

@@ -47,6 +47,13 @@ class RecordedAnswer(Answer):
     graph: nx.DiGraph | None = None
 
 
+@dataclass(frozen=True, kw_only=True)
+class ReadAnswer(Answer):
+    """An answer that was read from a program's output."""
+
+    advice: str = ""  # ends the reason why it is invalid: how another notation would fare
+
+
 class Tally(NamedTuple):
     """What a counter claims. If it is not complete, the count is a lower bound."""
 

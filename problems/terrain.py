@@ -26,7 +26,9 @@ _RESERVED = "#,;\"'"
 
 
 class UnknownLetter(InputError):
-    """A map has a letter with no cost. A command that takes `--cost` says so."""
+    """A map has a letter with no cost. A command that takes `--cost` says `flagged`."""
+
+    flagged = ""
 
 
 def letter_costs(changes: Mapping[str, int] | None) -> dict[str, int]:

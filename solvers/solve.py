@@ -7,6 +7,7 @@ from knightboard.problems.base import Problem
 from knightboard.problems.budget import Budget, OutOfTime, Run
 from knightboard.problems.judge import conclude
 from knightboard.problems.kinds import kind_of
+from knightboard.problems.reading.notations import NotationLike
 from knightboard.problems.results import Answer, Result
 from knightboard.problems.terms.problem import is_varied
 from knightboard.solvers.catalogue import catalogue
@@ -27,13 +28,14 @@ def solve(
     max_depth: int | None = None,
     record: bool = False,
     exhaust: bool = False,
+    notation: NotationLike = None,
 ) -> Result:
     """Solve a problem, and check the solution before returning it.
 
     `solver` is a name with options, as "steepest,sideways=100", or a solver of your own.
     `threads=0` takes every core. `trace` keeps the objective and the bound over time. The
     searches also take `max_nodes` and `max_depth`; `record` keeps their graph, and `exhaust`
-    goes on after the first goal.
+    goes on after the first goal. `notation` is how a solver of your own writes its solution.
 
     "No solution" is a status, never an exception. Bad input raises `InputError`, and a solver's
     invalid answer raises `SolverError`.
@@ -41,7 +43,7 @@ def solve(
     budget = Budget(time_limit, max_nodes, max_depth)
     return run_solver(
         problem,
-        solver,
+        with_notation(problem, solver, notation),
         Run(
             seed,
             threads,
@@ -51,6 +53,18 @@ def solve(
             flag(exhaust, "exhaust"),
         ),
     )
+
+
+def with_notation(problem: Problem, solver: SolverLike, notation: NotationLike) -> Any:
+    """The solver, which must be the user's own if a notation is named."""
+    if notation is None:
+        return solver
+    from knightboard.solvers.external.choice import own_solver
+    from knightboard.solvers.external.output import set_notation
+
+    own = own_solver(solver) if is_own(solver) else solver
+    set_notation([own], notation, kind_of(problem).notations)
+    return own
 
 
 def run_solver(problem: Problem, solver: SolverLike, run: Run) -> Result:

@@ -22,6 +22,7 @@ _NOT_A_TITLE = re.compile(
 )
 EXPONENT = r"[0-9](?:\.[0-9]{1,30})?[eE]\+?0?[0-9]"  # as numpy.savetxt writes a number
 _EXPONENT = re.compile(EXPONENT)
+_NUMBERS = re.compile(r"[^\w#]*+\d(?:[^\w#]|[\dx])*+")
 _INTEGER = re.compile(r"[+-]?[0-9]{1,18}(\.0*)?")
 
 
@@ -36,6 +37,12 @@ class Line(NamedTuple):
         place = f"{self.source}, line {self.number}" + (f", column {column}" if column else "")
         return InputError(f"{place}: {message}")
 
+    def refusal(self, message: str, column: int | None = None) -> InputError:
+        """The error, with the line quoted: in a program's output it cannot be looked up."""
+        start = max((column or 0) - 30, 0) if len(self.text) > 60 else 0
+        shown = "..." * (start > 0) + self.text[start : start + 100].strip()
+        return self.error(f"{message} (the line is {brief(shown)})", column)
+
     def cells(self) -> list[str]:
         """The cells between spaces, tabs, commas or semicolons, without their quotes.
 
@@ -48,7 +55,7 @@ class Line(NamedTuple):
         if _EXPONENT.fullmatch(cell) and float(cell).is_integer():
             return int(float(cell))
         if not _INTEGER.fullmatch(cell):
-            raise self.error(f"expected a whole number, not {brief(cell)}")
+            raise self.refusal(f"expected a whole number, not {brief(cell)}")
         return int(cell.partition(".")[0])
 
 
@@ -87,6 +94,19 @@ def line_of(match: re.Match[str], source: str) -> Line:
 def text_from(text: str, start: int) -> str:
     """The text from `start` on. The lines above are emptied, so the rest keep their numbers."""
     return "\n" * text.count("\n", 0, start) + text[start:]
+
+
+def passed_over(text: str, used: list[tuple[int, float]]) -> str | None:
+    """A note on the lines of numbers that lie outside these spans of lines, if there are any."""
+    if any(first <= 1 and last == math.inf for first, last in used):
+        return None
+    taken = {number for first, last in used for number in range(first, int(last) + 1)}
+    lines = enumerate(text.split("\n"), 1)
+    numbers = [str(at) for at, line in lines if at not in taken and _NUMBERS.fullmatch(line)]
+    if len(numbers) < 2:
+        return f"The numbers on line {numbers[0]} were passed over." if numbers else None
+    *some, last = numbers if len(numbers) < 7 else [*numbers[:5], f"{len(numbers) - 5:,} more"]
+    return f"The numbers on lines {', '.join(some)} and {last} were passed over."
 
 
 def _is_title_of_numbers(text: str) -> bool:

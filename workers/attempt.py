@@ -104,5 +104,6 @@ def _rejected(task: Task, label: str, answer: Answer, message: str, seconds: flo
         text = json.dumps(plain(answer.solution), allow_nan=False)
         row["solution"] = json.loads(text) if len(text) <= MAX_REJECTED_CHARACTERS else None
     verdict = kind_of(task.problem).check(task.problem, answer.solution)
-    row["reason"] = message if verdict or answer.solution is None else verdict.reason
+    reason = f"{verdict.reason}{getattr(answer, 'advice', '')}"
+    row["reason"] = message if verdict or answer.solution is None else reason
     return row

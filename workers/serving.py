@@ -11,6 +11,7 @@ from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any
 
+from knightboard.problems.reading.notations import notation_text
 from knightboard.solvers.external.base import OwnSolver
 from knightboard.solvers.external.function import describe
 from knightboard.solvers.external.process import end_tree, kill_group_on_close
@@ -72,7 +73,9 @@ def _load(pickled: bytes) -> Any:
 
 def _answer(task: Task, problem: bytes, label: str, meter: Meter) -> Row:
     if task.probe:
-        facts: Row = {"seeded": task.solver.seeded(), "fingerprint": task.solver.fingerprint()}
+        notation = task.solver.notation
+        code = task.solver.fingerprint() + ("" if notation is None else notation_text(notation))
+        facts: Row = {"seeded": task.solver.seeded(), "fingerprint": code}
         facts["options"] = flat(task.solver.options())
         return empty_row(task, label, "ok", None, 0.0) | facts
     if is_cold(task):

@@ -7,14 +7,21 @@ from typing import Annotated, Any
 import typer
 
 from knightboard.cli import exits
-from knightboard.cli.flags import PROBLEM_FLAGS, Jobs, option, problem_settings, with_flags
+from knightboard.cli.flags import (
+    FILE_FLAGS,
+    PROBLEM_FLAGS,
+    Jobs,
+    option,
+    problem_settings,
+    with_flags,
+)
 from knightboard.cli.progress import progress_bar
 from knightboard.problems.kinds import KINDS
 from knightboard.support.errors import InputError
 from knightboard.support.values import choice, printable
 
 
-@with_flags(*PROBLEM_FLAGS, "count", "unique", "scheduler")
+@with_flags(*PROBLEM_FLAGS, *FILE_FLAGS, "notation", "count", "unique", "scheduler")
 def compare(
     words: Annotated[
         list[str] | None,
@@ -109,16 +116,18 @@ def _suite(
     if len(words) == 1 and words[0].lower() not in KINDS:
         if settings:
             flag = next(
-                x.spellings[0] for key, x in PROBLEM_FLAGS.items() if flags[key] not in (None, [])
+                x.spellings[0]
+                for key, x in (PROBLEM_FLAGS | FILE_FLAGS).items()
+                if flags[key] not in (None, [])
             )
             raise InputError(f"{flag} goes with KIND INSTANCE...; a suite has its own settings")
-        return assemble(words[0], solvers, given)
+        return assemble(words[0], solvers, given, flags["notation"])
     kind = choice(words[0], "kind of problem", KINDS)
     if len(words) == 1:
         raise InputError(f"name at least one instance, as in: knightboard compare {kind} 8")
     named = listed(kind, words[1:], settings)
     problems = {" ".join([kind, name, *spelled(settings)]): problem for name, problem in named}
-    return assemble(problems, solvers, given)
+    return assemble(problems, solvers, given, flags["notation"])
 
 
 def _say(text: str) -> None:

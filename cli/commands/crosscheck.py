@@ -10,7 +10,7 @@ from knightboard.cli.flags import PROBLEM_FLAGS, Exact, Jobs, TimeLimit, option,
 from knightboard.support.values import printable
 
 
-@with_flags("seed", *PROBLEM_FLAGS)
+@with_flags("seed", "notation", *PROBLEM_FLAGS)
 def crosscheck(
     kind: KindName,
     solver: Annotated[
@@ -51,11 +51,13 @@ def crosscheck(
             time_limit=time_limit,
             jobs=jobs,
             out=out,
+            notation=flags["notation"],
             **generator_settings(flags, only_open),
         )
     print(outcome)
     if outcome.path:
         words = ["knightboard", "verify", str(outcome.path), "--solver", solver]
         words += ["--exact"] * exact + ["--time-limit", f"{time_limit:g}"] * (time_limit != 10)
+        words += ["--notation", flags["notation"]] * (flags["notation"] is not None)
         print(f"Replay: {printable(shlex.join(words))}")
     return exits.ANSWER if outcome else exits.DEFINITE_NO

@@ -6,10 +6,11 @@ from typing import Any
 
 from knightboard.cli import exits
 from knightboard.cli.commands.routes import Map
-from knightboard.cli.flags import RULES, problem_settings, with_flags
+from knightboard.cli.flags import MAP_FILE, RULES, problem_settings, with_flags
 
 DEFAULT_SECONDS = 10.0
 
+_ACTIONS = ("seed", "time_limit", "threads", "json", "show", "plot", "check", "notation")
 _TITLES = {
     1: "is this route legal?",
     2: "any route",
@@ -19,7 +20,7 @@ _TITLES = {
 }
 
 
-@with_flags(*RULES, "seed", "time_limit", "threads", "json", "show", "plot", "check")
+@with_flags(*RULES, *MAP_FILE, "scenario", *_ACTIONS)
 def levels(instance: Map, **flags: Any) -> int:
     """Solve the five levels on one map. `knightboard MAP` is short for this.
 
@@ -30,12 +31,11 @@ def levels(instance: Map, **flags: Any) -> int:
     Example:
       knightboard levels testcases/map1.txt --plot levels.png
     """
+    from knightboard.cli.checking import checked_file
     from knightboard.problems.kinds import kind_of
     from knightboard.problems.problem_files import load_problem
-    from knightboard.problems.solution_files import read_solution
     from knightboard.reports.plots import require_picture, save_panels
     from knightboard.support.errors import InputError
-    from knightboard.support.files import read_text, source_name
 
     if flags["plot"]:
         require_picture(flags["plot"])
@@ -44,15 +44,14 @@ def levels(instance: Map, **flags: Any) -> int:
     settings = problem_settings(flags)
     path = load_problem("path", instance, settings)
     kind = kind_of(path)
-    given = None
-    if flags["check"] is not None:
-        given = read_solution(path, read_text(flags["check"]), source_name(flags["check"]))
+    if flags["notation"] is not None and flags["check"] is None:
+        raise InputError("--notation goes with --check; leave it out")
+    given = None if flags["check"] is None else checked_file(path, settings, flags)
     for note in kind.notes(path, settings):
         print(note, file=sys.stderr if flags["json"] else sys.stdout)
     results = _solve(path, flags)
-    route = results[2].solution if given is None else given
-    checked = path if route is None else kind.fit(path, route, settings)
-    verdict = None if route is None else kind.check(checked, route)
+    found = results[2].solution
+    checked, route, verdict = given or (path, found, found and kind.check(path, found))
     if flags["plot"]:
         save_panels(flags["plot"], {f"Level {n}: {_TITLES[n]}": x for n, x in results.items()})
     if flags["json"]:

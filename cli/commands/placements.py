@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from knightboard.cli.commands.tour import Where
-from knightboard.cli.flags import COUNTING, SOLVING, STATING, option, with_flags
+from knightboard.cli.flags import COUNTING, MAP_FILE, SOLVING, STATING, option, with_flags
 
 _PIECES = "king, rook, bishop, amaze, camel, zebra, giraffe, wazir, pawn, or leaps as 0,3+2,2."
 _STATING = [name for name in STATING if name not in ("in_order", "no_revisit")]
@@ -13,7 +13,7 @@ Packed = Annotated[str | None, option("--piece", "PIECE", f"knight (default), qu
 Covers = Annotated[str | None, option("--piece", "PIECE", f"queen (default), knight, {_PIECES}")]
 
 
-@with_flags(*_FLAGS, "unique")
+@with_flags(*MAP_FILE, *_FLAGS, "unique")
 def pack(instance: Where, piece: Packed = None, **flags: Any) -> int:
     """Place the most pieces of which none attacks another.
 
@@ -29,7 +29,7 @@ def pack(instance: Where, piece: Packed = None, **flags: Any) -> int:
     return answer("pack", instance, flags | {"piece": piece})
 
 
-@with_flags("independent", *_FLAGS, "unique")
+@with_flags("independent", *MAP_FILE, *_FLAGS, "unique")
 def cover(instance: Where, piece: Covers = None, **flags: Any) -> int:
     """Place the fewest pieces that hold or attack every square.
 

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from knightboard.cli.flags import COUNTING, SOLVING, STATING, with_flags
+from knightboard.support.errors import InputError
 
 Instance = Annotated[
     str,
@@ -23,7 +24,7 @@ Piece = Annotated[
 _FLAGS = ("placed", "blocked", "wrap", *STATING, *SOLVING, *COUNTING, "unique", "scheduler")
 
 
-@with_flags(*_FLAGS)
+@with_flags("diagonals", *_FLAGS)
 def queens(
     instance: Instance, piece: Piece = None, one_based: OneBased = False, **flags: Any
 ) -> int:
@@ -39,7 +40,7 @@ def queens(
     return _answer("queens", instance, one_based, flags | {"piece": piece})
 
 
-@with_flags(*_FLAGS)
+@with_flags("diagonals", *_FLAGS)
 def amazes(instance: Instance, one_based: OneBased = False, **flags: Any) -> int:
     """Place n amazes, which attack as queens and as knights.
 
@@ -56,14 +57,15 @@ def _answer(kind: str, instance: str, one_based: bool, flags: dict[str, Any]) ->
     from knightboard.cli.answering import answer
     from knightboard.problems.queens.placements import shifted
 
-    up, down = partial(shifted, by=1), partial(shifted, by=-1)
     if not one_based:
-        return answer(kind, instance, flags, notations={"with --one-based": down})
+        return answer(kind, instance, flags)
+    if flags["notation"] is not None:
+        raise InputError("give --one-based or --notation, not both")
     if flags["placed"] or flags["blocked"]:
         print("--place and --block count from 0, also with --one-based.", file=sys.stderr)
     if flags["visit"] or flags["avoid"] or flags["where"]:
         print("Squares in constraints count from 0, also with --one-based.", file=sys.stderr)
     if flags["json"] and flags["check"] is None:
         print("JSON always counts columns from 0, also with --one-based.", file=sys.stderr)
-    notations = {"without --one-based": up}
-    return answer(kind, instance, flags, outward=up, inward=down, notations=notations)
+    up, down = partial(shifted, by=1), partial(shifted, by=-1)
+    return answer(kind, instance, flags, outward=up, inward=down)

@@ -4,12 +4,12 @@ from typing import Annotated, Any
 
 import typer
 
-from knightboard.cli.flags import COUNTING, RULES, SEARCHING, SOLVING, STATING, with_flags
+from knightboard.cli.flags import COUNTING, MAP_FILE, RULES, SEARCHING, SOLVING, STATING, with_flags
 
 Map = Annotated[str, typer.Argument(metavar="MAP", help="A map file, or a size such as 8 or 5x6.")]
 
 
-@with_flags(*RULES, *STATING, *SOLVING, *COUNTING, *SEARCHING)
+@with_flags(*RULES, *MAP_FILE, "scenario", *STATING, *SOLVING, *COUNTING, *SEARCHING)
 def path(instance: Map, **flags: Any) -> int:
     """Find the cheapest route, or check one (levels 1 to 4).
 
@@ -28,7 +28,7 @@ def path(instance: Map, **flags: Any) -> int:
     return answer("path", instance, flags)
 
 
-@with_flags(*RULES, *STATING, *SOLVING, *COUNTING)
+@with_flags(*RULES, *MAP_FILE, "scenario", *STATING, *SOLVING, *COUNTING)
 def longest(instance: Map, **flags: Any) -> int:
     """Find the longest route that repeats no square (level 5).
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from knightboard.cli.flags import COUNTING, RULES, SOLVING, STATING, with_flags
+from knightboard.cli.flags import COUNTING, MAP_FILE, RULES, SOLVING, STATING, with_flags
 from knightboard.support.errors import InputError
 
 Where = Annotated[
@@ -14,7 +14,7 @@ Where = Annotated[
 ]
 
 
-@with_flags(*RULES, "closed", "clues", *STATING, *SOLVING, *COUNTING)
+@with_flags(*RULES, *MAP_FILE, "closed", "clues", *STATING, *SOLVING, *COUNTING)
 def tour(instance: Where, **flags: Any) -> int:
     """Find, count or check tours, which visit every open square once.
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from knightboard.cli import exits
-from knightboard.cli.flags import Exact, Jobs, TimeLimit, option
+from knightboard.cli.flags import Exact, Jobs, TimeLimit, option, with_flags
 from knightboard.cli.progress import progress_bar
 
 
@@ -23,6 +23,7 @@ def showing_progress(title: str) -> Iterator[None]:
             progress.reset(token)
 
 
+@with_flags("notation")
 def verify(
     paths: Annotated[
         list[str] | None,
@@ -42,6 +43,7 @@ def verify(
     csv: Annotated[
         str | None, option("--csv", "FILE", "Write a row for each solver and case.")
     ] = None,
+    **flags: Any,
 ) -> int:
     """Run solvers on regression cases, and recheck stored --json results.
 
@@ -65,6 +67,7 @@ def verify(
             jobs=jobs,
             junit=junit,
             csv=csv,
+            notation=flags["notation"],
         )
     print(outcome)
     if any(check.verdict == "failed" for check in outcome.checks):

@@ -40,7 +40,10 @@ def listed(
         name = os.path.basename(instance)
         if short[name] > 1 and not parse_size(instance):
             name = Path(os.path.relpath(instance, folder or ".")).as_posix()
-        yield name, made(partial(load_problem, kind, instance), settings, Random(name), folder)
+        load = partial(load_problem, kind, instance)
+        for part, own in (kind_named(kind).parts(instance, settings) or {"": {}}).items():
+            label = f"{name} {part}" if part else name
+            yield label, made(load, settings | own, Random(label), folder)
 
 
 def _expanded(word: Any, folder: str) -> list[str]:

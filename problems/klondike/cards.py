@@ -13,6 +13,7 @@ DECK = tuple(rank + suit for suit in SUITS for rank in RANKS)
 PILES = 7
 
 _SYMBOLS = str.maketrans("♣♧♦♢♥♡♠♤", "CCDDHHSS", "\ufe0e\ufe0f")
+_NUMBERED = {"1": "A", "10": "T", "11": "J", "12": "Q", "13": "K"}
 _WORD = re.compile(r"[^\s,;|\"'\[\]]+")
 
 
@@ -22,10 +23,11 @@ def words(text: str) -> list[str]:
 
 
 def as_card(word: object) -> str | None:
-    """`TH` for any of `TH`, `10h` and `10♥`; None for what is not a card."""
+    """`TH` for any of `TH`, `10h` and `10♥`, and `AH` for `1H`; None for what is not a card."""
     if not isinstance(word, str) or len(word) > 20:
         return None
-    card = word.strip().translate(_SYMBOLS).replace("10", "T")
+    card = word.strip().translate(_SYMBOLS)
+    card = _NUMBERED.get(card[:-1], card[:-1]) + card[-1:]
     return card.upper() if card.isascii() and card.upper() in DECK else None
 
 

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from knightboard.problems.klondike.cards import (
     DECK,
     PILES,
+    RANKS,
+    SUITS,
     as_card,
     face_down,
     face_up,
@@ -46,8 +48,11 @@ def read_deal(text: str, source: str) -> Deal:
         skipped = body[0].number - 1
         text = "\n" * skipped + text.split("\n", skipped)[-1]
         return _from_json(parse_json(text, source), source)
-    is_pysol = any(_LABEL.match(line.text) for line in lines)
-    parts = _from_pysol(body) if is_pysol else _from_deck(body)
+    if any(_LABEL.match(line.text) for line in lines):
+        parts = _from_pysol(body)
+    else:
+        is_digits = all(word.isdecimal() for word in words(body[0].text))
+        parts = _from_digits(body) if is_digits else _from_deck(body)
     titles = lines[: -len(body)]
     return Deal(parts, f" (line {titles[-1].number} was read as a title)" if titles else "")
 
@@ -81,6 +86,26 @@ def _from_deck(lines: list[Line]) -> dict[str, Any]:
     return {"piles": [[*map(face_down, x[:-1]), *x[-1:]] for x in rows], "stock": cards[28:]}
 
 
+def _from_digits(lines: list[Line]) -> dict[str, Any]:
+    """Two digits of rank and one of suit to a card, dealt across the piles row by row."""
+    cards: list[str] = []
+    for line in lines:
+        if len(cards) == len(DECK):
+            raise line.error("a second deal starts here; give one deal to a file")
+        for code in re.findall(".{1,3}", "".join(words(line.text))):
+            if not re.fullmatch("(0[1-9]|1[0-3])[1-4]", code):
+                fix = "a deal in digits has 52 times a rank, 01 to 13, and a suit, 1 to 4"
+                raise line.error(f"card {len(cards) + 1}, {brief(code)}, is unknown; {fix}")
+            cards.append(RANKS[int(code[:2]) - 1] + SUITS[int(code[2]) - 1])
+    if len(cards) != len(DECK):
+        raise lines[-1].error(f"the deal has {3 * len(cards):,} digits, not 156")
+    piles: list[list[str]] = [[] for _ in range(PILES)]
+    places = ((row, pile) for row in range(PILES) for pile in range(row, PILES))
+    for (row, pile), card in zip(places, cards, strict=False):
+        piles[pile].append(card if row == pile else face_down(card))
+    return {"piles": piles, "stock": cards[28:]}
+
+
 def _from_pysol(lines: list[Line]) -> dict[str, Any]:
     """A `Talon:` line and seven piles. A game in progress adds `Waste:` and `Foundations:`."""
     parts: dict[str, Any] = {"piles": []}
@@ -110,6 +135,8 @@ def _from_json(data: Mapping[str, Any], source: str) -> Deal:
         optional = ("stock", "waste", "foundations", "draw")
         table(data, source, ["kind", "piles"], ["format", *optional])
         return Deal({key: data[key] for key in ("piles", *optional) if key in data})
+    if isinstance(data, Mapping) and "foundations" not in data:
+        data = {"foundations" if key == "foundation" else key: x for key, x in data.items()}
     data = table(data, source, ["tableau piles"], ["stock", "waste", "foundations"])
     piles = enumerate(_array(data["tableau piles"], f"{source}, tableau piles"), 1)
     parts = {

@@ -11,6 +11,7 @@ from knightboard.problems.klondike.checker import check_game
 from knightboard.problems.klondike.endgames import endgame, simpler_positions
 from knightboard.problems.klondike.moves import as_move, read_moves, write_moves
 from knightboard.problems.klondike.problem import Klondike, cards_left
+from knightboard.problems.reading.blocks import Block, whole_text
 from knightboard.problems.verdict import Verdict
 
 CARDS_PER_SIZE = 3
@@ -44,8 +45,8 @@ class KlondikeKind(Kind[Klondike]):
             return Klondike.from_number(int(instance), **settings)
         return Klondike.load(instance, **settings)
 
-    def read_solution(self, problem: Klondike, text: str, source: str) -> Any:
-        return read_moves(text, source)
+    def find_solutions(self, problem: Klondike, text: str, source: str) -> list[Block]:
+        return [whole_text(source, read_moves(text, source))]
 
     def write_solution(self, problem: Klondike, solution: Any) -> str:
         return write_moves(solution)

@@ -14,6 +14,8 @@ MOVE_FORMS = "write draw, recycle, or a card with where it moves from and to, su
 
 _CARD_MOVE = re.compile(r"([^:]{2,4}):([0-9WFwf])>([0-9WFwf])")
 _GAPS = re.compile(r"(?:(?<! ) ++)?(:|-?>|→) *")
+_LABEL = re.compile(r"^\s*+[^\W\d_]{4}[\w ]{0,40}:(?=\s|$)")
+_ARROW = re.compile(r"\w ?(?:-?>|→) ?\w|^\W*+\w{2,3}:\w")
 _NUMBERING = re.compile(r"^\W*[0-9]+[.)]?(?=[\s,;\"'])")
 
 
@@ -29,30 +31,28 @@ def as_move(word: object) -> str | None:
 
 
 def read_moves(text: str, source: str) -> list[str]:
-    """The moves in a file, which may have a title, and may number its lines."""
+    """The moves from the first line that has any to the last. Lines may be numbered."""
     moves: list[str] = []
     lines = content_lines(text, source)
-    for index, line in enumerate(lines):
-        if index < min(len(lines) - 1, 3) and not moves and _is_title(line.text):
-            continue
-        joined = _GAPS.sub(lambda gap: ":" if gap[1] == ":" else ">", line.text)
+    held = [at for at, line in enumerate(lines) if _has_moves(_LABEL.sub("", line.text))]
+    for line in lines[held[0] : held[-1] + 1] if held else lines:
+        joined = _GAPS.sub(lambda gap: ":" if gap[1] == ":" else ">", _LABEL.sub("", line.text))
         for word in words(_NUMBERING.sub("", joined)):
             if word == "-":
                 continue
             if (move := as_move(word)) is None:
-                raise line.error(f"{brief(word)} is not a move; {MOVE_FORMS}")
+                raise line.refusal(f"{brief(word)} is not a move; {MOVE_FORMS}")
             moves.append(move)
     if not lines:
         raise InputError(f"{source}: holds no moves")
     return moves
 
 
-def _is_title(text: str) -> bool:
-    """Words, among which is no card's move and nothing like a mistyped `draw` or `recycle`."""
-    if ">" in text or "→" in text or not re.search(r"[^\W\d_]{3}", text):
-        return False
+def _has_moves(text: str) -> bool:
+    """A card's move, or nothing but `draw` and `recycle`, even if they are mistyped."""
     found = [word.lower() for word in words(text) if not word.rstrip(".)").isdigit()]
-    return not all(get_close_matches(word, ("draw", "recycle"), cutoff=0.5) for word in found)
+    is_like = (get_close_matches(word, ("draw", "recycle"), cutoff=0.7) for word in found)
+    return bool(_ARROW.search(text)) or (bool(found) and all(is_like))
 
 
 def write_moves(moves: Sequence[str]) -> str:

@@ -9,10 +9,19 @@ import numpy as np
 from knightboard.problems.board import letter_codes, open_count
 from knightboard.problems.packed import as_sequence
 from knightboard.problems.placements.checker import as_cells, check_pieces
-from knightboard.problems.placements.formats import read_pieces, write_pieces
+from knightboard.problems.placements.formats import find_pieces, write_pieces
 from knightboard.problems.placements.instances import P, awkward_layout, simpler_placements
 from knightboard.problems.placements.problem import Covering, Packing, is_independent, plural
-from knightboard.problems.routes.kind import load_board
+from knightboard.problems.reading.blocks import Block
+from knightboard.problems.reading.notations import (
+    FROM_1,
+    XY,
+    Notation,
+    only_fits_from_1,
+    renumbered,
+)
+from knightboard.problems.routes.kind import MAP_SETTINGS, load_board
+from knightboard.problems.routes.walk import as_squares
 from knightboard.problems.squares import Relocate, named_squares
 from knightboard.problems.terms.conditions import Setting, square_conditions, square_fields
 from knightboard.problems.terms.kind import SETTINGS, ModelledKind
@@ -20,13 +29,24 @@ from knightboard.problems.terms.linear import Term
 from knightboard.problems.terrain import BARRIER
 from knightboard.problems.verdict import Verdict
 
-_SETTINGS = ("piece", "placed", "blocked", "barrier", "costs", "wrap", "pairs", *SETTINGS)
+_SETTINGS = (
+    "piece",
+    "placed",
+    "blocked",
+    "barrier",
+    "costs",
+    "wrap",
+    "pairs",
+    *MAP_SETTINGS,
+    *SETTINGS,
+)
 
 
 class PlacementKind(ModelledKind[P]):
     noun = "placement"
     largest = 7
     size_unit = "open squares"
+    notations = (FROM_1, XY)
     has_classes = classes_by_images = takes_map = True
 
     def check_puzzle(self, problem: P, solution: Any) -> Verdict:
@@ -80,8 +100,19 @@ class PlacementKind(ModelledKind[P]):
         board = load_board(instance, settings)
         return self.problem(**settings | named_squares(settings) | {"board": board})
 
-    def read_solution(self, problem: P, text: str, source: str) -> Any:
-        return read_pieces(text, problem, source)
+    def find_solutions(self, problem: P, text: str, source: str) -> list[Block]:
+        return find_pieces(text, problem, source)
+
+    def renotated(self, problem: P, solution: Any, notation: Notation) -> Any:
+        squares = as_squares(solution)
+        return solution if isinstance(squares, str) else as_sequence(renumbered(squares, notation))
+
+    def counts_from_1(self, problem: P, solution: Any) -> bool:
+        squares = as_squares(solution)
+        return not isinstance(squares, str) and only_fits_from_1(squares, problem.board.shape)
+
+    def identity(self, problem: P, solution: Any) -> Any:
+        return sorted(solution)
 
     def write_solution(self, problem: P, solution: Any) -> str:
         return write_pieces(solution)

@@ -13,16 +13,27 @@ from knightboard.problems.base import Problem
 from knightboard.problems.packed import as_sequence
 from knightboard.problems.queens.checker import as_columns, check_placement
 from knightboard.problems.queens.instances import awkward_instance, simpler_instances
-from knightboard.problems.queens.param import is_param, read_param, write_param
-from knightboard.problems.queens.pictures import body_lines, read_picture
-from knightboard.problems.queens.placements import read_placement, write_placement
+from knightboard.problems.queens.param import write_param
+from knightboard.problems.queens.placements import (
+    find_placements,
+    renotated,
+    write_placement,
+    written_squares,
+)
 from knightboard.problems.queens.problem import Queens, pieces
+from knightboard.problems.reading.blocks import Block
+from knightboard.problems.reading.notations import (
+    FROM_1,
+    XY,
+    Notation,
+    only_fits_from_1,
+)
 from knightboard.problems.squares import Relocate, least_board, named_squares, parse_size
 from knightboard.problems.terms.conditions import Setting, square_conditions, square_fields
 from knightboard.problems.terms.kind import SETTINGS, ModelledKind
 from knightboard.problems.verdict import Verdict
 from knightboard.support.errors import InputError
-from knightboard.support.files import read_text, source_name
+from knightboard.support.files import source_name
 from knightboard.support.values import brief
 
 _ALMOST_A_SIZE = re.compile(r"[+-]?[0-9][0-9.,_]*(e[+-]?[0-9]+)?", re.IGNORECASE)
@@ -30,8 +41,9 @@ _ALMOST_A_SIZE = re.compile(r"[+-]?[0-9][0-9.,_]*(e[+-]?[0-9]+)?", re.IGNORECASE
 
 class QueensKind(ModelledKind[Queens]):
     problem = Queens
-    settings = ("piece", "placed", "blocked", "wrap", *SETTINGS)
+    settings = ("piece", "placed", "blocked", "wrap", "diagonals", *SETTINGS)
     noun = "placement"
+    notations = (FROM_1, XY)
     has_classes = True
     largest = 12
     size_unit = "pieces"
@@ -77,7 +89,10 @@ class QueensKind(ModelledKind[Queens]):
 
     def load_puzzle(self, instance: str, **settings: Any) -> Queens:
         piece = Queens(1, piece=settings.get("piece", self._piece)).piece
-        problem = _from_size(instance, piece) or _from_file(instance, piece)
+        diagonals = settings.get("diagonals")
+        if (problem := _from_size(instance, piece)) and diagonals is not None:
+            raise InputError("only a .param file lists diagonals to choose from; leave that out")
+        problem = problem or Queens.load(instance, piece=piece, diagonals=diagonals)
         if problem.piece != piece:
             raise InputError(
                 f"{source_name(instance)}: holds {problem.piece}s, not {piece}s; "
@@ -85,14 +100,27 @@ class QueensKind(ModelledKind[Queens]):
             )
         return _constrained(replace(problem, wrap=settings.get("wrap", "none")), settings)
 
-    def read_solution(self, problem: Queens, text: str, source: str) -> Any:
-        return read_placement(text, problem.n, source)
+    def find_solutions(self, problem: Queens, text: str, source: str) -> list[Block]:
+        return find_placements(text, problem, source)
+
+    def renotated(self, problem: Queens, solution: Any, notation: Notation) -> Any:
+        return renotated(solution, notation)
+
+    def counts_from_1(self, problem: Queens, solution: Any) -> bool:
+        squares = written_squares(solution, 1)
+        if squares is None or not only_fits_from_1(squares, (problem.n, problem.n)):
+            return False
+        return bool(squares[:, 1].max() == problem.n)
+
+    def identity(self, problem: Queens, solution: Any) -> Any:
+        squares = written_squares(solution)
+        return [] if squares is None else sorted(squares.tolist())
 
     def write_solution(self, problem: Queens, solution: Any) -> str:
         return write_placement(solution)
 
     def write_puzzle(self, problem: Queens) -> tuple[str, str]:
-        return ".param", write_param(problem)
+        return ".param", write_param(problem.n, problem.placed, problem.blocked)
 
     def placeholders(self, problem: Queens) -> dict[str, str]:
         return {"n": str(problem.n)}
@@ -115,21 +143,6 @@ def _from_size(instance: str, piece: str) -> Queens | None:
     if shape is not None and shape[0] != shape[1]:
         raise InputError(f"the board must be square, not {shape[0]}x{shape[1]}; give one number")
     return None if shape is None else Queens(shape[0], piece=piece)
-
-
-def _from_file(path: str, piece: str) -> Queens:
-    """The problem in a `.param` file or a picture of the board."""
-    text, source = read_text(path), source_name(path)
-    if text.lstrip().startswith("{"):
-        raise InputError(f"{source}: a stored problem needs the key `kind` and a name in .json")
-    if is_param(text):
-        return read_param(text, source, piece)
-    lines = body_lines(text, source)
-    if not lines:
-        raise InputError(f"{source}: is empty; write `letting n = 8`, or draw the board")
-    picture = read_picture(lines)
-    piece = "amaze" if picture.has_amazes else piece
-    return Queens(picture.n, piece=piece, placed=picture.pieces, blocked=picture.blocked)
 
 
 def _constrained(problem: Queens, settings: dict[str, Any]) -> Queens:

@@ -1,24 +1,47 @@
 """Placements as text: each row's column, a list of squares, or a picture of the board."""
 
 import re
-from collections.abc import Sequence
-from itertools import dropwhile
-from typing import Any
+from collections.abc import Iterable, Sequence
+from itertools import dropwhile, groupby, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from knightboard.problems.packed import Packed
-from knightboard.problems.queens.pictures import HEADER, body_lines, is_drawn, read_picture
-from knightboard.problems.routes.formats import read_route
+from knightboard.problems.packed import Packed, as_sequence
+from knightboard.problems.queens.pictures import PIECES
+from knightboard.problems.queens.problem import LETTERS, Queens
+from knightboard.problems.reading.blocks import Block, whole_text, without
+from knightboard.problems.reading.grids import BRACKETED, misfit
+from knightboard.problems.reading.notations import FROM_1, XY, Notation, renumbered
+from knightboard.problems.reading.pictures import picture_layout, picture_page, pictured
+from knightboard.problems.reading.square_lists import Wanted, find_lists, no_list, plain_squares
+from knightboard.problems.routes.walk import as_squares
 from knightboard.problems.squares import Square
 from knightboard.support.errors import InputError
-from knightboard.support.lines import Line, is_blank
-from knightboard.support.values import brief
+from knightboard.support.lines import EXPONENT, Line
 
 _CHUNK = 100_000
-_LABEL = re.compile(r"\s*[^\W\d_]{3}[^\W\d]*( [^\W\d]+)*\s*[:=]")
-_SQUARE = re.compile(r"[(\[]\s*-?\d+[\s,;]+-?\d+\s*[)\]]|\b[a-z]\d+\b|\b[xy]\s*=", re.IGNORECASE)
-_BRACKETS = str.maketrans("", "", "()[]")
+_PLAIN = re.compile(r"\s*+(?:[0-9]{1,18}+(?:,?\s++|,|$))++", re.ASCII)
+_BRACKETS = str.maketrans("()[]{}<>|", " " * 9)
+_LABEL = re.compile(
+    r"""\W*+([^\W\d_]+)[^:=(\[{]{0,80}+(?:[:=]|(?=[(\[{]))  # Solution 1:
+      | \W*+([^\W\d_]{2,}+)\D*+(?:\d++[a-z ]{3,}+(?=\d+\W*$))?  # Queen 1 is in column
+      | \s*+\d+[:)]""",
+    re.VERBOSE,
+)
+_REMARK = re.compile(r"(?<=[\d)\]}])[\s,;.]++[(\[]?[^\W\d_]{2}.*")
+_SQUARE = re.compile(rf"{BRACKETED}|\b[a-z]{{1,2}}\d+\b", re.IGNORECASE)
+_NAMED = re.compile(
+    r"\b(?:row\W*\d.*\bcol|col\w*\W*\d.*\brow\b)|\b[xy]\s*[=:]\s*\d+\W+[xy]\b", re.I
+)
+_NUMBER = re.compile(rf"{EXPONENT}|[+-]?[0-9]{{1,18}}(\.0*)?")
+_KEYED = re.compile(r"(?:[\s,;{}\"']*+\d++[\s\"']*+:\s*+\d++)++[\s,;{}]*+")
+
+
+class _Numbers(NamedTuple):
+    line: Line
+    label: str
+    values: Any  # a list, or an array if there are many
 
 
 def write_placement(columns: Sequence[int]) -> str:
@@ -27,92 +50,131 @@ def write_placement(columns: Sequence[int]) -> str:
     return " ".join(" ".join(map(str, part)) for part in parts)
 
 
+def draw(problem: Queens, pieces: Iterable[Square]) -> str:
+    grid = [["."] * problem.n for _ in range(problem.n)]
+    for squares, letter in ((problem.blocked, "x"), (pieces, LETTERS[problem.piece])):
+        for row, column in squares:
+            grid[row][column] = letter
+    return "\n".join(" ".join(row) for row in grid)
+
+
 def shifted(placement: Any, by: int) -> Any:
     """A list of columns with `by` added to each. Squares and anything else stay as they are."""
     if isinstance(placement, Packed | np.ndarray):
-        return Packed(np.asarray(placement) + by)
-    if isinstance(placement, list):
+        return Packed(np.asarray(placement) + by) if np.ndim(placement) == 1 else placement
+    if isinstance(placement, list) and any(type(item) in (int, float) for item in placement):
         return [item + by if type(item) in (int, float) else item for item in placement]
     return placement
 
 
-def read_placement(text: str, n: int, source: str) -> Any:
-    """The columns or the squares in `text`, unjudged."""
-    if (columns := _plain_columns(text, n)) is not None:
-        return columns
-    lines = _without_label(body_lines(text, source, n))
-    if not lines:
-        raise InputError(f"{source}: holds no placement; write each row's column, such as 1 3 0 2")
-    drawn = sum(_is_picture_row(line, n, len(lines)) for line in lines)
-    if 2 * drawn <= len(lines) and drawn < n:
-        return _listed(lines, n)
-    # A picture may come with its columns on one line above or below it.
-    extra = [line for line in lines if not is_drawn(line)]
-    if len(extra) != 1 or drawn < n or extra[0] not in (lines[0], lines[-1]):
-        return _pictured(lines, n)
-    squares = _pictured([line for line in lines if line != extra[0]], n)
-    if list(enumerate(_numbers(extra[0]))) != squares:
-        raise extra[0].error("these columns differ from the picture; keep only one of the two")
-    return squares
+def written_squares(placement: Any, first: int = 0) -> Any:
+    """An array of the squares, or None. A list of columns has its rows numbered from `first`."""
+    if not isinstance(squares := as_squares(placement), str):
+        return squares
+    try:
+        columns = np.asarray(placement)
+    except (ValueError, TypeError):
+        return None
+    if columns.ndim != 1 or columns.dtype.kind not in "iu" or not len(columns):
+        return None
+    return np.stack([np.arange(len(columns)) + first, columns.astype(np.int64)], axis=1)
 
 
-def _plain_columns(text: str, n: int) -> np.ndarray | None:
-    """The columns of a large board, read in bulk if the text is n numbers and nothing else."""
-    if n > 1000 and re.fullmatch(r"\s*+(?:[0-9]{1,18}+(?:,?\s++|,|$))++", text, re.ASCII):
+def renotated(placement: Any, notation: Notation) -> Any:
+    """With `xy`, a list of numbers gives each column's row."""
+    if (squares := written_squares(placement, FROM_1 in notation)) is None:
+        return placement
+    is_columns = np.ndim(placement[0]) == 0 and XY not in notation
+    return as_sequence(renumbered(squares, notation)[:, 1 if is_columns else slice(None)])
+
+
+def find_placements(text: str, problem: Queens, source: str) -> list[Block]:
+    """The pictures of the board in `text`, and its lists of about n columns or n squares."""
+    n, shape = problem.n, (problem.n, problem.n)
+    if n > 1000 and _PLAIN.fullmatch(text):
         columns = np.fromstring(text.replace(",", " "), np.int64, sep=" ")
-        return columns if len(columns) == n else None
-    return None
+        if len(columns) == n:
+            return [whole_text(source, columns)]
+    if (squares := plain_squares(text)) is not None and len(squares) == n:
+        return [whole_text(source, as_sequence(squares))]
+    lines, grids = picture_page(text, source, shape, n)
+    ground = draw(problem, ()).upper().replace(" ", "").split() if grids and problem.blocked else ()
+    blocks = pictured(grids, PIECES, ground)
+    lines = [_unkeyed(line) for line in without(lines, grids)]
+    lists, wanted = _columns(lines, n), Wanted(shape, n)
+    # A count or a title's numbers may stand beside a placement, but not half of another.
+    least = min(max(n // 2 + 1, 3), n)
+    blocks += [x for x in lists if len(x.solution) >= least]
+    if not grids and all(len(x.solution) != n for x in blocks):
+        near = misfit(lines, picture_layout(shape))
+        if near and _is_picture(near[0], n):
+            raise near[1]
+    blocks += find_lists(without(lines, blocks), wanted, least)
+    short = blocks or lists + find_lists(without(lines, lists), wanted)
+    return blocks or [max(short or _refuse(lines, source), key=lambda x: len(x.solution))]
 
 
-def _without_label(lines: list[Line]) -> list[Line]:
-    """Drop a label such as `columns:` in front of the placement."""
-    if lines and (label := _LABEL.match(lines[0].text[:100])):
-        rest = lines[0]._replace(text=lines[0].text[label.end() :])
-        return lines[1:] if is_blank(rest.text) else [rest, *lines[1:]]
-    return lines
+def _refuse(lines: list[Line], source: str) -> Any:
+    for line in lines[:1000]:
+        cells = line._replace(text=line.text[:1000].translate(_BRACKETS)).cells()
+        if 2 * sum(bool(_NUMBER.fullmatch(x)) for x in cells) > len(cells):
+            list(map(line.integer, cells))
+    raise no_list(lines, source, "placement; write each row's column, such as 1 3 0 2")
 
 
-def _is_picture_row(line: Line, n: int, lines: int) -> bool:
-    """A line of 0s and 1s is a picture's row only if it is one of n, as wide as the board."""
-    if len(line.text) > 100_000 or not is_drawn(line):
-        return False
-    digits = sum(map(str.isdigit, line.text))
-    return digits == 0 or (lines >= digits == n > 2)
+def _is_picture(rows: list[Any], n: int) -> bool:
+    cells = [cell for row in rows for cell in row.cells]
+    is_wide = len(cells) > 2 * n and 2 * len(rows) < len(cells)  # or 0s would be columns
+    return 2 * sum(x in ".-_Qq" or (is_wide and x == "0") for x in cells) > len(cells)
 
 
-def _pictured(lines: list[Line], n: int) -> list[Square]:
-    picture = read_picture(lines)
-    if picture.n != n:
-        raise lines[0].error(f"this picture is {picture.n}x{picture.n}, but the board is {n}x{n}")
-    return picture.pieces
+def _unkeyed(line: Line) -> Line:
+    """`0: 1, 1: 3` gives each row's column, as squares do."""
+    if ":" in line.text and _KEYED.fullmatch(line.text):
+        return line._replace(text=re.sub(r"(\d+)[\s\"']*:\s*(\d+)", r"(\1,\2)", line.text))
+    return line
 
 
-def _listed(lines: list[Line], n: int) -> Any:
-    if HEADER.fullmatch(lines[0].text) or any(_SQUARE.search(x.text[:1000]) for x in lines[:3]):
-        return _squares(lines, n)
-    rows = [_numbers(line) for line in lines]
-    if len(rows) > 1 and all(len(row) == 2 for row in rows) and 2 * len(rows) != n:
-        return [tuple(row) for row in rows]
-    if len(rows) > 1 and n > 1 and all(len(row) == n for row in rows):
-        raise lines[1].error("a second placement starts here; check one at a time")
-    if any(isinstance(row, np.ndarray) for row in rows):
-        return np.concatenate(rows).astype(np.int64, copy=False)
-    return [column for row in rows for column in row]
+def _columns(lines: list[Line], n: int) -> list[Block]:
+    """The lists of numbers. Each is one line, or a run of lines that share their label, if any."""
+    found = [_numbers(line, n) for line in lines]
+    for at, (one, after) in enumerate(pairwise(found)):
+        if one and one.label and after and not after.label and 1 < len(one.values) < n:
+            found[at] = one._replace(label="")
+    blocks = []
+    for label, group in groupby(found, lambda x: x and x.label):
+        run = [x for x in group if x]
+        sizes = [len(x.values) for x in run]
+        is_squares = 2 * sizes.count(2) > len(run) > 1 and n not in (sum(sizes), max(sizes))
+        if label is None or is_squares or (n <= 2 and sizes == [2] * n):
+            continue
+        is_one = sum(sizes) == n or n not in sizes
+        for part in [run] if is_one else [[x] for x in run]:
+            values = np.concatenate([x.values for x in part]).astype(np.int64)
+            blocks.append(Block(part[0].line, part[-1].line.number, as_sequence(values)))
+    return blocks
 
 
-def _squares(lines: list[Line], n: int) -> list[Square]:
-    for line in lines[1:]:
-        if word := re.search(r"[^\W\d_]{3,}", line.text):  # It would pass for a title below.
-            raise line.error(f"{brief(word[0])} is not a square; write (1, 2), 1 2 or b3")
-    numbered = {line.number: line.text for line in lines}
-    text = "\n".join(numbered.get(number, "") for number in range(1, lines[-1].number + 1))
-    return read_route(text, n, lines[0].source)
-
-
-def _numbers(line: Line) -> list[int] | np.ndarray:
-    line = line._replace(text=line.text.translate(_BRACKETS))
-    is_long = len(line.text) > 1000
-    if is_long and re.fullmatch(r" *+(?:[0-9]{1,18}+(?:,? ++|,|$))++", line.text):
-        return np.fromstring(line.text.replace(",", " "), np.int64, sep=" ")
-    cells = dropwhile(lambda cell: not cell, line.cells())  # A spreadsheet's empty first columns.
-    return list(map(line.integer, cells))
+def _numbers(line: Line, n: int) -> _Numbers | None:
+    """The numbers on a line that has nothing else but a label and a remark."""
+    text = line.text
+    if len(text) > 1000 and _PLAIN.fullmatch(text):
+        return _Numbers(line, "", np.fromstring(text.replace(",", " "), np.int64, sep=" "))
+    if _NAMED.search(text[:1000]):
+        return None
+    if label := _LABEL.match(re.sub(r"\b[A-Za-z]{1,2}\d+\b[^:=]*$", "", text[:200])):
+        text = text[label.end() :]
+    if (square := _SQUARE.search(text)) and not (n == 2 and square[0] == text.strip()):
+        return None
+    text = _REMARK.sub("", text)
+    if len(pairs := re.findall(r"(?<![^\s;])\d+,\d+(?![^\s;])", text)) > 1 and 2 * len(pairs) != n:
+        return None
+    cells = line._replace(text=text.translate(_BRACKETS).rstrip(". ")).cells()
+    cells = list(dropwhile(lambda cell: not cell, cells))  # a spreadsheet's empty first columns
+    if not cells or not all(map(_NUMBER.fullmatch, cells)):
+        return None
+    word = (label[1] or label[2] or "") if label else "" if text == line.text else "remark"
+    try:
+        return _Numbers(line, word, list(map(line.integer, cells)))
+    except InputError:
+        return None

@@ -8,6 +8,8 @@ import numpy as np
 
 from knightboard.problems.board import Board
 from knightboard.problems.pieces import OTHER_NAMES
+from knightboard.problems.queens.param import MAX_N, is_param, read_param
+from knightboard.problems.queens.pictures import read_picture
 from knightboard.problems.rules import Geometry, as_wrap
 from knightboard.problems.squares import Square, SquareLike, as_square_set
 from knightboard.problems.terms.constraints import Constraint
@@ -17,9 +19,9 @@ from knightboard.problems.terms.problem import Constraints, Modelled, is_varied
 from knightboard.problems.terms.regions import Letters
 from knightboard.problems.terms.trail import Trail
 from knightboard.support.errors import InputError
+from knightboard.support.files import FilePath, read_text, source_name
 from knightboard.support.values import choice, whole
 
-MAX_N = 100_000_000
 MAX_VARIED_N = 6000  # with constraints or an objective, which have a weight for each square
 LETTERS = {"queen": "Q", "amaze": "A"}
 
@@ -71,6 +73,24 @@ class Queens(Modelled):
             blocked=as_square_set(blocked, "blocked", "the blocked square", (n, n)),
         )
         self._state(constraints, minimize, maximize)
+
+    @classmethod
+    def load(
+        cls, path: FilePath, *, piece: str = "queen", diagonals: int | None = None
+    ) -> "Queens":
+        """The problem in a CSPLib `.param` file, or in a picture of the board.
+
+        A picture with an `A` holds amazes. Of a file's excluded diagonals, only the first
+        `diagonals` count; by default all do.
+        """
+        text, source = read_text(path), source_name(path)
+        if text.lstrip().startswith("{"):
+            raise InputError(f"{source}: a stored problem needs the key `kind` and a name in .json")
+        if is_param(text):
+            return cls(piece=piece, **read_param(text, source, diagonals))
+        if diagonals is not None:
+            raise InputError(f"{source}: lists no diagonals to choose from; leave that out")
+        return cls(**dict[str, Any](piece=piece) | read_picture(text, source))
 
     @property
     def _ground(self) -> Board:

@@ -1,26 +1,23 @@
-"""Routes as text."""
+"""Routes as text, and their notations."""
 
 import re
 from collections.abc import Iterable
-from itertools import chain, islice
+from functools import cache
+from typing import Any
 
-from knightboard.problems.squares import Square, parse_square
-from knightboard.support.errors import InputError
-from knightboard.support.lines import EXPONENT, Line, each_line, without_title
-from knightboard.support.values import brief
+import numpy as np
 
-_NUMBER = r"-?[0-9]{1,18}"
-_TOKEN = re.compile(
-    rf"""(?P<gap>->|=>|\u2192|[\s,;"'>|]+|(?<=[\s)\]])-(?=[\s(\[]))
-      | (?P<named>[xy]\s*=\s*{_NUMBER}[\s,;]+[xy]\s*=\s*{_NUMBER})
-      | (?P<chess>-?[a-z][0-9]{{1,9}}(?![\w.]))
-      | (?:(?P<number>{_NUMBER})(?:\.0*)?|(?P<float>{EXPONENT}))(?![\w.])
-      | (?P<bracket>[()\[\]])
-      | (?P<junk>[^\s,;()\[\]]+)""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_LABEL = re.compile(r"^\s*[^\W\d_]{3}[\w ]*:")
-_ROW_NAMES, _COLUMN_NAMES = ("r", "row", "y"), ("c", "col", "column", "x")
+from knightboard.problems.board import twins
+from knightboard.problems.packed import as_sequence
+from knightboard.problems.reading.blocks import Block, page, whole_text, without
+from knightboard.problems.reading.grids import Layout, find_grids
+from knightboard.problems.reading.notations import NO_START, ONE_TELEPORT, Notation, renumbered
+from knightboard.problems.reading.square_lists import Wanted, find_lists, no_list, plain_squares
+from knightboard.problems.routes.walk import Squares, as_squares, walk
+from knightboard.problems.squares import Square
+
+_CELL = re.compile(r"[^\w\s]?(?:-?\d+|[^\W\d]?|_+)[^\w\s]{0,2}")
+_SPELLED = re.compile(r"[(\[]\s*\d+[\s,]+\d+\s*[)\]]|\b[a-z]\d|\d,\d+ |[xy]\s*=", re.IGNORECASE)
 
 
 def write_route(route: Iterable[Square]) -> str:
@@ -28,64 +25,60 @@ def write_route(route: Iterable[Square]) -> str:
     return "\n".join(" ".join(squares[at : at + 10]) for at in range(0, len(squares), 10))
 
 
-def read_route(text: str, rows: int, source: str) -> list[Square]:
-    """The squares in `text`, written as `(1, 2)`, `1 2`, `[1,2]`, `x=2,y=1` or `b3`.
+def find_routes(text: str, problem: Any, source: str) -> list[Block]:
+    """The lists of squares in `text`. Boards that are drawn beside them are passed over."""
+    if (squares := plain_squares(text)) is not None:
+        return [whole_text(source, as_sequence(squares))]
+    shape = problem.board.shape
+    # A route may return to its squares, so one that begins soon may be of any length.
+    most = len(text) if re.search(r"\d", text[:10_000]) else shape[0] * shape[1]
+    lines = page(text, source, shape, most)
+    if min(shape) > 2 and len(lines) > shape[0]:
+        is_spelled = _SPELLED.search(text)  # otherwise a grid of numbers may be the route itself
+        drawn = [
+            grid
+            for grid in find_grids(lines, Layout(shape, _CELL.fullmatch))
+            if is_spelled or sum(not x.isdigit() for row in grid.rows for x in row.cells) > shape[0]
+        ]
+        lines = without(lines, drawn)
+    if blocks := find_lists(lines, Wanted(shape, None, problem.start, problem.end)):
+        return blocks
+    raise no_list(lines, source, "squares; write a route such as (0,0) (1,2)")
 
-    A header such as `x,y` or `col,row` says that the column comes first.
-    """
-    rest = each_line(text, source)
-    lines = list(islice(rest, 4))  # titles and a header are among these
-    column_first = False
-    for at, line in enumerate(lines):
-        if (order := _header(line)) is not None and without_title(lines[: at + 1]) == [line]:
-            column_first, lines = order, lines[at + 1 :]
-            break
+
+def renotated(problem: Any, solution: Any, notation: Notation) -> Any:
+    """A route or a tour that is written in `notation`, as we write it."""
+    if isinstance(solution, list) and not solution and NO_START in notation:
+        squares: Squares | str = np.zeros((0, 2), np.int64)
     else:
-        is_labelled = (
-            lines and _LABEL.match(lines[0].text) and re.match(r"[^:]*:.*\d", lines[0].text)
-        )
-        lines = lines if is_labelled else without_title(lines)
-    route = [square for line in chain(lines, rest) for square in _squares(line, rows, column_first)]
-    if not route:
-        raise InputError(f"{source}: holds no squares; write a route such as (0,0) (1,2)")
-    return route
+        squares = as_squares(solution)
+    if isinstance(squares, str):
+        return solution
+    squares = renumbered(squares, notation)
+    if NO_START in notation and isinstance(problem.start, tuple):
+        squares = np.concatenate([[problem.start], squares])
+    if ONE_TELEPORT in notation and problem.board.teleports:
+        squares = np.array(_with_twins(problem, list(as_sequence(squares))))
+    return as_sequence(squares)
 
 
-def _header(line: Line) -> bool | None:
-    """Whether this header puts the column first; None if the line is no header."""
-    cells = [cell.lower() for cell in line.cells()]
-    if len(cells) == 2 and cells[0] in _ROW_NAMES and cells[1] in _COLUMN_NAMES:
-        return False
-    if len(cells) == 2 and cells[0] in _COLUMN_NAMES and cells[1] in _ROW_NAMES:
-        return True
-    return None
+def _with_twins(problem: Any, route: list[Square]) -> list[Square]:
+    """The route with a teleport's twin before or after it, wherever only that makes it legal."""
+    twin = twins(problem.board)
 
+    @cache
+    def is_legal(*squares: Square) -> bool:
+        return walk(problem, np.array(squares)).fault is None
 
-def _squares(line: Line, rows: int, column_first: bool) -> list[Square]:
-    label = _LABEL.match(line.text)
-    squares: list[Square] = []
-    half: re.Match[str] | None = None  # a number that waits for its partner
-    for token in _TOKEN.finditer(line.text, label.end() if label else 0):
-        if token.lastgroup == "gap":
-            continue
-        if token.lastgroup in ("number", "float"):
-            if half:
-                pair = _whole(line, half), _whole(line, token)
-                squares.append((pair[1], pair[0]) if column_first else pair)
-            half = None if half else token
-            continue
-        square = None if token["junk"] else parse_square(token[0].lstrip("-"), rows)
-        if square is None and not token["bracket"]:
-            message = f"{brief(token[0])} is not a square; write (1, 2), 1 2 or b3"
-            raise line.error(message, token.start() + 1)
-        if half:
-            break
-        squares += [square] if square else []
-    if half:
-        message = f"the number {half[0]} stands alone; a square is a row and a column"
-        raise line.error(message, half.start() + 1)
-    return squares
-
-
-def _whole(line: Line, token: re.Match[str]) -> int:
-    return int(token["number"]) if token["number"] else line.integer(token[0])
+    full: list[Square] = []
+    for at, square in enumerate(route):
+        ways = [[square]]
+        if square in twin:
+            ways += [[square, twin[square]], [twin[square], square]]
+            ways = [x for x in ways if is_legal(*full[-2:], *x, *route[at + 1 : at + 2])] or ways
+            if at == 0:
+                ways.sort(key=lambda way: way[0] != problem.start)
+            if at == len(route) - 1:
+                ways.sort(key=lambda way: way[-1] != problem.end)
+        full += ways[0]
+    return full

@@ -16,20 +16,33 @@ from knightboard.problems.maps.small_boards import (
 )
 from knightboard.problems.packed import as_sequence
 from knightboard.problems.pieces import as_piece
+from knightboard.problems.reading.blocks import Block
+from knightboard.problems.reading.notations import (
+    FROM_1,
+    NO_START,
+    ONE_TELEPORT,
+    XY,
+    Notation,
+    only_fits_from_1,
+)
 from knightboard.problems.routes.checker import check_route
-from knightboard.problems.routes.formats import read_route, write_route
+from knightboard.problems.routes.formats import find_routes, renotated, write_route
 from knightboard.problems.routes.problem import LongestPath, ShortestPath
 from knightboard.problems.routes.races import close_race, hidden_short_cut
+from knightboard.problems.routes.scenarios import is_scenario_file, load_scenario, scenarios
 from knightboard.problems.routes.walk import as_squares, square_at
 from knightboard.problems.rules import changed_rules
 from knightboard.problems.squares import Relocate, Square, parse_size
 from knightboard.problems.terms.kind import SETTINGS, ModelledKind
 from knightboard.problems.terrain import letter_costs
 from knightboard.problems.verdict import Verdict
+from knightboard.support.errors import InputError
 
 R = TypeVar("R", ShortestPath, LongestPath)
 
-_SETTINGS = ("start", "end", "barrier", "teleport", "piece", "costs", "wrap", "pairs")
+MAP_SETTINGS = ("shape", "open_squares")
+_RULES = ("start", "end", "barrier", "teleport", "piece", "costs", "wrap", "pairs")
+_SETTINGS = (*_RULES, *MAP_SETTINGS, "scenario")
 _ENDS = ("start", "end")
 _REPACKED_SIZES = range(16, 49)  # below there is little to gain, and above too much to try
 
@@ -37,9 +50,12 @@ _REPACKED_SIZES = range(16, 49)  # below there is little to gain, and above too 
 def load_board(instance: str, settings: dict[str, Any]) -> Board:
     """The empty board that a size names, or the map in a file. It takes its settings out."""
     costs, pairs = settings.pop("costs", None), settings.pop("pairs", None)
+    reading = {key: settings.pop(key) for key in MAP_SETTINGS if key in settings}
     shape = parse_size(instance)
     if shape is None:
-        return Board.load(instance, costs=costs, teleports=pairs)
+        return Board.load(instance, costs=costs, teleports=pairs, **reading)
+    if reading:
+        raise InputError(f"{instance} is a size, and only a map file takes {next(iter(reading))}")
     board = Board.empty(*shape)
     board = Board.from_array(board.costs, teleports=pairs) if pairs else board
     return Board.parse(str(board), costs=costs, teleports=pairs) if costs or pairs else board
@@ -47,6 +63,7 @@ def load_board(instance: str, settings: dict[str, Any]) -> Board:
 
 class RouteKind(ModelledKind[R]):
     noun = "route"
+    notations = (FROM_1, XY, NO_START, ONE_TELEPORT)
     takes_map = True
     size_unit = "squares"
 
@@ -78,10 +95,33 @@ class RouteKind(ModelledKind[R]):
         return problem.board.shape[0] * problem.board.shape[1]
 
     def load_puzzle(self, instance: str, **settings: Any) -> R:
+        if is_scenario_file(instance):
+            chosen = load_scenario(instance, settings)
+            return self.problem(**chosen, **settings)
+        if "scenario" in settings:
+            raise InputError(
+                f"{instance}: only a Moving AI .scen file has scenarios to choose from"
+            )
         return self.problem(load_board(instance, settings), **settings)
 
-    def read_solution(self, problem: R, text: str, source: str) -> Any:
-        return read_route(text, problem.board.shape[0], source)
+    def parts(self, instance: str, settings: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+        if not is_scenario_file(instance) or "scenario" in settings:
+            return {}
+        return {f"#{at}": {"scenario": at} for at in range(1, len(scenarios(instance)) + 1)}
+
+    def find_solutions(self, problem: R, text: str, source: str) -> list[Block]:
+        return find_routes(text, problem, source)
+
+    def renotated(self, problem: R, solution: Any, notation: Notation) -> Any:
+        return renotated(problem, solution, notation)
+
+    def counts_from_1(self, problem: R, solution: Any) -> bool:
+        """One of its ends must fit too: with both free, it might just have left the board."""
+        squares = as_squares(solution)
+        if isinstance(squares, str) or not only_fits_from_1(squares, problem.board.shape):
+            return False
+        ends = squares[[0, -1]] - 1
+        return square_at(ends, 0) == problem.start or square_at(ends, 1) == problem.end
 
     def write_solution(self, problem: R, solution: Any) -> str:
         return write_route(solution)
@@ -103,6 +143,8 @@ class RouteKind(ModelledKind[R]):
         return {name: x if x == "any" else f"{x[0]},{x[1]}" for name, x in ends.items()}
 
     def _assumed(self, problem: R, settings: Mapping[str, Any]) -> list[str]:
+        if "scenario" in settings:
+            return []
         return [x for x in _ENDS if settings.get(x) is None and getattr(problem.board, x) is None]
 
     def fit(self, problem: R, solution: Any, settings: Mapping[str, Any]) -> R:

@@ -8,6 +8,7 @@ from textwrap import shorten
 from typing import Any
 
 from knightboard.problems.kind import Kind
+from knightboard.problems.reading.blocks import Block, whole_text
 from knightboard.problems.spaces.checker import check_moves
 from knightboard.problems.spaces.problem import StateSpace, Step
 from knightboard.problems.verdict import Verdict
@@ -53,8 +54,8 @@ class SpaceKind(Kind[StateSpace]):
     def load(self, instance: str, **settings: Any) -> StateSpace:
         raise InputError("a state space is code and has no file; build it with StateSpace(...)")
 
-    def read_solution(self, problem: StateSpace, text: str, source: str) -> Any:
-        return parse_json(text, source)
+    def find_solutions(self, problem: StateSpace, text: str, source: str) -> list[Block]:
+        return [whole_text(source, parse_json(text, source))]
 
     def write_solution(self, problem: StateSpace, solution: Any) -> str:
         return json.dumps(plain(solution))

@@ -33,6 +33,7 @@ from knightboard.problems.verdict import Verdict, invalid
 from knightboard.support.errors import InputError
 
 SETTINGS = ("where", "minimize", "maximize")
+FILE_SETTINGS = ("shape", "open_squares", "scenario", "diagonals")
 _MOST_DESCRIBED = 6
 
 
@@ -130,6 +131,8 @@ class ModelledKind(Kind[M]):
 
     def generate(self, random: Random, size: int, **settings: Any) -> M:
         own, stated = split_settings(settings)
+        if unused := sorted(own.keys() & FILE_SETTINGS):
+            raise InputError(f"{unused[0]} says how to read a file, and none is read; leave it out")
         return with_settings(self.generate_puzzle(random, size, **own), stated, Path())
 
     def shrink(self, problem: M) -> Iterator[M]:

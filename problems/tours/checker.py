@@ -7,7 +7,7 @@ import numpy as np
 from knightboard.problems.board import Board, open_count
 from knightboard.problems.packed import Packed
 from knightboard.problems.routes.walk import Squares, as_squares, square_at, walk
-from knightboard.problems.tours.formats import Numbering
+from knightboard.problems.tours.formats import Numbering, first_number
 from knightboard.problems.tours.grids import Numbers
 from knightboard.problems.tours.problem import Tour
 from knightboard.problems.verdict import Verdict, invalid
@@ -15,20 +15,28 @@ from knightboard.problems.verdict import Verdict, invalid
 
 def check_tour(problem: Tour, solution: Any) -> Verdict:
     squares, flaw = tour_squares(problem.board, solution)
+    if len(squares) > 1 and walk(problem, squares[:2]).fault:
+        # A 0 that does not lead to the 1 is rather a square that was never reached.
+        squares, flaw = tour_squares(problem.board, solution, 1)
     if len(squares):
         flaw = _first_bad_square(problem, squares) or flaw or _unfinished(problem, squares)
     return invalid(flaw) if flaw else Verdict(True)
 
 
-def tour_squares(board: Board, solution: Any) -> tuple[Squares, str | None]:
+def tour_squares(
+    board: Board, solution: Any, first: int | None = None
+) -> tuple[Squares, str | None]:
     """The squares of a list or a grid, as far as they can be told, and why they stop there."""
-    if (numbers := _as_grid(board, solution)) is not None:
-        return _in_order(numbers, open_count(board))
+    if (numbers := as_grid(board, solution)) is not None:
+        first = first_number(board, numbers) if first is None else first
+        if first == 0:  # a 0 on a hole is still no number
+            numbers = np.where((numbers == 0) & (board.costs == 0), -1, numbers.astype(np.int64))
+        return _in_order(numbers, open_count(board), first)
     squares = as_squares(solution)
     return (np.zeros((0, 2), int), squares) if isinstance(squares, str) else (squares, None)
 
 
-def _as_grid(board: Board, solution: Any) -> Numbers | None:
+def as_grid(board: Board, solution: Any) -> Numbers | None:
     """The solution as a grid, if it is one. Rows of two numbers are always squares."""
     if isinstance(solution, Numbering):
         return solution.numbers
@@ -46,22 +54,22 @@ def _as_grid(board: Board, solution: Any) -> Numbers | None:
     return np.array(solution) if is_grid else None
 
 
-def _in_order(numbers: Numbers, size: int) -> tuple[Squares, str | None]:
+def _in_order(numbers: Numbers, size: int, first: int) -> tuple[Squares, str | None]:
     def holders(mask: Any) -> list[tuple[int, int]]:
         return [divmod(at, numbers.shape[1]) for at in np.flatnonzero(mask)[:2].tolist()]
 
     flat = numbers.ravel()
-    slots = np.clip(flat.astype(np.int64), 0, size + 1)  # 0: no number; size + 1: too high
+    slots = np.clip(flat.astype(np.int64) + (1 - first), 0, size + 1)  # 0: none; size + 1: too high
     cells = np.zeros(size + 2, np.int32)
     cells[slots] = np.arange(len(flat), dtype=np.int32)
     uses = np.bincount(slots, minlength=size + 2)
     wrong = np.flatnonzero(uses[1:-1] != 1)
     number = int(wrong[0]) + 1 if len(wrong) else size + 1
-    flaw = None
+    flaw, shown, last = None, number - 1 + first, size - 1 + first
     if number <= size and uses[number]:
-        flaw = "the number {} is on both {} and {}".format(number, *holders(flat == number))
+        flaw = "the number {} is on both {} and {}".format(shown, *holders(flat == shown))
     elif number <= size:
-        flaw = f"no square has the number {number}; a tour's numbers run from 1 to {size}"
+        flaw = f"no square has the number {shown}; this tour's numbers run from {first} to {last}"
     elif uses[number]:
         flaw = f"{holders(flat > size)[0]} has a number above {size}, the count of open squares"
     return np.stack(np.divmod(cells[1:number], numbers.shape[1]), axis=1), flaw

@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from knightboard.problems.board import Board, letter_codes
+from knightboard.problems.board import Board, letter_codes, open_count
+from knightboard.problems.reading.blocks import page
+from knightboard.problems.reading.grids import Grid, Layout, delimited, find_grids, misfit
 from knightboard.problems.terrain import BARRIER, PLAIN, ROCK
 from knightboard.support.errors import InputError
-from knightboard.support.lines import Line, content_lines, is_blank, without_title
+from knightboard.support.lines import EXPONENT, Line, is_blank
 from knightboard.support.values import brief
 
 Numbers = NDArray[np.integer[Any]]  # the board's shape; 0 where there is no number
 
-_UNKNOWN = ("", ".", "_", "-", "?")
 _HOLES = ("R", "B", "X")
-_RULE = re.compile(r"(?=.*(?:--|==))[\s+|:=-]*+")  # a line of a frame
-_FRAME = str.maketrans("[]|", "   ")
+_CELL = re.compile(rf"[+-]?[0-9]+(?:\.0*)?|{EXPONENT}|[RB]|X*|[._?*·■█-]+", re.IGNORECASE)
 _CHUNK = 2**18  # squares written at a time
 
 
@@ -51,26 +51,24 @@ def _pieces(board: Board, numbers: Numbers, width: int) -> Iterator[str]:
 
 
 def read_grid(text: str, board: Board, source: str) -> Numbers:
-    """The numbers in `text`, which has a row of cells for each row of the board."""
+    """The one grid in a clue file. Its rows may be empty, as a spreadsheet saves them."""
     if (numbers := plain_grid(text, board)) is not None:
         return numbers
-    rows, columns = board.shape
-    lines = grid_lines(text, board, source)
-    if lines and len(lines) < rows:
-        lines = _with_empty_rows(lines, text, board)
-    numbers = np.zeros(board.shape, np.int64)
-    for row, line in enumerate(lines[:rows]):
-        numbers[row] = [
-            _number(line, x, board, row, at) for at, x in enumerate(_cells(line, board))
-        ]
-    if len(lines) > rows:
-        raise lines[rows].error(f"one row too many: the board is {rows}x{columns}")
-    if len(lines) < rows:
-        raise InputError(
-            f"{source}: has {len(lines)} rows of numbers, but the board is {rows}x{columns}; "
-            "write 0 or . on every square that has no number (# starts a comment)"
-        )
-    return numbers
+    lines = page(text, source, board.shape, 4)
+    layout, (rows, columns) = number_layout(board), board.shape
+    empty = [
+        Line(source, number, ", ".join("." * columns))
+        for number, raw in enumerate(text.split("\n"), 1)
+        if raw and is_blank(raw) and len(delimited(raw)) == columns > 1
+    ]
+    grids = find_grids(lines, layout) or find_grids(sorted(lines + empty), layout)
+    if len(grids) > 1:
+        raise grids[1].line.refusal(f"one row too many: the board is {rows}x{columns}")
+    if grids:
+        return grid_numbers(grids[0], board, 0)
+    near = misfit(lines, layout)
+    cause = near[1] if near else f"{source}: has 0 rows of numbers"
+    raise InputError(f"{cause}; write 0 or . on each square with no number (# starts a comment)")
 
 
 def plain_grid(text: str, board: Board) -> Numbers | None:
@@ -91,45 +89,28 @@ def plain_grid(text: str, board: Board) -> Numbers | None:
     return numbers if numbers.shape == board.shape else None
 
 
-def grid_lines(text: str, board: Board, source: str) -> list[Line]:
-    """The lines that hold cells, without titles, comments, brackets or a drawn frame."""
-    squares = board.shape[0] * board.shape[1]
-    found = content_lines(text, source, rows=4 * squares, size=100 * squares)
-    lines = (x._replace(text=x.text.translate(_FRAME)) for x in found)
-    return without_title([x for x in lines if not is_blank(x.text) and not _RULE.fullmatch(x.text)])
+def number_layout(board: Board) -> Layout:
+    return Layout(board.shape, lambda cell: cell.isdecimal() or _CELL.fullmatch(cell))
 
 
-def _with_empty_rows(lines: list[Line], text: str, board: Board) -> list[Line]:
-    """Put back the rows of empty cells that a spreadsheet saves, if they complete the grid."""
-    source = lines[0].source
-    empty = [
-        Line(source, number, raw)
-        for number, raw in enumerate(text.split("\n"), 1)
-        if raw and is_blank(raw) and len(_delimited(raw)) == board.shape[1] > 1
-    ]
-    return sorted(lines + empty) if len(lines) + len(empty) == board.shape[0] else lines
+def number_grids(lines: list[Line], board: Board) -> list[Grid]:
+    """The grids with a cell for each square, or else with nothing at all for the holes."""
+    layout, (rows, columns) = number_layout(board), board.shape
+    if (grids := find_grids(lines, layout)) or open_count(board) == rows * columns:
+        return grids
+    is_open = [np.flatnonzero(row).tolist() for row in board.costs]
+    wide = [range(columns if row else 0) for row in is_open]  # a row of dashes passes for a frame
+    return find_grids(lines, layout, is_open) or find_grids(lines, layout, wide)
 
 
-def _delimited(text: str) -> list[str]:
-    return [cell.strip(" \"'") for cell in re.split(r"[,;\t]", text)]
-
-
-def _cells(line: Line, board: Board) -> list[str]:
-    cells = line.cells()
-    for reading in (cells, _delimited(line.text)):  # the second keeps empty cells at the ends
-        if len(reading) == board.shape[1]:
-            return reading
-    raise line.error(
-        f"has {len(cells)} cells, but the board is {board.shape[0]}x{board.shape[1]}; "
-        "separate the cells, and write 0 or . where there is no number (# starts a comment)"
-    )
-
-
-def _number(line: Line, cell: str, board: Board, row: int, column: int) -> int:
-    if cell in _UNKNOWN:
-        return 0
-    if cell.upper() not in _HOLES:
-        return line.integer(cell)
-    if board.is_open((row, column)):
-        raise line.error(f"{brief(cell)} marks a hole, but ({row}, {column}) is open on this board")
-    return 0
+def grid_numbers(grid: Grid, board: Board, unknown: int) -> Numbers:
+    """`unknown` stands for a cell with no number."""
+    numbers = np.zeros(board.shape, np.int64)
+    for row, (line, cells) in enumerate(grid.whole().rows):
+        for column, cell in enumerate(cells):
+            if cell.upper() in _HOLES and board.is_open((row, column)):
+                raise line.refusal(f"{brief(cell)} marks a hole, but {(row, column)} is open")
+        numbers[row] = [
+            line.integer(x) if x[-1:].isdigit() or x[:1].isdigit() else unknown for x in cells
+        ]
+    return numbers

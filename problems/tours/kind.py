@@ -8,15 +8,26 @@ from typing import Any
 
 from knightboard.problems.board import open_count
 from knightboard.problems.packed import as_sequence
-from knightboard.problems.routes.kind import load_board
+from knightboard.problems.reading.blocks import Block
+from knightboard.problems.reading.notations import (
+    FROM_1,
+    NO_START,
+    ONE_TELEPORT,
+    XY,
+    Notation,
+    only_fits_from_1,
+)
+from knightboard.problems.routes.formats import renotated
+from knightboard.problems.routes.kind import MAP_SETTINGS, load_board
 from knightboard.problems.routes.moves import has_one_way_move
+from knightboard.problems.routes.walk import as_squares
 from knightboard.problems.rules import changed_rules
 from knightboard.problems.squares import Relocate
 from knightboard.problems.terms.conditions import Condition, Setting
 from knightboard.problems.terms.kind import SETTINGS, ModelledKind
 from knightboard.problems.tours import conditions
-from knightboard.problems.tours.checker import check_tour, tour_squares
-from knightboard.problems.tours.formats import read_tour
+from knightboard.problems.tours.checker import as_grid, check_tour, tour_squares
+from knightboard.problems.tours.formats import find_tours, unclosed
 from knightboard.problems.tours.generator import awkward_tour, simpler_tours
 from knightboard.problems.tours.grids import numbered, write_grid
 from knightboard.problems.tours.problem import Tour
@@ -36,9 +47,11 @@ class TourKind(ModelledKind[Tour]):
         "costs",
         "wrap",
         "pairs",
+        *MAP_SETTINGS,
         *SETTINGS,
     )
     noun = "tour"
+    notations = (FROM_1, XY, NO_START, ONE_TELEPORT)
     largest = 6
     size_unit = "open squares"
     takes_map = True
@@ -81,8 +94,19 @@ class TourKind(ModelledKind[Tour]):
     def load_puzzle(self, instance: str, **settings: Any) -> Tour:
         return Tour(load_board(instance, settings), **_with_clues(settings))
 
-    def read_solution(self, problem: Tour, text: str, source: str) -> Any:
-        return read_tour(text, problem.board, source)
+    def find_solutions(self, problem: Tour, text: str, source: str) -> list[Block]:
+        return find_tours(text, problem, source)
+
+    def renotated(self, problem: Tour, solution: Any, notation: Notation) -> Any:
+        is_grid = as_grid(problem.board, solution) is not None
+        return solution if is_grid else unclosed(problem, renotated(problem, solution, notation))
+
+    def counts_from_1(self, problem: Tour, solution: Any) -> bool:
+        squares = as_squares(solution)
+        return not isinstance(squares, str) and only_fits_from_1(squares, problem.board.shape)
+
+    def identity(self, problem: Tour, solution: Any) -> Any:
+        return tour_squares(problem.board, solution)[0].tolist()
 
     def write_solution(self, problem: Tour, solution: Any) -> str:
         return write_grid(problem.board, numbered(problem.board, solution))

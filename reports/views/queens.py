@@ -10,7 +10,7 @@ import numpy as np
 
 from knightboard.problems.board import Board
 from knightboard.problems.queens.checker import as_columns
-from knightboard.problems.queens.pictures import draw
+from knightboard.problems.queens.placements import draw
 from knightboard.problems.queens.problem import Queens, leaps
 from knightboard.problems.routes.problem import LongestPath
 from knightboard.problems.squares import as_pair

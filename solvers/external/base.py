@@ -5,6 +5,7 @@ from typing import Any
 
 from knightboard.problems.base import Problem
 from knightboard.problems.budget import Run
+from knightboard.problems.reading.notations import Notation
 from knightboard.problems.results import Answer
 from knightboard.support.errors import SolverError
 
@@ -24,6 +25,7 @@ class OwnSolver(ABC):
     label: str  # its name in results and tables
     folder: str  # where its relative names start
     in_process = True  # its code runs in the calling process, and may leave marks there
+    notation: Notation | None = None  # how it writes a solution; None leaves that to the text
 
     @abstractmethod
     def __call__(self, problem: Problem, run: Run) -> Answer:

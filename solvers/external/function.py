@@ -26,6 +26,7 @@ from knightboard.problems.kinds import KINDS
 from knightboard.problems.results import Answer, Result
 from knightboard.solvers.external.base import OwnSolver, SolverCrash
 from knightboard.solvers.external.keywords import Keywords, keywords, without_options
+from knightboard.solvers.external.output import renotated
 from knightboard.solvers.external.source import is_users, object_hash, source_hash
 from knightboard.support.clock import off_clock
 from knightboard.support.errors import InputError, SolverError
@@ -75,7 +76,7 @@ class Function(OwnSolver):
         with off_clock():
             if given is not problem and _differs(given, problem):
                 raise SolverError(f"{self.label} changed the problem it was given; work on a copy")
-        return answer
+            return renotated(problem, answer, self.notation) if self.notation else answer
 
 
 class GivenFunction(Function):

@@ -16,20 +16,18 @@ from knightboard.problems.base import Problem
 from knightboard.problems.budget import OutOfTime, Run
 from knightboard.problems.kinds import KINDS, kind_of
 from knightboard.problems.results import Answer
-from knightboard.problems.solution_files import read_solution
 from knightboard.problems.terms.problem import is_varied
 from knightboard.solvers.external.base import OwnSolver, SolverCrash, leeway
+from knightboard.solvers.external.output import read_output
 from knightboard.solvers.external.process import end_group, end_tree, ending, kill_group_on_close
 from knightboard.solvers.external.source import files_hash, named_code
 from knightboard.support.clock import off_clock
 from knightboard.support.errors import InputError, SolverError
 from knightboard.support.files import decode
-from knightboard.support.stored import FORMAT, parse_json
-from knightboard.support.values import brief, table
+from knightboard.support.stored import FORMAT
+from knightboard.support.values import brief
 
 _PLACEHOLDER = re.compile(r"\{(map|start|end|n|seed)\}")
-_ANSWER_KEYS = ("solution", "status", "bound", "reason", "stats")
-_RESULT_KEYS = ("format", "problem", "solver", "seed", "objective", "seconds", "trace")  # ignored
 _WATCH_SECONDS = 0.02
 _OUTPUT_BYTES, _OUTPUT_BYTES_PER_SIZE = 2**24, 100
 
@@ -158,7 +156,7 @@ class Program(OwnSolver):
     def _answer(self, problem: Problem, output: bytes, code: int, complaint: str) -> Answer:
         crash = SolverCrash(f"{self.label} {ending(code)}" + (complaint and f": {complaint}"))
         try:
-            answer = _parse(problem, decode(output, "its output"))
+            answer = read_output(problem, decode(output, "its output"), self.notation)
         except InputError as error:
             if code:
                 raise crash from None
@@ -190,18 +188,3 @@ def _executable(name: str, folder: str) -> str:
     if not os.path.dirname(name):
         raise InputError(f"the program {brief(name)} is not on the PATH; write ./{name}")
     raise InputError(f"{name} is not executable; use chmod +x, or name its interpreter first")
-
-
-def _parse(problem: Problem, text: str) -> Answer:
-    source, content = "its output", text.strip()
-    if not content:
-        raise InputError("it printed nothing; print a solution, -1 for none, or {} to give up")
-    if content == "-1":
-        return Answer(status="infeasible")
-    if content == "null":
-        return Answer()
-    if content.startswith("{"):
-        data = parse_json(text, source)
-        table({k: v for k, v in data.items() if k not in _RESULT_KEYS}, source, (), _ANSWER_KEYS)
-        return Answer(**{key: data[key] for key in _ANSWER_KEYS if key in data})
-    return Answer(read_solution(problem, text, source))

@@ -53,8 +53,8 @@ def test_the_forms_of_a_solution(cli, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("N..\n...\n", "has 3 rows, not 2"),
-        ("N..\n..\n...\n", "line 2: this row has 2 squares, not 3"),
+        ("N..\n...\n", "has 2 rows of 3 cells"),
+        ("N..\n..\n...\n", "line 2: this row has 2 cells"),
         ("N..\n.?.\n...\n", "'?' on (1, 1) is no piece"),
         ("# nothing\n", "holds no placement"),
     ],

@@ -24,7 +24,7 @@ def problem(kind):
 
 
 def solution(problem):
-    return lambda path: kb.check(problem, read_solution(problem, read_text(path), "file"))
+    return lambda path: kb.check(problem, read_solution(problem, read_text(path)))
 
 
 def shipped(name):

@@ -31,7 +31,7 @@ def test_windows_1252(text):
         ("tour 8 --check", "1 2\n", "far more than"),
         ("tour 8 --check", "1 ", "far more than"),
         ("tour 8 --clues", ". .\n", "far more than"),
-        ("path 8 --check", "?\n", "is not a square"),
+        ("path 8 --check", "?\n", "far more than"),
     ],
 )
 def test_a_huge_wrong_file_is_refused_near_its_start(cli, monkeypatch, words, row, message):

@@ -130,7 +130,7 @@ def test_is_valid_move():
     ],
 )
 def test_ways_to_write_a_route(text):
-    assert [tuple(square) for square in read_solution(EMPTY, text, "f")] == ROUTE
+    assert [tuple(square) for square in read_solution(EMPTY, text)] == ROUTE
 
 
 @pytest.mark.parametrize(
@@ -152,4 +152,4 @@ def test_ways_to_write_a_route(text):
 )
 def test_unreadable_routes(text, message):
     with pytest.raises(kb.InputError, match=message):
-        read_solution(EMPTY, text, "f")
+        read_solution(EMPTY, text)

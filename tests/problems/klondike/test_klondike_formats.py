@@ -87,7 +87,7 @@ def test_a_deal_as_people_save_it(text, encoding, tmp_path):
         (LIST.replace("7H", "2C"), r"2C is repeated \(pile 2 and the stock\); 7H is missing"),
         (LIST + " KS", "KS is repeated"),
         (LIST.replace("7H", "\n7X"), "line 2: unknown card '7X'"),
-        ("\n".join(DECK).replace("AC", "1C"), "line 1: unknown card '1C'"),
+        ("\n".join(DECK).replace("AC", "14C"), "line 1: unknown card '14C'"),
         ("\n".join(DECK).replace("AC", "ace"), "AC is missing.*line 1 was read as a title"),
         (f"{LIST}\n{LIST}", "104 cards"),
         ("", "no cards"),

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import knightboard as kb
 from knightboard.problems.kinds import kind_named
 from knightboard.problems.queens.param import read_param, write_param
-from knightboard.problems.queens.placements import read_placement, write_placement
+from knightboard.problems.queens.placements import write_placement
 from knightboard.problems.solution_files import read_solution
 
 FOUR = kb.Queens(4)
@@ -49,7 +49,7 @@ def load(tmp_path, text, name="queens", **settings):
     ],
 )
 def test_ways_to_write_a_placement(text):
-    solution = read_solution(FOUR, text, "file")
+    solution = read_solution(FOUR, text)
     assert kb.check(FOUR, solution)
     assert kind_named("queens").tidy(FOUR, solution) == [1, 3, 0, 2]
 
@@ -59,35 +59,35 @@ def test_ways_to_write_a_placement(text):
     [
         ("", "holds no placement"),
         ("1 3 O 2", "line 1: expected a whole number, not 'O'"),
-        ("row,col\nNaN,1\n1,3\n2,0\n3,2", "line 2: 'NaN' is not a square"),
+        ("row,col\nNaN,1\n1,3\n2,0\n3,2", "line 2, column 1: 'NaN' is not a square"),
         ("1,3,,2", "line 1: expected a whole number"),
-        ("1 3 0 2\n2 0 3 1", "line 2: a second placement"),
+        ("1 3 0 2\n2 0 3 1", "line 2: a second solution"),
         (PICTURE.replace("Q", "O", 1), "line 1"),
-        (PICTURE.replace("Q .", "Q", 1), "line 1: this row has 3 squares"),
-        (PICTURE + "2 0 3 1", "line 5: these columns differ"),
-        ("Q..\n..Q\n.Q.", "3x3, but the board is 4x4"),
+        (PICTURE.replace("Q .", "Q", 1), "line 1: this row has 3 cells"),
+        (PICTURE + "2 0 3 1", "line 5: a second solution"),
+        ("Q..\n..Q\n.Q.", "3 cells, but the board is 4x4"),
     ],
 )
 def test_unreadable_placements(text, message):
     with pytest.raises(kb.InputError, match=message):
-        read_solution(FOUR, text, "file")
+        read_solution(FOUR, text)
 
 
 @pytest.mark.parametrize("text", ["0 0 0 0", "0\n1\n0\n1", "1 1 1 1 1", "Q..Q\n....\nQ...\n..Q."])
 def test_wrong_placements_are_read_and_judged(text):
-    assert kb.check(FOUR, read_solution(FOUR, text, "file")).valid is False
+    assert kb.check(FOUR, read_solution(FOUR, text)).valid is False
 
 
 @pytest.mark.parametrize("n", [1, 4, 5, 11, 3001])
 def test_written_placements_are_read(n):
     columns = kb.solve(kb.Queens(n)).solution
-    assert list(np.asarray(read_placement(write_placement(columns), n, ""))) == columns
+    assert list(np.asarray(read_solution(kb.Queens(n), write_placement(columns)))) == columns
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        write_param(CONSTRAINED),
+        write_param(4, CONSTRAINED.placed, CONSTRAINED.blocked),
         "language ESSENCE' 1.0\n$ note\nletting n be 4\nletting blocks be [[4,1],\n[2,2]]\n"
         "letting init be [[0, 1; int(1..2)]; int(1..1)]",
         "A small puzzle\nLETTING N=4\ninit = [[0;1]]\nblocks=[[4 1] [2 2]]  # two",
@@ -147,6 +147,6 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join), st.integers(1, 4))
 def test_any_text_is_read_or_refused(text, n):
     with contextlib.suppress(kb.InputError):
-        assert isinstance(read_param(text, "file", "queen"), kb.Queens)
+        assert isinstance(kb.Queens(**read_param(text, "file")).n, int)
     with contextlib.suppress(kb.InputError):
-        assert isinstance(kb.check(kb.Queens(n), read_placement(text, n, "file")).valid, bool)
+        assert isinstance(kb.check(kb.Queens(n), read_solution(kb.Queens(n), text)).valid, bool)

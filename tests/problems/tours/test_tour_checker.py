@@ -27,7 +27,7 @@ def test_a_tour_is_a_list_of_squares_or_a_grid(form):
         ({}, None, "list of squares"),
         ({}, [], "empty"),
         ({}, [[1, 4, 7, 10], [9, 9, 2, 5], [3, 6, 11, 8]], "9 is on both (1, 0) and (1, 1)"),
-        ({}, np.array(GRID) - 1, "no square has the number 12"),
+        ({}, np.array(GRID) % 12, "no square has the number 12"),
         ({}, [[1, 4, 7, 10], [0, 9, 3, 5], [2, 6, 11, 8]], "move 1, from (0, 0) to (2, 0)"),
         ({"start": (1, 0)}, SQUARES, "starts on (0, 0)"),
         ({"end": (0, 0)}, SQUARES, "ends on (1, 0)"),
@@ -72,5 +72,5 @@ def test_the_closing_move_obeys_one_way_barriers():
 def test_the_published_pawn_tour(outside):
     text = (outside / "tours" / "pawn-10x10.txt").read_text()
     pawn, knight = (kb.Tour(kb.Board.empty(10), piece=x) for x in ("pawn", "knight"))
-    assert kb.check(pawn, read_solution(pawn, text, "file"))
-    assert "move 1, from (1, 1)" in kb.check(knight, read_solution(knight, text, "file")).reason
+    assert kb.check(pawn, read_solution(pawn, text))
+    assert "move 1, from (1, 1)" in kb.check(knight, read_solution(knight, text)).reason

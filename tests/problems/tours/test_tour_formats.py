@@ -42,7 +42,7 @@ def test_a_tour_is_written_as_a_grid():
     ],
 )
 def test_every_way_to_write_a_tour_reads_the_same(text):
-    solution = read_solution(TOUR_3X4, text, "file")
+    solution = read_solution(TOUR_3X4, text)
     assert kb.check(TOUR_3X4, solution)
     assert TOUR.tidy(TOUR_3X4, solution) == SQUARES
 
@@ -53,14 +53,14 @@ def test_narrow_boards_tell_a_grid_from_a_list(shape):
     rows, columns = shape
     snake = [(r, columns - 1 - c if r % 2 else c) for r in range(rows) for c in range(columns)]
     for text in (TOUR.write_solution(tour, snake), "\n".join(f"{r} {c}" for r, c in snake)):
-        assert TOUR.tidy(tour, read_solution(tour, text, "file")) == snake
+        assert TOUR.tidy(tour, read_solution(tour, text)) == snake
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("1 4 7 1O\n12 9 2 5\n3 6 11 8", "line 1: expected a whole number, not '1O'"),
-        ("1 4 7 10\n12 9 2\n3 6 11 8", "line 2: has 3 cells"),
+        ("1 4 7 1O\n12 9 2 5\n3 6 11 8", "line 1: '1O' cannot stand"),
+        ("1 4 7 10\n12 9 2\n3 6 11 8", "line 2: this row has 3 cells"),
         ("1 4 7 10\n12 9 2 5", "has 2 rows"),
         (TEXT + "\n0 0 0 0", "line 4: one row too many"),
         ("1 4 7 R\n12 9 2 5\n3 6 11 8", r"\(0, 3\) is open"),
@@ -69,7 +69,7 @@ def test_narrow_boards_tell_a_grid_from_a_list(shape):
 )
 def test_a_malformed_grid_names_its_line(text, message):
     with pytest.raises(kb.InputError, match=message):
-        read_solution(TOUR_3X4, text, "file")
+        read_solution(TOUR_3X4, text)
 
 
 @pytest.mark.parametrize("gap", [",", ";", "\t"])
@@ -92,5 +92,5 @@ def test_a_large_grid_is_read_in_bulk_and_line_by_line_alike():
 def test_any_text_is_judged_or_refused(text, rows, columns):
     tour = kb.Tour(kb.Board.empty(rows, columns))
     with contextlib.suppress(kb.InputError):
-        verdict = kb.check(tour, read_solution(tour, text, "file"))
+        verdict = kb.check(tour, read_solution(tour, text))
         assert verdict.valid or verdict.reason

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knightboard.problems.reading.blocks import Block
-from knightboard.problems.reading.notations import EVERY, NO_START, PLAIN, XY
+from knightboard.problems.reading.notations import EVERY, FROM_1, NO_START, PLAIN, XY
 from knightboard.problems.reading.phrases import (
     COLUMN_NAMES,
     ROW_NAMES,
@@ -31,6 +31,7 @@ _PLAIN = re.compile(
 )
 _FIGURE = re.compile(r"\W*(?:\d+\s*[x×]\s*\d+|\d+\.\d+\s*s?|[^\W\dxy]\s*[=:].*|[\d:/ -]{8,})\W*")
 _COUNT = re.compile(r"[\s,;\"']*+(\d{1,18})[\s,;\"']*+")  # of the moves, or the cost
+_BROKEN_CHESS = re.compile(r"\s*+(?!ok)[a-z][^\s\d]?\s*+")
 _BROKEN_CELL = re.compile(r"\W*(?:[^\W\d]+\W*[,;\t]\W*\d+|\d+\W*[,;\t]\W*[^\W\d]+)\W*")
 
 
@@ -214,6 +215,11 @@ def _require_intact(phrases: list[Phrase], group: list[int], wanted: Wanted) -> 
             if is_safe or len(squares) - int(count[1]) in (0, 1):
                 continue
         is_step = len(group) > 1 and not x.squares and _is_worded_alike(x.line.text, edge.line.text)
+        if at < group[0] and x.label and not x.squares and not wanted.has_end(squares, 0):
+            rest = x.line.text.partition(":")[2]  # `Route: 0 O` has lost its first square
+            own = read_phrase(x.line._replace(text=rest), 1)
+            is_step |= not own.label and _is_damaged(own) and not _COUNT.fullmatch(rest)
+        is_step |= FROM_1 not in edge.takes and bool(_BROKEN_CHESS.fullmatch(x.line.text))
         if is_step or _is_damaged(x):
             raise _refusal(x)
 

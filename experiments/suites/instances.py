@@ -14,7 +14,7 @@ from typing import Any
 
 from knightboard.experiments.suites.settings import made
 from knightboard.problems.base import Problem
-from knightboard.problems.kinds import require_settings
+from knightboard.problems.kinds import kind_named, require_settings
 from knightboard.problems.problem_files import load_problem
 from knightboard.problems.squares import parse_size
 from knightboard.problems.terms.blame import shortened

@@ -26,7 +26,7 @@ _BRACKETS = str.maketrans("()[]{}<>|", " " * 9)
 _LABEL = re.compile(
     r"""\W*+([^\W\d_]+)[^:=(\[{]{0,80}+(?:[:=]|(?=[(\[{]))  # Solution 1:
       | \W*+([^\W\d_]{2,}+)\D*+(?:\d++[a-z ]{3,}+(?=\d+\W*$))?  # Queen 1 is in column
-      | \s*+\d+[:)]""",
+      | \s*+\d+[:)](?=\W*+\d)""",
     re.VERBOSE,
 )
 _REMARK = re.compile(r"(?<=[\d)\]}])[\s,;.]++[(\[]?[^\W\d_]{2}.*")
@@ -147,6 +147,8 @@ def _columns(lines: list[Line], n: int) -> list[Block]:
         sizes = [len(x.values) for x in run]
         is_squares = 2 * sizes.count(2) > len(run) > 1 and n not in (sum(sizes), max(sizes))
         if label is None or is_squares or (n <= 2 and sizes == [2] * n):
+            continue
+        if n == 1 and label and run[-1].line != lines[-1]:  # a title with a number
             continue
         is_one = sum(sizes) == n or n not in sizes
         for part in [run] if is_one else [[x] for x in run]:

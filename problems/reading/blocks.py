@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from knightboard.problems.reading.notations import EVERY, PLAIN, Notation
 from knightboard.problems.squares import Shape
-from knightboard.support.lines import Line, content_lines
+from knightboard.support.lines import BLANKS, Line, content_lines
 
 _BOXES: dict[str, str | None] = {chr(x): "+" for x in range(0x2500, 0x2580)}
 _BOXES |= dict.fromkeys("│┃║┆┊¦", "|") | dict.fromkeys("─━═", "=") | {"−": "-", "\ufe0f": None}
@@ -42,15 +42,16 @@ def page(text: str, source: str, shape: Shape, most: int) -> list[Line]:
     text = _WRAPPED.sub(r"\1", text) if "np." in text or "dtype" in text else text
     room = (most * (2 * rows + 6), 100 * most + 10 * rows * columns * (most + 1))
     lines = content_lines(text, source, *room)
-    # A rule is an empty row if it is as long as one, and other rows are drawn with its sign.
-    rows_drawn = {x.text.strip() for x in lines if len(x.text.strip()) == columns}
-    kept = {x * columns for x in "-_" if any(0 < row.count(x) < columns for row in rows_drawn)}
-    return [
-        line
-        for line in lines
-        if not (_EMPTY.fullmatch(line.text) or _RULE.fullmatch(line.text))
-        or line.text.strip() in kept
-    ]
+    rules = {x.text for x in lines if _RULE.fullmatch(x.text)}
+    rules -= _empty_rows(rules, lines)
+    return [x for x in lines if x.text not in rules and not _EMPTY.fullmatch(x.text)]
+
+
+def _empty_rows(rules: set[str], lines: list[Line]) -> set[str]:
+    """`----` is no rule but a row, if all lines are so, or one as long is drawn with its sign."""
+    rows = {x.text.strip(BLANKS) for x in lines if x.text not in rules} if rules else set()
+    drawn = {sign * len(row) for row in rows for sign in "-_" if 2 * row.count(sign) >= len(row)}
+    return {x for x in rules if x.strip(BLANKS) in drawn} if rows else rules
 
 
 def without(lines: list[Line], blocks: list[Any]) -> list[Line]:

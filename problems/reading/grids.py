@@ -12,7 +12,9 @@ from knightboard.support.lines import Line
 Cells = list[str]
 Mask = Sequence[Sequence[int]]  # for each row, the columns that have a cell
 
-BRACKETED = r"[(\[{]\s*+-?\d[\d.]*+[\s,;]++-?\d[\d.]*+\s*+[)\]}]"  # a square, and so no row
+BRACKETED = (
+    r"[(\[{]\s*+-?\d[\d.]*+(?: *+[,;\t] *+| ++)-?\d[\d.]*+\s*+[)\]}]"  # a square, and so no row
+)
 
 _GAPS = str.maketrans("[]{}()|:", " " * 8)
 _LABEL = re.compile(r"\s*[^\W\d_]{2}[\w' ]{0,60}(?:[:=(]\s*(?:[\w.]{2,20}\()?|(?=\[))")
@@ -20,6 +22,7 @@ _SQUARES = re.compile(rf"{BRACKETED}|\d,\d++ ++\d++,\d|[>→]")
 _NEXT_ROW = re.compile(r"(?<=[\])}])\s*+,?\s*+(?=[\[({])")
 _ONE_CELL = re.compile(r"\W*+\w++\W*+")
 _WORD = re.compile(r"(?![SEWLTRBQANKX]+$|.*(.)\1\1)[^\W\d_]{3,}+")  # and no row of terrain
+_FLOATS = re.compile(r"(?:\W*+\d++\.\d++){2}\W*+")  # a square, whose points are no cells
 _BOXED = re.compile(r"\[(.)\]")
 _FEN = re.compile(r"(?<!\S)(?:(?:[A-Za-z]|[1-9]\d?+)++/)++(?:[A-Za-z]|[1-9]\d?+)++(?![^\s,;])")
 
@@ -72,7 +75,8 @@ def find_grids(lines: list[Line], layout: Layout, mask: Mask | None = None) -> l
                     body = _filled([Row(rows[at].line, inner[at]) for at in span], width, mask)
                     above = top - (top > 0 and _is_heading(rows[top - 1], width))
                     below = span[-1] + any(_is_heading(x, width) for x in rows[span.stop :][:1])
-                    is_exact = not sides and len(run[0]) == len(counts)
+                    is_bare = not any(rows[top].cells[side] for side in sides)
+                    is_exact = is_bare and len(run[0]) == len(counts)
                     extra = rows[end - spare].line if spare else None
                     last = rows[below].line.number
                     grids.append(Grid(rows[above].line, last, body, is_exact, extra))
@@ -159,11 +163,15 @@ def _rows(line: Line, layout: Layout) -> Iterator[Row]:
     parts = _NEXT_ROW.split(text)
     for part in [text] if width > 1 and _ONE_CELL.fullmatch(parts[-1]) else parts:
         cells = _cells(line._replace(text=part), width)
+        if layout.is_packed and len(filled := [x for x in cells if x]) == width:
+            cells = filled  # a doubled separator
         if not layout.is_packed or (
             len(cells) >= width and all(map(layout.is_cell, cells[1:-1] or cells))
         ):
             yield from _chunks(line, cells, layout)
-        elif any(_WORD.fullmatch(x) and len(set(x.upper())) > 2 for x in cells):
+        elif any(
+            _WORD.fullmatch(x) and len(set(x.upper())) > 2 for x in cells
+        ) or _FLOATS.fullmatch(part):
             yield Row(line, [])
         elif len(cells) % height == 0 < len(cells) and all(len(x) == width for x in cells):
             yield from (Row(line, list(cell)) for cell in cells)
@@ -183,7 +191,7 @@ def _chunks(line: Line, cells: Cells, layout: Layout) -> list[Row]:
 
 def _cells(line: Line, width: int) -> Cells:
     if "|" in line.text:  # between bars, a cell may be blank
-        cells = [cell.strip(" \t_") for cell in line.text.strip(" \t,;\"'").split("|")]
+        cells = [cell.strip(" \t_,;\"'") for cell in line.text.strip(" \t,;\"'").split("|")]
         if 0 <= len(cells) - width <= 2 and not any(re.search(r"[\s,;]", x) for x in cells):
             return cells
     text = line.text.translate(_GAPS)

@@ -13,9 +13,11 @@ ROW_NAMES, COLUMN_NAMES = ("r", "row", "y"), ("c", "col", "column", "x")
 
 _NUMBER = rf"(?:{EXPONENT}|-?[0-9]{{1,18}}(?:\.0*)?)(?![\w]|\.[\w.])"
 _AXIS = r"\b(?:(?:row|column|col)\b\s*+[=:]?|[xyrc]\s*+[=:])\s*+"
+_NO_VALUE = r"(?:nan|inf|infinity|null|none|undefined)\b"
 _CHESS = r"(?-i:[NKQRB♔-♟])?x?[a-z][0-9]{1,9}"
 _TOKEN = re.compile(
-    rf"""(?P<named>{_AXIS}{_NUMBER}[^\d()\[\]]{{1,20}}?{_AXIS}{_NUMBER})
+    rf"""(?P<date>\d{{4}}-\d++-\d++\S*+|\d{{1,2}}[./]\d{{1,2}}[./]\d{{4}}\b|\d++:\d\d:[\d.]++)
+      | (?P<named>{_AXIS}{_NUMBER}[^\d()\[\]]{{1,20}}?{_AXIS}{_NUMBER})
       | (?P<pair>[(\[{{<]\s*+{_NUMBER}(?:[\s,;]++|\]\[){_NUMBER}\s*+[)\]}}>])
       | (?P<order>\d{{1,9}}(?:\s*+:|\.{{1,3}}(?=\s*+[^\s\d.,\])-]|\s++\d+[\s,;]+\d+\s*$))
                   | ^\s*+\d+(?:\)|(?=[\s,;|]++(?:\(|[a-z]{{1,2}}\d))))
@@ -23,7 +25,7 @@ _TOKEN = re.compile(
       | (?P<chess>-?{_CHESS}(?![\w]|\.\d)[+!]?)
       | (?P<number>{_NUMBER})
       | (?P<bracket>[()\[\]{{}}])
-      | (?P<word>(?!(?:nan|inf|infinity|null|none|undefined)\b)[^\W\d_]{{2,}}+\w*+)
+      | (?P<word>(?!{_NO_VALUE})[^\W\d_]{{2,}}+\w*+)
       | (?P<junk>[:=]|[^\s,;()\[\]{{}}:=]++)""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -53,7 +55,7 @@ def read_phrase(line: Line, rows: int) -> Phrase:
         return Phrase(line, pairs, is_bare="(" not in line.text)
     text = _NO_GAP.sub(r"\1-", line.text.translate(_QUOTES))
     tokens = [x for x in _TOKEN.finditer(text) if x.lastgroup != "gap"]
-    sorts = [str(token.lastgroup) for token in tokens]
+    sorts = list(map(_sort, tokens))
     found: dict[int, Square] = {}  # by the place of its first token
     for at, token in enumerate(tokens):
         if sorts[at : at + 2] == ["number", "number"]:
@@ -88,6 +90,14 @@ def chained(legs: list[list[Square]]) -> list[Square] | None:
     ):
         return None
     return [legs[0][0], *(leg[1] for leg in legs)]
+
+
+def _sort(token: re.Match[str]) -> str:
+    """A date is a word, and so is `N-Queens`; a spreadsheet's `#REF!` is not."""
+    is_word = token["junk"] and re.match(
+        rf"(?!#|-?{_NO_VALUE}).{{0,20}}?[^\W\d_]{{3}}", token[0], re.I
+    )
+    return "word" if is_word or token["date"] else str(token.lastgroup)
 
 
 def _whole(text: str) -> int:

@@ -87,7 +87,7 @@ class Portfolio:
             ceiling = best.ceiling
             done = next(self._turns).turn(self._state)
             flips, self._idle = flips - done, 0 if best.ceiling < ceiling else self._idle + done
-            best.stats["flips"] = best.stats.get("flips", 0) + done
+            best.stats["steps"] = best.stats.get("steps", 0) + done
 
     def _rota(self) -> Iterator[Walk]:
         """The main walk has one turn in four or more. The others are made when their turn comes."""

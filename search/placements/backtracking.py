@@ -99,7 +99,7 @@ class Search:
                 best.offer(squares)
             if self.is_done:
                 best.prove(best.ceiling, "a complete search")
-            best.stats["nodes"] = self.nodes
+            best.stats["branches"] = self.nodes
 
     def count(self, pace: Pace = _ANY_PACE) -> None:
         """Count in `found` the solutions that equal a settled incumbent's, while time lasts."""

@@ -106,7 +106,7 @@ def count(problem: Placement, run: Run, *, unique: bool = False) -> Tally:
 
 def tally(search: Search) -> Tally:
     why = None if search.is_done else "stopped by the time limit"
-    return Tally(search.found, search.is_done, why, {"nodes": search.nodes})
+    return Tally(search.found, search.is_done, why, {"branches": search.nodes})
 
 
 def solutions(problem: Placement, run: Run, *, unique: bool = False) -> Iterator[Any]:

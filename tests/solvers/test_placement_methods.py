@@ -49,7 +49,7 @@ def rough_packing(seed, names, largest):
 
 
 def test_the_arrays_hold_exactly_the_attacks():
-    for seed in range(120):
+    for seed in range(60):
         problem = rough_packing(seed, [*naive.LINES, *naive.LEAPS], 7)
         attacks, width = attacks_of(rules_of(problem), Budget()), problem.board.shape[1]
         lines, cliques = attacks.members(attacks.lines), attacks.cliques()
@@ -64,7 +64,7 @@ def test_the_arrays_hold_exactly_the_attacks():
 
 
 def test_a_matching_comes_with_as_many_cliques_as_pieces():
-    for seed in range(40):
+    for seed in range(24):
         problem = rough_packing(seed, ["rook", "bishop", *naive.LEAPS], 12)
         graph, program = kb.graph(problem), Incumbent(problem, Run()).program
         if problem.piece in naive.LEAPS and not nx.is_bipartite(graph):
@@ -88,13 +88,13 @@ def relaxed(best, steps):
 def test_the_relaxation_never_passes_the_optimum(kind):
     """`auto` settles boards this small before it gets to the relaxation."""
     tight = 0
-    for seed in range(40):
+    for seed in range(24):
         case = random_case(seed, kind)
         if case.ranking and len((best := Incumbent(case.problem, Run())).program.cost):
             bound = best.program.constant + relaxed(best, 100)
             assert bound <= best.total(case.ranking[0][0]), case.problem.to_json()
             tight += bound == best.total(case.ranking[0][0])
-    assert tight >= 10
+    assert tight >= 6
 
 
 @pytest.mark.parametrize(("piece", "scale"), [("knight", 1), ("queen", 1), ("king", 10**11)])

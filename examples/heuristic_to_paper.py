@@ -11,7 +11,7 @@ def repair(problem, seed, noise=0.0):
     """Move a random queen to its least attacked column, or with chance `noise` to any."""
     rng, n = random.Random(seed), problem.n
     columns = rng.sample(range(n), n)
-    for step in range(1, 201):
+    for step in range(1, 401):
         row = rng.randrange(n)
         others = [(abs(r - row), c) for r, c in enumerate(columns) if r != row]
         attacks = [sum(abs(c - x) in (0, far) for far, c in others) for x in range(n)]
@@ -22,7 +22,7 @@ def repair(problem, seed, noise=0.0):
     return None
 
 
-solvers = [partial(repair, noise=x) for x in (0, 0.05, 0.2, 0.4)]
-comparison = kb.compare(kb.Queens(6), solvers, seeds=50)
+solvers = [partial(repair, noise=x) for x in (0, 0.1, 0.3, 0.6)]
+comparison = kb.compare(kb.Queens(6), solvers, seeds=30)
 comparison.plot("success", x="noise").figure.savefig("noise.pdf")
 Path("solvers.tex").write_text(comparison.to_latex(table="solvers"), encoding="utf-8")

@@ -132,7 +132,7 @@ def as_latex(table: Table) -> str:
         opening += [*top, r"\endfirsthead", *top, r"\endhead"]
         closing = [r"\end{longtable}}"]
     else:
-        opening = [r"\begin{table}[htbp]", r"\centering\footnotesize", caption]
+        opening = [r"\begin{table}[htbp]", r"\centering\footnotesize", caption, r"\smallskip"]
         opening += [r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"]
         opening += [rf"\begin{{tabular}}{{{columns}}}", *top]
         closing = [r"\end{tabular}}", r"\end{table}"]

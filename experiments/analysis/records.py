@@ -65,7 +65,7 @@ def _add_parameters(
     methods = [runs.method(row) for row in rows]
     parts: list[tuple[str, Iterable[Mapping[str, Any]]]] = [
         ("problem", (of_instance[row["instance"]] for row in rows)),
-        ("solver", ({"method": x.name, "exact": x.exact} if x else {} for x in methods)),
+        ("solver", ({"solver_name": x.name, "exact": x.exact} if x else {} for x in methods)),
         ("solver", (x.options if x else {} for x in methods)),
     ]
     columns: list[str] = []

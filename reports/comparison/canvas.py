@@ -52,7 +52,7 @@ class Sheet(NamedTuple):
     font: float  # points
 
 
-PAGE, COLUMN, SCREEN = Sheet(4.7, 9), Sheet(3.4, 8), Sheet(6, 10)
+PAGE, COLUMN = Sheet(4.7, 9), Sheet(3.4, 8)
 
 
 def name_axes(axes: Axes, x: str, y: str) -> None:

@@ -115,7 +115,10 @@ def _quality(group: Group, scores: list[Score]) -> Iterator[str]:
             f"{percent(x.gap)} for {named(x.solver)}" + " (where it found one)" * (x.solved < 1)
             for x in rest
         ]
-        yield f"The mean gap of a solution to {basis_names(group)} is {listing(gaps)}."
+        told = f"is {listing(gaps)}"
+        if len(gaps) > MOST_NAMES:  # "and 3 others" would give them the last figure
+            told = f"ranges from {gaps[0]} to {gaps[-1]}"
+        yield f"The mean gap of a solution to {basis_names(group)} {told}."
 
 
 def _effort(group: Group) -> Iterator[str]:

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from knightboard.experiments.analysis.cells import Group, groups_of, is_number
 from knightboard.experiments.runs import Runs
 from knightboard.reports.comparison import charts, trends
-from knightboard.reports.comparison.canvas import SCREEN, Chart, add_legend, fill
+from knightboard.reports.comparison.canvas import COLUMN, Chart, Sheet, add_legend, fill
 from knightboard.reports.comparison.choosing import choose_group, only
 from knightboard.reports.comparison.subject import Subject, palette
 from knightboard.reports.comparison.tables import MANY_SEEDS
@@ -62,25 +62,27 @@ def _by_parameter(subject: Subject) -> Iterator[Named]:
     studied = whole.sorter.studied()
     for x in [*studied, *subject.sorter.tuned(least=3)][:_MOST_PARAMETERS]:
         effort = whole if x in studied else subject
-        if not _fits(effort, x):
+        if not (solvers := _varying(effort, x)):
             continue
         if x in studied and whole is not subject:
             yield f"solvable-{x}", partial(trends.solvable, subject=whole, x=x)
-        if x not in studied or subject.sorter.varies(x):
+        if (x not in studied or subject.sorter.varies(x)) and _varying(subject, x):
             if any(own.at_best < 1 for own in scores):
                 yield f"success-{x}", partial(trends.success, subject=subject, x=x)
             if any(own.gap for own in scores):
                 yield f"gap-{x}", partial(trends.gap, subject=subject, x=x)
         yield f"time-{x}", partial(trends.time, subject=effort, x=x)
-        if trends.work_units(effort):
+        if solvers & trends.work_units(effort).keys():
             yield f"work-{x}", partial(trends.work, subject=effort, x=x)
 
 
-def _fits(subject: Subject, x: str) -> bool:
+def _varying(subject: Subject, x: str) -> set[str]:
+    """The solvers that would have a line against this parameter."""
     try:
-        return bool(subject.sorter.along(x, subject.solvers).lines)
+        lines = subject.sorter.along(x, subject.solvers).lines.values()
     except InputError:  # it has too many words for an axis
-        return False
+        return set()
+    return {cells[0].solver for line in lines for cells in line.values()}
 
 
 def plot(runs: Runs, picture: Any, kind: Any, x: Any, instance: Any, ax: Any) -> Axes:
@@ -99,9 +101,10 @@ def plot(runs: Runs, picture: Any, kind: Any, x: Any, instance: Any, ax: Any) ->
         return ax
     from matplotlib import pyplot, rcParams
 
-    figure = pyplot.figure()
+    # In proportion to the user's font, so that it reads once it is scaled to a column.
+    figure, font = pyplot.figure(), rcParams["font.size"]
     try:
-        return fill(figure, chart, SCREEN._replace(font=rcParams["font.size"]))[0]
+        return fill(figure, chart, Sheet(COLUMN.width * font / COLUMN.font, font))[0]
     except InputError:
         pyplot.close(figure)
         raise

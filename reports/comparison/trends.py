@@ -26,7 +26,8 @@ from knightboard.reports.comparison.charts import Legend
 from knightboard.reports.comparison.rounding import shortened
 from knightboard.reports.comparison.subject import MOST_SOLVERS, Subject, style_number
 from knightboard.reports.comparison.tables import basis_names
-from knightboard.support.values import printable
+from knightboard.support.errors import InputError
+from knightboard.support.values import brief, printable
 
 _INTERVALS = "95% intervals, over the instances where there are several, and otherwise the seeds."
 _HOLLOW = " A mark is hollow where half of the runs or more failed."
@@ -44,7 +45,7 @@ def _scale(axes: Axes, subject: Subject, along: Along, places: list[float], y: s
     unit = kind_of(problem).size_unit
     names = {"size": f"size ({unit})" if unit else "size", "instance": "instance, as in the table"}
     name_axes(axes, names.get(name, name), y)
-    steps = np.diff(places)
+    steps, is_whole = np.diff(places), all(x == int(x) for x in places)
     if along.words:
         words = [shortened(printable(x), 16) for x in along.words]
         slant: dict[str, Any] = {"rotation": 20, "ha": "right"} if len("".join(words)) > 40 else {}
@@ -55,7 +56,7 @@ def _scale(axes: Axes, subject: Subject, along: Along, places: list[float], y: s
         if min(np.diff(np.log(places))) > math.log(places[-1] / places[0]) / 9:
             axes.set_xticks(places)
     else:
-        axes.xaxis.set_major_locator(MaxNLocator(6, integer=all(x == int(x) for x in places)))
+        axes.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=is_whole))
         axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: count_label(x)))
 
 
@@ -84,6 +85,8 @@ def _draw(
     notes: dict[str, str] | None = None,
 ) -> tuple[Legend, list[float]]:
     """A line for each solver that has something to show. Also returns the heights drawn."""
+    if not along.lines:
+        raise InputError(f"none of the leading solvers met an instance with {brief(along.name)}")
     _scale(axes, subject, along, along.places(), y)
     legend: Legend = []
     heights: list[float] = []

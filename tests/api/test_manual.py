@@ -72,10 +72,10 @@ def test_an_example_does_what_it_says(script, checkout, monkeypatch, capsys):
             assert costs[0] > costs[1] == kb.solve(problem).objective
         case "heuristic_to_paper":
             shares = names["comparison"].summary().set_index("noise").solved
-            assert shares[0] > shares[0.4]
+            assert shares[0.1] > max(shares[0], shares[0.6])
             assert Path("noise.pdf").read_bytes().startswith(b"%PDF")
             table = Path("solvers.tex").read_text()
-            assert table.count(r"\begin{table}") == 1 and "repair,noise=0.05 & own" in table
+            assert table.count(r"\begin{table}") == 1 and "repair,noise=0.1 & own" in table
         case "own_solver":
             assert re.search(r"shuffle.*100%", printed)
         case "sliding_tiles":

@@ -36,7 +36,7 @@ def test_parameters_and_traces_of_ones_own_solver_are_stored(cli):
     frame = comparison.to_dataframe()
     assert frame.equals(kb.load_runs("out").to_dataframe())
     assert kb.load_runs("out", "out").to_dataframe().equals(frame)
-    expected = {"solver": "b 5", "method": "mine.py:beam", "Width": 5, "ties": "first"}
+    expected = {"solver": "b 5", "solver_name": "mine.py:beam", "Width": 5, "ties": "first"}
     expected |= {"generator": "terrain_map", "generator_size": 4, "generator_seed": 7, "size": 16}
     expected |= {"density": 0, "style": "scatter", "rows": 4, "cost_W": 2, "end": "(3, 3)"}
     for table in (frame, comparison.summary()):
@@ -50,13 +50,17 @@ def test_parameters_and_traces_of_ones_own_solver_are_stored(cli):
 def test_stored_parameters_open_and_a_folder_opens_without_them(cli, root):
     shutil.copytree(root / "tests/formats/parameters", "out")
     row = kb.load_runs("out").to_dataframe().iloc[0]
-    assert row[["placed", "generator", "method"]].tolist() == [1, "completion", "random-restart"]
+    assert row[["placed", "generator", "solver_name"]].tolist() == [
+        1,
+        "completion",
+        "random-restart",
+    ]
     assert row.solver_restarts == 50 > row.restarts  # the counter keeps its name
     Path("out/parameters.json").write_text('{"format": 1, "solvers": 3}')
     assert "parameters.json: is damaged" in cli("report", "out").err
     Path("out/parameters.json").unlink()
     frame = kb.load_runs("out").to_dataframe()
-    assert frame.placed[0] == 1 and "method" not in frame
+    assert frame.placed[0] == 1 and "solver_name" not in frame
 
 
 def test_runs_that_were_pickled_without_parameters_open():

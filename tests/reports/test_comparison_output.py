@@ -11,9 +11,12 @@ from pandas import read_csv
 
 import knightboard as kb
 from knightboard._comparison import Comparison
+from knightboard.experiments.analysis.cells import groups_of
+from knightboard.experiments.analysis.measures import standings
 from knightboard.experiments.runs import Runs
 from knightboard.experiments.storage.csv_export import safe_cell, write_csv
 from knightboard.reports.comparison import rounding as figures
+from knightboard.reports.comparison.findings import findings
 from knightboard.reports.tabular import Table, as_latex, as_markdown, as_text
 
 ROUTE = [[0, 0], [1, 2], [3, 3]]
@@ -290,6 +293,13 @@ def test_findings_give_search_costs_only_if_every_run_reported_them(tmp_path):
     assert "averages" not in page_of(runs, tmp_path).text
     runs.rows = [row for row in runs.rows if row["outcome"] == "ok"]
     assert sentence in page_of(runs, tmp_path).text
+
+
+def test_a_finding_on_many_gaps_gives_their_range():
+    runs = Runs({"x": path(4)}, [run("x", f"s{x}", objective=x) for x in range(2, 8)])
+    (group,) = groups_of(runs)
+    told = " ".join(findings(group, standings(group), [])).replace("\0", "")
+    assert "ranges from 50.0% for s3 to 250.0% for s7." in told
 
 
 def test_names_stay_text_in_the_page_its_charts_and_a_notebook(tmp_path):

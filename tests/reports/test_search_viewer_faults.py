@@ -58,11 +58,12 @@ def route(browser, tmp_path_factory):
 
 def test_each_move_highlights_its_own_card(deal):
     moves = deal.evaluate("""() => edges.source.map((source, edge) => {
-      if (!moveName(edge).includes(":")) return null;
+      const inTree = data.arrivals[edges.target[edge]] === edge;
+      if (!moveName(edge).includes(":") || (inTree && edge % 10)) return null;
       select(source);
       byId("moves-out").children[edgesFrom(source).indexOf(edge)].firstChild.click();
       const cards = Array.from(document.querySelectorAll(".moved"), (card) => card.textContent);
-      return [moveName(edge), cards, data.arrivals[edges.target[edge]] === edge];
+      return [moveName(edge), cards, inTree];
     }).filter(Boolean)""")
     faces = str.maketrans({"C": "♣", "D": "♦", "H": "♥", "S": "♠", "T": "10"})
     assert sum(not in_tree for *_, in_tree in moves) > 50

@@ -76,6 +76,8 @@ def chosen_job(flags: Mapping[str, Any], instance: str, settings: Mapping[str, A
             raise InputError(f"--{other.replace('_', '-')} has no use {when}; leave it out")
     if "notation" in given and name != "check" and (name != "solve" or not is_own(flags["solver"])):
         raise InputError("--notation goes with --check, or a solver of your own; leave it out")
+    if {"certify", "explain", "json"} <= given and "save" not in given:
+        raise InputError("--json prints the explanation, so add --save FILE.json for --certify")
     if instance == flags["check"] == "-":
         raise InputError("the problem and the solution cannot both come from standard input")
     if flags["save"] is not None:

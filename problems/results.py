@@ -123,7 +123,9 @@ class Result:
         """The stored form. It has `trace`, `edited` and `certificate` only if set, and no graph."""
         stored = _stored(self, _RESULT_KEYS + (("trace",) if self.trace is not None else ()))
         stored |= {"edited": dict(vars(self.edited))} if self.edited else {}
-        return stored | ({} if self.certificate is None else {"certificate": self.certificate})
+        if self.certificate is not None:
+            stored["certificate"] = plain(self.certificate)
+        return stored
 
     def to_json(self) -> str:
         if not isinstance(self.solution, Packed):

@@ -17,7 +17,7 @@ from knightboard.problems.routes.problem import LongestPath, measure
 from knightboard.support.errors import InputError
 
 MOST_CASES, MOST_REGIONS = 2000, 100
-MOST_ARCS = 500_000_000  # in all the cases together
+MOST_ARCS = 200_000_000  # in all the cases together
 SOURCE, SINK = -2, -1  # as places in an array of vertices
 
 
@@ -62,9 +62,9 @@ class Cases:
             for end in (problem.start, problem.end)
         ]
         self.count = 3 ** len(self._pairs) * len(self._ends[0]) * len(self._ends[1])
-        if self.count > MOST_CASES or self.count * len(squares) * 8 > MOST_ARCS:
-            raise InputError("the teleports and the free ends make too many cases")
         self._moves = all_moves(problem)
+        if self.count > min(MOST_CASES, MOST_ARCS // (len(self._moves[0]) + len(sort))):
+            raise InputError("the teleports and the free ends make too many cases")
         if colour is not None and (colour[self._moves[0]] == colour[self._moves[1]]).any():
             raise InputError("some move does not change colour")
 

@@ -88,7 +88,7 @@ def makes_claim(claim: Mapping[str, Any]) -> bool:
 
 def flaw_in(problem: Problem, claim: Mapping[str, Any], certificate: Any) -> str | None:
     """Why the `status`, `objective`, `bound` and `solution` of `claim` are not proved, if so."""
-    if flaw := _contradiction(problem, claim):
+    if flaw := contradiction(problem, claim):
         return flaw
     if certificate is None and not makes_claim(claim):
         return None
@@ -116,7 +116,8 @@ def shortfall(problem: Problem, claim: Mapping[str, Any], proof: Proof) -> str |
     return None
 
 
-def _contradiction(problem: Problem, claim: Mapping[str, Any]) -> str | None:
+def contradiction(problem: Problem, claim: Mapping[str, Any]) -> str | None:
+    """What is wrong with a claim whatever its certificate."""
     status, solution, bound = claim["status"], claim["solution"], claim["bound"]
     kind, objective = kind_of(problem), None
     if status not in STATUSES:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from knightboard.problems.budget import Budget, OutOfTime
-from knightboard.problems.certificates.checking import claimed_bounds, makes_claim
+from knightboard.problems.certificates.checking import claimed_bounds, contradiction, makes_claim
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Result
 from knightboard.solvers.certificates.finding import find
@@ -22,6 +22,8 @@ def certify(result: Result, *, time_limit: float | None = None) -> Result:
     budget, problem = Budget(time_limit), result.problem
     if result.edited:
         return _without(result, "the claim is about an edited model")
+    if flaw := contradiction(problem, vars(result)):
+        return _without(result, flaw)
     if not makes_claim(vars(result)):
         return _without(result, "the result claims no bound and no proof, so it needs none")
     strongest = max if kind_of(problem).sense(problem) == "min" else min

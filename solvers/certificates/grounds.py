@@ -4,6 +4,7 @@ from knightboard.problems.certificates.checking import has_other_objective
 from knightboard.problems.placements.problem import Covering
 from knightboard.problems.queens.problem import Queens
 from knightboard.problems.results import Result
+from knightboard.problems.routes.problem import ShortestPath
 from knightboard.problems.terms.problem import bare, is_varied
 from knightboard.problems.tours.problem import Tour
 from knightboard.solvers.catalogue import catalogue
@@ -11,6 +12,8 @@ from knightboard.solvers.catalogue import catalogue
 
 def grounds(result: Result, bound: float | None) -> str:
     """`bound` is the strongest that the result claims, or None if it claims `infeasible`."""
+    if isinstance(result.problem, ShortestPath) and not is_varied(result.problem):
+        return "a mistake, since every true claim about a cheapest route has one"
     solver = catalogue(result.problem.kind).get(result.solver.partition(",")[0])
     if solver is None:
         return "the solver's own word"

@@ -95,6 +95,7 @@ def _finish_by_model(best: Incumbent) -> None:
         from knightboard.models.improve import improve
 
     found = improve(best.problem, best.run, best.answer())
+    best.stats |= found.stats or {}
     if found.solution is not None:
         best.offer(np.array(found.solution, np.int64).reshape(-1, 2) @ (best.demands.shape[1], 1))
     if found.status == "infeasible":

@@ -101,6 +101,7 @@ def _finish_by_model(problem: Queens, best: Incumbent) -> None:
         term, value = objective.term, best.value
         problem = problem.where(term < value if objective.sense == "min" else term > value)
     answer = _by_model(problem, replace(best.run, trace=None))
+    best.stats |= answer.stats or {}
     if answer.solution is not None:
         best.offer(list(answer.solution))
     if answer.status in ("optimal", "infeasible"):

@@ -94,6 +94,7 @@ def test_a_result_from_before_certificates_has_none():
         (kb.Queens(3), "auto", "rests on search"),
         (kb.Queens(3), lambda problem: kb.Answer(status="infeasible"), "the solver's own word"),
         (kb.ShortestPath(empty(5)).where(moves >= 5), "auto", "under the constraints"),
+        (kb.ShortestPath(empty(5)), lambda problem: kb.Answer(bound=9), "rests on a mistake"),
         (kb.Queens(4), "auto", "needs none"),
     ],
 )
@@ -102,7 +103,7 @@ def test_a_claim_without_a_certificate_says_why(problem, solver, why):
     assert result.certificate is None and why in result.uncertified
     verdict = kb.check_certificate(result)
     assert verdict if why == "needs none" else why in verdict.reason
-    assert "certif" not in result.to_json().replace("test_certificates", "")
+    assert "certificate" not in result.to_dict()
 
 
 def test_a_bound_of_a_search_that_was_stopped():
@@ -155,6 +156,7 @@ def test_costs_at_their_limit_stay_exact():
 def test_a_bound_must_be_a_number_that_is_proved(bound):
     result = certified(kb.solve(kb.ShortestPath(empty(4))))
     assert not kb.check_certificate(claiming(result, bound))
+    assert kb.certify(claiming(result, bound)).certificate is None
 
 
 def spoilt(value):

@@ -44,6 +44,8 @@ def test_the_output_says_why_there_is_none(cli):
 def test_only_a_result_can_be_certified(cli):
     code, _, error = cli("queens", "6", "--certify", "--count")
     assert code == 2 and "--certify has no use with --count" in error
+    code, _, error = cli("tour", "4", "--certify", "--explain", "--json")
+    assert code == 2 and "add --save" in error
 
 
 @pytest.mark.parametrize(

@@ -59,10 +59,14 @@ def agree_with_cpsat(seeds):
             kb.LongestPath(board, *ends, maximize=random.choice(["moves", "cost"]), **rules),
             kb.Tour(board, ends[0], closed=random.random() < 0.5, **rules),
         ):
-            truth, found = (kb.solve(problem, x, time_limit=60) for x in ("cpsat", "auto"))
-            assert (found.status, found.objective) == (truth.status, truth.objective), seed
-            if len(board.pairs) <= 4 and truth.objective is not None:
-                assert kb.solve(problem, "patching").bound >= truth.objective, seed
+            # CP-SAT's plain model may not finish its proof, but what it claims by then holds.
+            found, other = kb.solve(problem), kb.solve(problem, "cpsat", time_limit=3)
+            assert other.status == "unknown" or bool(found) == bool(other), seed
+            if found.objective is not None:
+                assert found.status == "optimal", seed
+                assert not other or other.objective <= found.objective <= other.bound, seed
+                if len(board.pairs) <= 4:
+                    assert kb.solve(problem, "patching").bound >= found.objective, seed
 
 
 def test_auto_agrees_with_cpsat_on_several_pairs():

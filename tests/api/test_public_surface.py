@@ -83,6 +83,8 @@ def extends(new, old):
         words, kept = (re.split("[ ,]", line) for line in (new, old))
         head = 2 if old.startswith("knightboard ") else 3
         return words[:head] == kept[:head] and set(kept) <= set(words)
+    if rest := re.search(r", \*\*\w+\)$", old):
+        return new.endswith(rest[0]) and extends(*(x.replace(rest[0], ")") for x in (new, old)))
     added = new.removeprefix(old.removesuffix(")"))
     added = ", " * (old.endswith("()") and added != new) + added
     return old.endswith(")") and bool(re.fullmatch(r"(, \*)?(, \w+=[^=]+?)+\)", added))
@@ -99,6 +101,8 @@ def test_a_changed_line_is_no_extension():
     assert extends("f(a, *, b=1, c=())", "f(a, *, b=1)")
     assert extends("f(a=1)", "f()") and not any(extends(x, "f()") for x in ("f(a)", "g(a=1)"))
     assert not any(extends(new, "f(a, b=1)") for new in ("f(a)", "f(a, b=10)", "f(a, b=1, *, c)"))
+    assert extends("f(*, a=1, b=2, **more)", "f(*, a=1, **more)")
+    assert not extends("f(*, a=1, b=2)", "f(*, a=1, **more)")
     assert not extends("knightboard tour --all", "knightboard tour --all --closed")
 
 

@@ -79,7 +79,9 @@ def fields_agree(seeds):
     for problem in map(larger_problem, seeds):
         rules = {x: getattr(problem, x) for x in ("piece", "wrap", "barrier", "teleport")}
         field = kb.distances(problem.board, problem.start, **rules)
-        known = nx.single_source_dijkstra_path_length(kb.graph(problem), problem.start)
+        # The graph lets a route stop on a T that is its end, so this one ends where it starts.
+        graph = kb.graph(kb.ShortestPath(problem.board, problem.start, problem.start, **rules))
+        known = nx.single_source_dijkstra_path_length(graph, problem.start)
         twin = twins(problem.board)
         for square in np.ndindex(field.shape):
             ways = [known[x] for x in (square, twin.get(square)) if x in known]

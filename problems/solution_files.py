@@ -4,9 +4,13 @@ The problem's kind finds the blocks of the text that have the shape of its answe
 given a notation, and held against each other.
 """
 
+import json
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from knightboard.problems.base import Problem
 from knightboard.problems.kinds import kind_of
@@ -22,6 +26,7 @@ from knightboard.problems.reading.notations import (
     every_notation,
     notation_text,
 )
+from knightboard.problems.squares import as_pair
 from knightboard.problems.verdict import Verdict
 from knightboard.support.errors import InputError
 from knightboard.support.files import tidy
@@ -39,7 +44,8 @@ _NOTHING = re.compile(
     re.IGNORECASE,
 )
 _DENIAL = re.compile(
-    r"\b(?:no|not|cannot|unable|impossible|infeasible|unsat\w*|un(?:reach|solv)able)\b|n['’]t\b",
+    r"\b(?:no|not|cannot|unable|impossible|infeasible|unsat\w*|un(?:reach|solv)able)\b|n['’]t\b"
+    r'|"(?:path|route|tour|solution)":\s*(?:null|\[\s*\])',
     re.IGNORECASE,
 )
 _FAILURE = re.compile(
@@ -76,21 +82,30 @@ def find_blocks(problem: Problem, text: str, source: str) -> list[Block]:
         text = text_from(text, match.end())
     opening = text.lstrip()[:100]
     if is_object(opening) or (opening[:1] == "{" and not kind.notations):
-        return [_from_result(parse_json(text, source), source)]
+        stored = parse_json(text, source)
+        if (own := foreign_solution(stored)) is not None:
+            return find_blocks(problem, json.dumps(own), source)
+        return [_from_result(stored, source)]
     data = _as_json(text, source) if opening[:1] == "[" else None
     if data is None:
         return kind.find_solutions(problem, text, source)
     if kind.notations and _is_drawn(data):
-        try:
+        with suppress(InputError):  # the checker then says what is wrong with it
             return kind.find_solutions(problem, text, source)
-        except InputError:
-            pass  # the checker says what is wrong with it
     return [whole_text(source, data)]
 
 
 def is_object(text: str) -> bool:
     """Whether a text opens as a JSON object, and not as a set such as {2, 0, 3, 1}."""
     return bool(re.match(r'\s*+\{\s*+(?:"[^\W\d]\w|\}|$)', text))
+
+
+def foreign_solution(data: dict[str, Any]) -> list[Any] | None:
+    """In an object with none of our keys, the one list that is more than a square, as "path"."""
+    if data.keys() & {"solution", "status", "bound", "reason", "stats", "format", "kind"}:
+        return None
+    lists = [x for x in data.values() if isinstance(x, list) and x and not as_pair(x)]
+    return lists[0] if len(lists) == 1 else None
 
 
 def _as_json(text: str, source: str) -> Any:
@@ -103,11 +118,12 @@ def _as_json(text: str, source: str) -> Any:
 
 
 def _is_drawn(data: list[Any]) -> bool:
-    """Whether a JSON list holds strings, or rows of one length that are not just squares."""
-    if data and all(isinstance(item, str) for item in data):
-        return True
-    is_table = data and all(isinstance(item, list) and len(item) == len(data[0]) for item in data)
-    return bool(is_table and data[0] and (len(data[0]) != 2 or isinstance(data[0][0], str | list)))
+    """Whether a JSON list holds strings, objects, or even rows that are not just squares."""
+    if not data or not isinstance(first := data[0], list):
+        return bool(data) and all(isinstance(item, str | dict) for item in data)
+    if not first or (len(first) == 2 and not isinstance(first[0], str | list)):
+        return False
+    return all(isinstance(item, list) and len(item) == len(first) for item in data)
 
 
 def _from_result(data: dict[str, Any], source: str) -> Block:
@@ -157,8 +173,17 @@ def _judge(problem: Problem, judge: Judge | None) -> Judge:
 
 def _suggested(problem: Problem, block: Block) -> Notation:
     kind = kind_of(problem)
-    is_from_1 = FROM_1 in block.takes and kind.counts_from_1(problem, block.solution)
+    is_open = FROM_1 in block.takes and not _has_zero(block.solution)
+    is_from_1 = is_open and kind.counts_from_1(problem, block.solution)
     return (block.implied | ({FROM_1} if is_from_1 else PLAIN)).intersection(kind.notations)
+
+
+def _has_zero(solution: Any) -> bool:
+    """A quick look, which spares most long solutions their conversion."""
+    if isinstance(solution, np.ndarray):
+        return not solution.all()
+    items = solution if isinstance(solution, list) else ()
+    return any(0 in x if type(x) in (list, tuple) else type(x) is int and not x for x in items)
 
 
 def _settled(problem: Problem, block: Block, notation: Notation | None, judge: Judge) -> Reading:

@@ -16,7 +16,7 @@ from knightboard.support.values import brief
 PIECES, BLOCKED = "QA1♕♛👑", "X"
 
 _HASHED_ROW = re.compile(r"^(?=.*#)(?=.*[.q])[#.qax \t,;\"]+$", re.IGNORECASE | re.MULTILINE)
-_ROW = re.compile(rf"[\d|]*[{re.escape(PIECES + BLOCKED + EMPTY)}|]+[\d|]*")
+_ROW = re.compile(rf"\d{{0,4}}[{re.escape(PIECES + BLOCKED + EMPTY)}]++\d{{0,4}}")
 
 
 def read_picture(text: str, source: str) -> dict[str, Any]:

@@ -24,7 +24,7 @@ _CHUNK = 100_000
 _PLAIN = re.compile(r"\s*+(?:[0-9]{1,18}+(?:,?\s++|,|$))++", re.ASCII)
 _BRACKETS = str.maketrans("()[]{}<>|", " " * 9)
 _LABEL = re.compile(
-    r"""\W*+([^\W\d_]+)[^:=(\[{]{0,80}+(?:[:=]|(?=[(\[{]))  # Solution 1:
+    r"""\W*+(?:\d+[ -])?([^\W\d_]+)(?:\[\d+\])?[^:=(\[{]{0,80}+(?:[:=]|(?=[(\[{]))  # Solution 1:
       | \W*+([^\W\d_]{2,}+)\D*+(?:\d++[a-z ]{3,}+(?=\d+\W*$))?  # Queen 1 is in column
       | \s*+\d+[:)](?=\W*+\d)""",
     re.VERBOSE,
@@ -69,7 +69,8 @@ def shifted(placement: Any, by: int) -> Any:
 
 def written_squares(placement: Any, first: int = 0) -> Any:
     """An array of the squares, or None. A list of columns has its rows numbered from `first`."""
-    if not isinstance(squares := as_squares(placement), str):
+    is_columns = isinstance(placement, np.ndarray | Packed) and np.ndim(placement) == 1
+    if not is_columns and not isinstance(squares := as_squares(placement), str):
         return squares
     try:
         columns = np.asarray(placement)
@@ -110,6 +111,11 @@ def find_placements(text: str, problem: Queens, source: str) -> list[Block]:
         if near and _is_picture(near[0], n):
             raise near[1]
     blocks += find_lists(without(lines, blocks), wanted, least)
+    if not blocks and 3 < n < 10:  # a digit to a row, as in 15863724
+        digits = [
+            x._replace(solution=list(map(int, re.findall(r"\d", x.line.text)))) for x in lists
+        ]
+        blocks = [x for x in digits if x.line.text.strip().isdecimal() and len(x.solution) == n]
     short = blocks or lists + find_lists(without(lines, lists), wanted)
     return blocks or [max(short or _refuse(lines, source), key=lambda x: len(x.solution))]
 
@@ -160,6 +166,8 @@ def _columns(lines: list[Line], n: int) -> list[Block]:
 def _numbers(line: Line, n: int) -> _Numbers | None:
     """The numbers on a line that has nothing else but a label and a remark."""
     text = line.text
+    if len(text) < 19 and text.isdecimal():
+        return _Numbers(line, "", [int(text)])
     if len(text) > 1000 and _PLAIN.fullmatch(text):
         return _Numbers(line, "", np.fromstring(text.replace(",", " "), np.int64, sep=" "))
     if _NAMED.search(text[:1000]):
@@ -168,7 +176,10 @@ def _numbers(line: Line, n: int) -> _Numbers | None:
         text = text[label.end() :]
     if (square := _SQUARE.search(text)) and not (n == 2 and square[0] == text.strip()):
         return None
-    text = _REMARK.sub("", text)
+    if remark := _REMARK.search(text):
+        text = text[: remark.start()]
+        if n > 2 and re.search(r"\d", remark[0]) and len(re.findall(r"\d+", text)) < 3:
+            return None  # `Step 1) at 0 3`
     if len(pairs := re.findall(r"(?<![^\s;])\d+,\d+(?![^\s;])", text)) > 1 and 2 * len(pairs) != n:
         return None
     cells = line._replace(text=text.translate(_BRACKETS).rstrip(". ")).cells()

@@ -14,6 +14,7 @@ _BOXES |= dict.fromkeys("│┃║┆┊¦", "|") | dict.fromkeys("─━═", "
 _DRAWN = str.maketrans(_BOXES)
 _EMPTY = re.compile(r"[\s\[\](){},;\"']*+")
 _RULE = re.compile(r"(?=.*(?:--|==|__|\+-))[\s+|:=_-]*+")
+_MARKS = re.compile(r"^>(?= )|(?<=[A-Za-z]{2} )#(?=\d)", re.MULTILINE)  # a quotation; Solution #1
 _WRAPPED = re.compile(r"\bnp\.\w+\(([-0-9.]+)\)|, dtype=\w+")  # as numpy prints its numbers
 
 
@@ -40,6 +41,7 @@ def page(text: str, source: str, shape: Shape, most: int) -> list[Line]:
     rows, columns = shape
     text = text if text.isascii() else text.translate(_DRAWN)
     text = _WRAPPED.sub(r"\1", text) if "np." in text or "dtype" in text else text
+    text = _MARKS.sub(" ", text) if "#" in text or "> " in text else text
     room = (most * (2 * rows + 6), 100 * most + 10 * rows * columns * (most + 1))
     lines = content_lines(text, source, *room)
     rules = {x.text for x in lines if _RULE.fullmatch(x.text)}
@@ -57,7 +59,11 @@ def _empty_rows(rules: set[str], lines: list[Line]) -> set[str]:
 def without(lines: list[Line], blocks: list[Any]) -> list[Line]:
     """The lines with those of the blocks emptied, so that they still part what is around them."""
     taken = {number for x in blocks for number in range(x.line.number, x.last + 1)}
-    return [x._replace(text="") if x.number in taken else x for x in lines] if taken else lines
+    return (
+        [Line(x.source, x.number, "") if x.number in taken else x for x in lines]
+        if taken
+        else lines
+    )
 
 
 def finished(blocks: list[Block], marks: Callable[[Any], Set[Any]]) -> list[Block]:

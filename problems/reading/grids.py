@@ -55,8 +55,11 @@ class Grid(NamedTuple):
 def find_grids(lines: list[Line], layout: Layout, mask: Mask | None = None) -> list[Grid]:
     """Each run of rows as high and as wide as the board, or with cells just as in `mask`."""
     height, width = layout.shape
-    rows = [row for line in lines for row in _rows(line, layout)]
     counts = [len(x) for x in mask if len(x)] if mask else [width] * height
+    least = min(counts) - 1
+    if not any(len(line.text) >= least or "/" in line.text for line in lines):
+        return []  # at once, on a large board whose answer has an item to a line
+    rows = [row for line in lines for row in _rows(line, layout)]
     grids: list[Grid] = []
     for left, right in ((0, 0), (1, 0), (0, 1), (1, 1)):
         # With a character for the width of each row, a grid is a match of a pattern.

@@ -21,7 +21,7 @@ _TOKEN = re.compile(
       | (?P<pair>[(\[{{<]\s*+{_NUMBER}(?:[\s,;]++|\]\[){_NUMBER}\s*+[)\]}}>])
       | (?P<order>\d{{1,9}}(?:\s*+:|\.{{1,3}}(?=\s*+[^\s\d.,\])-]|\s++\d+[\s,;]+\d+\s*$))
                   | ^\s*+\d+(?:\)|(?=[\s,;|]++(?:\(|[a-z]{{1,2}}\d))))
-      | (?P<gap>-++>|=++>|[\s,;>|/→⇒➔➜⟶]|(?<![\w.-])-(?![\w.])|(?<=[)\]])-|\.\s*+$)
+      | (?P<gap>-++>|=++>|[\s,;>|/→⇒➔➜⟶]|(?<![\w.-])-(?![\w.])|(?<=[)\]])-|[.-]\s*+$|^\s*+\*\s)
       | (?P<chess>-?{_CHESS}(?![\w]|\.\d)[+!]?)
       | (?P<number>{_NUMBER})
       | (?P<bracket>[()\[\]{{}}])
@@ -29,7 +29,9 @@ _TOKEN = re.compile(
       | (?P<junk>[:=]|[^\s,;()\[\]{{}}:=]++)""",
     re.VERBOSE | re.IGNORECASE,
 )
-_PLAIN = re.compile(r"(?:\s*+\(\d{1,9},\s?\d{1,9}\))++\s*+|\s*+\d{1,9}[ ,]\d{1,9}\s*+", re.ASCII)
+_PLAIN = re.compile(
+    r"(?:\s*+\(\d{1,9},\s?\d{1,9}\))++\s*+|\s*+\d{1,9}[ ,;\t] *+\d{1,9}\s*+", re.ASCII
+)
 _VALUE = re.compile(rf"{EXPONENT}|-?[0-9]+(?:\.0*)?")
 _NO_GAP = re.compile(rf"\b({_CHESS})x?(?=[a-z]\d+\b)")
 _LEG = re.compile(rf"{_CHESS}\s?-\s?[a-z]\d+", re.IGNORECASE)
@@ -66,6 +68,7 @@ def read_phrase(line: Line, rows: int) -> Phrase:
                 found[at] = square
             else:
                 sorts[at] = "junk"
+    found = _without_ends(found, tokens, sorts) if "word" in sorts else found
     squares, first = list(found.values()), next(iter(found), 0)
     if len(squares) > 2 and 2 * len(_LEG.findall(text)) == len(squares):
         squares = chained([squares[at : at + 2] for at in range(0, len(squares), 2)]) or squares
@@ -90,6 +93,22 @@ def chained(legs: list[list[Square]]) -> list[Square] | None:
     ):
         return None
     return [legs[0][0], *(leg[1] for leg in legs)]
+
+
+def _without_ends(
+    found: dict[int, Square], tokens: list[re.Match[str]], sorts: list[str]
+) -> dict[int, Square]:
+    """Only the list in `From a1 to c5: a1 b3 c5`, where the rest just names its ends."""
+    runs: list[dict[int, Square]] = [{}]
+    for at, token in enumerate(tokens):
+        if at in found:
+            runs[-1][at] = found[at]
+        elif runs[-1] and (sorts[at] == "word" or token[0] == ":"):
+            runs.append({})
+    longest = max(reversed(runs), key=len)
+    squares, others = list(longest.values()), {x for at, x in found.items() if at not in longest}
+    is_named = len(squares) > 1 and squares[0] in others and others <= {squares[0], squares[-1]}
+    return longest if is_named else found
 
 
 def _sort(token: re.Match[str]) -> str:
@@ -130,7 +149,7 @@ def _flaw(
     tokens: list[re.Match[str]], sorts: list[str], starts: list[int]
 ) -> tuple[str, int] | None:
     """The first token that is neither a square nor prose."""
-    has_words = "word" in sorts
+    has_words, is_boxed = "word" in sorts, "pair" in sorts and "bare" not in sorts
     gaps = [sorts[one:other] for one, other in pairwise(starts)]
     is_terse = len(gaps) > 1 and 2 * sum("word" in gap for gap in gaps) <= len(gaps)
     for at, token in enumerate(tokens):
@@ -138,7 +157,9 @@ def _flaw(
             is_half = "named" in sorts and token[0].lower() in ROW_NAMES + COLUMN_NAMES
             is_odd = is_half or (is_terse and starts[0] < at < starts[-1] and not _is_aside(token))
         else:
-            is_odd = sorts[at] in ("number", "junk")
+            is_odd = sorts[at] in ("number", "junk") and not (
+                is_boxed and _is_tag(tokens, sorts, at)
+            )
             is_odd = is_odd and not (has_words and _is_prose(tokens, sorts, at, starts))
         if is_odd and sorts[at] != "number":
             return f"{brief(token[0])} is not a square; write (1, 2), 1 2 or b3", token.start() + 1
@@ -146,6 +167,18 @@ def _flaw(
             alone = f"the number {token[0]} stands alone; a square is a row and a column"
             return alone, token.start() + 1
     return None
+
+
+def _is_tag(tokens: list[re.Match[str]], sorts: list[str], at: int) -> bool:
+    """A cost or a letter beside squares in brackets, and not what is left of such a square."""
+    before, after = (tokens[x][0][0] if 0 <= x < len(tokens) else " " for x in (at - 1, at + 1))
+    is_alone = not {"number", "junk"} & {*sorts[max(at - 1, 0) : at], *sorts[at + 1 : at + 2]}
+    is_opened = at > 0 and sorts[at - 1] == "bracket" and before in "([{"
+    return (
+        is_alone
+        and (not is_opened or after in "([{")
+        and (tokens[at][0].isdecimal() or len(tokens[at][0]) == 1)
+    )
 
 
 def _is_aside(word: re.Match[str]) -> bool:

@@ -27,7 +27,8 @@ from knightboard.support.lines import Line
 from knightboard.support.values import brief
 
 _PLAIN = re.compile(
-    r"(?:\s*+\(\d{1,9}, ?\d{1,9}\))++\s*+|(?:\s*+\d{1,9}[ ,]\d{1,9} *+(?:\n|\Z))++\s*+", re.ASCII
+    r"(?:\s*+\(\d{1,9}, ?\d{1,9}\))++\s*+|(?:\s*+\d{1,9}[ ,;\t] *+\d{1,9} *+(?:\n|\Z))++\s*+",
+    re.ASCII,
 )
 _FIGURE = re.compile(r"\W*(?:\d+\s*[x×]\s*\d+|\d+\.\d+\s*s?|[^\W\dxy]\s*[=:].*|[\d:/ -]{8,})\W*")
 _COUNT = re.compile(r"[\s,;\"']*+(\d{1,18})[\s,;\"']*+")  # of the moves, or the cost
@@ -64,6 +65,7 @@ def find_lists(lines: list[Line], wanted: Wanted, least: int = 1) -> list[Block]
     """Each list of at least `least` squares. A damaged one is refused."""
     phrases = list(_phrases(lines, wanted.shape[0]))
     held = [at for at, x in enumerate(phrases) if x.squares]
+    held = held[_is_heading(phrases, held, wanted) :]
     body = _body(phrases, held, wanted)
     if not body:
         return []
@@ -95,6 +97,9 @@ def _phrases(lines: list[Line], rows: int) -> Iterator[Phrase]:
     header: tuple[int, int, int] | None = None
     is_first = False
     for line in lines:
+        if not line.text:
+            yield Phrase(line, [])
+            continue
         if named := _header(line):
             header, is_first = named, True
             yield Phrase(line, [], "header")
@@ -106,7 +111,7 @@ def _phrases(lines: list[Line], rows: int) -> Iterator[Phrase]:
         elif header and phrase.takes == EVERY and header[0] == 2:
             squares = [(x[header[1]], x[header[2]]) for x in phrase.squares]
             phrase = phrase._replace(squares=squares, takes=EVERY - {XY})
-        if is_first and not phrase.squares and line.text:
+        if is_first and not phrase.squares:
             raise _refusal(phrase)
         is_first = False
         yield phrase
@@ -122,6 +127,16 @@ def _header(line: Line) -> tuple[int, int, int] | None:
     row, column = ([at for at, x in enumerate(cells) if x in n] for n in (ROW_NAMES, COLUMN_NAMES))
     is_prose = len(cells) > 3 and not re.search(r"[,;\t]", line.text)
     return (len(cells), *row, *column) if len(row) == len(column) == 1 and not is_prose else None  # type: ignore[return-value]
+
+
+def _is_heading(phrases: list[Phrase], held: list[int], wanted: Wanted) -> bool:
+    """Whether a whole list follows two bare numbers, such as the board's size."""
+    if len(held) < 2 or not (first := phrases[held[0]]).is_bare or len(first.squares) > 1:
+        return False
+    if (first.squares[0] != wanted.shape and phrases[held[1]].is_bare) or first.label:
+        return False
+    rest = [x for at in held[1:] for x in phrases[at].squares]
+    return wanted.has_end(rest, 0) and first.squares[0] != wanted.start
 
 
 def _body(phrases: list[Phrase], held: list[int], wanted: Wanted) -> list[int]:
@@ -219,6 +234,7 @@ def _require_intact(phrases: list[Phrase], group: list[int], wanted: Wanted) -> 
             rest = x.line.text.partition(":")[2]  # `Route: 0 O` has lost its first square
             own = read_phrase(x.line._replace(text=rest), 1)
             is_step |= not own.label and _is_damaged(own) and not _COUNT.fullmatch(rest)
+            is_step |= FROM_1 not in edge.takes and bool(_BROKEN_CHESS.fullmatch(rest))
         is_step |= FROM_1 not in edge.takes and bool(_BROKEN_CHESS.fullmatch(x.line.text))
         if is_step or _is_damaged(x):
             raise _refusal(x)

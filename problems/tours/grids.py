@@ -13,7 +13,8 @@ from knightboard.problems.reading.blocks import page
 from knightboard.problems.reading.grids import Grid, Layout, delimited, find_grids, misfit
 from knightboard.problems.terrain import BARRIER, PLAIN, ROCK
 from knightboard.support.errors import InputError
-from knightboard.support.lines import EXPONENT, Line, is_blank
+from knightboard.support.lines import EXPONENT, Line, is_blank, passed_over
+from knightboard.support.notices import notify
 from knightboard.support.values import brief
 
 Numbers = NDArray[np.integer[Any]]  # the board's shape; 0 where there is no number
@@ -65,6 +66,8 @@ def read_grid(text: str, board: Board, source: str) -> Numbers:
     if len(grids) > 1:
         raise grids[1].line.refusal(f"one row too many: the board is {rows}x{columns}")
     if grids:
+        if note := passed_over(text, [(grids[0].line.number, grids[0].last)]):
+            notify(f"{source}: {note}")
         return grid_numbers(grids[0], board, 0)
     near = misfit(lines, layout)
     cause = near[1] if near else f"{source}: has 0 rows of numbers"

@@ -14,7 +14,14 @@ from knightboard.problems.reading.notations import (
     as_notation,
 )
 from knightboard.problems.results import Answer, ReadAnswer
-from knightboard.problems.solution_files import advice, find_blocks, in_notation, is_object, settle
+from knightboard.problems.solution_files import (
+    advice,
+    find_blocks,
+    foreign_solution,
+    in_notation,
+    is_object,
+    settle,
+)
 from knightboard.solvers.external.base import OwnSolver
 from knightboard.support.errors import InputError
 from knightboard.support.stored import parse_json
@@ -34,8 +41,8 @@ def read_output(problem: Problem, text: str, notation: Notation | None) -> Answe
         return Answer(status="infeasible")
     if content == "null":
         return Answer()
-    if is_object(content):
-        data = parse_json(text, _SOURCE)
+    data = parse_json(text, _SOURCE) if is_object(content) else None
+    if data is not None and foreign_solution(data) is None:
         table({k: v for k, v in data.items() if k not in _RESULT_KEYS}, _SOURCE, (), _ANSWER_KEYS)
         claims = {key: data[key] for key in _ANSWER_KEYS if key in data}
         if (solution := claims.pop("solution", None)) is None:

@@ -10,7 +10,8 @@ from typing import Any, NoReturn, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from knightboard.problems.map_format import as_shape, narrow_note, parse_map
+from knightboard.problems.map_format import parse_map
+from knightboard.problems.map_shapes import as_shape, narrow_note
 from knightboard.problems.puzzle_pictures import as_map
 from knightboard.problems.squares import Shape, Square, SquareLike, as_pair, as_square
 from knightboard.problems.teleports import Pair, as_pairs, require_paired

@@ -5,16 +5,15 @@ A map may have millions of rows, so the text is handled whole. Only its first li
 keep their numbers.
 """
 
-import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import islice
 from shlex import quote
-from typing import Any
 
-from knightboard.problems.squares import Shape, as_pair, parse_size
+from knightboard.problems.map_shapes import require_shape
+from knightboard.problems.squares import Shape
 from knightboard.problems.terrain import (
     BARRIER,
     END,
@@ -27,7 +26,6 @@ from knightboard.problems.terrain import (
 )
 from knightboard.support.errors import InputError
 from knightboard.support.lines import BLANKS, Line, line_of, passed_over, text_from
-from knightboard.support.values import brief
 
 _MOVING_AI, _AS_OURS = ".GSWT@O", "..WWRBB"
 _UPPER = bytes(range(256)).upper()
@@ -50,7 +48,7 @@ def parse_map(
     for match in islice(_LINE.finditer(text), 20):
         if re.fullmatch(r"\W*type\W+octile\W*", match[0], re.IGNORECASE):
             squares, own = _moving_ai(text_from(text, match.start()), source)
-            return squares, _shaped(squares, shape or own, source), None
+            return squares, require_shape(squares, shape or own, source), None
         if _SCENARIO.match(text[match.start() : match.start() + 500]):
             cause = "this is a Moving AI scenario file, not a map"
             raise line_of(match, source).error(f"{cause}; end its name in .scen, and use `path`")
@@ -71,7 +69,7 @@ def parse_map(
     _check_cells(grid)
     if shape:
         _check_markers(grid, is_paired)
-        return grid.squares, _shaped(grid.squares, shape, source), note
+        return grid.squares, require_shape(grid.squares, shape, source), note
     width = Counter(map(len, grid.rows.split(b"\n", 1000)[:1000])).most_common(1)[0][0]
     if line := grid.first_misfit(width):
         length = len(_packed(line.text))
@@ -82,35 +80,6 @@ def parse_map(
         )
     _check_markers(grid, is_paired)
     return grid.squares, (grid.height, width), note
-
-
-def as_shape(value: Any) -> Shape | None:
-    """The shape written as "3x4" or (3, 4), if one is given."""
-    if value is None:
-        return None
-    if not (shape := as_pair(value) or parse_size(str(value))):
-        raise InputError(f"a shape is rows by columns, as 3x4, not {brief(value)}")
-    return require_size(*shape)
-
-
-def narrow_note(shape: Shape) -> str | None:
-    """A long map that is one square wide was more likely saved with a square to a line."""
-    size = shape[0] * shape[1]
-    if min(shape) > 1 or size < 9:
-        return None
-    rows = max(x for x in range(1, math.isqrt(size) + 1) if size % x == 0)
-    example = f"{rows}x{size // rows}" if rows > 1 else "ROWSxCOLUMNS"
-    return (
-        f"The map is {shape[0]}x{shape[1]}, only one square wide. If its lines are not its rows, "
-        f"give its shape, as --shape {example}."
-    )
-
-
-def _shaped(squares: bytes, shape: Shape, source: str) -> Shape:
-    if len(squares) != shape[0] * shape[1]:
-        wanted = f"{shape[0] * shape[1]:,} of a {shape[0]}x{shape[1]} board"
-        raise InputError(f"{source}: has {len(squares):,} squares, not the {wanted}")
-    return shape
 
 
 class _Grid:

@@ -1,4 +1,5 @@
-"""Every solver that accepts a problem with constraints or an objective agrees with brute force."""
+"""Every solver that accepts a problem agrees with brute force: with constraints and objectives,
+and with the geometry of riders, wrapping and several teleport pairs."""
 
 import pytest
 from variations import KINDS, random_variation, require_counted, require_true
@@ -6,13 +7,17 @@ from variations import KINDS, random_variation, require_counted, require_true
 import knightboard as kb
 from knightboard.solvers.catalogue import able
 
-QUICK, BATCH, BATCHES = 24, 250, 20  # of each kind
-SECONDS = 120
+QUICK, BATCH, SECONDS = 20, 250, 120
+BATCHES = [(kind, "flat", batch) for kind in KINDS for batch in range(20)] + [
+    (kind, "geometry", batch)
+    for kind, batches in {"path": 10, "longest": 5, "tour": 5, "queens": 2}.items()
+    for batch in range(batches)
+]
 
 
-def agree(kind, seeds, counting_every):
+def agree(kind, board, seeds, counting_every):
     for seed in seeds:
-        case = random_variation(seed, kind)
+        case = random_variation(seed, kind, geometry=board == "geometry")
         solvers = able(case.problem)
         assert {"auto", "cpsat"} <= {x.name for x in solvers}, case.problem
         # Where brute force found no route, a solver may search without end for a long one.
@@ -27,13 +32,13 @@ def agree(kind, seeds, counting_every):
             require_counted(case, solver.name, SECONDS)
 
 
+@pytest.mark.parametrize("board", ["flat", "geometry"])
 @pytest.mark.parametrize("kind", KINDS)
-def test_solvers_agree_with_brute_force(kind):
-    agree(kind, range(QUICK), counting_every=2)
+def test_solvers_agree_with_brute_force(kind, board):
+    agree(kind, board, range(QUICK), counting_every=2)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("batch", range(BATCHES))
-@pytest.mark.parametrize("kind", KINDS)
-def test_solvers_agree_with_brute_force_at_length(kind, batch):
-    agree(kind, range(batch * BATCH, (batch + 1) * BATCH), counting_every=10)
+@pytest.mark.parametrize(("kind", "board", "batch"), BATCHES)
+def test_solvers_agree_with_brute_force_at_length(kind, board, batch):
+    agree(kind, board, range(batch * BATCH, (batch + 1) * BATCH), counting_every=10)

@@ -8,9 +8,10 @@ import knightboard as kb
 from knightboard.solvers.catalogue import able
 
 QUICK, BATCH, SECONDS = 20, 250, 120
+# The geometry of `path` is in test_path_geometry.py.
 BATCHES = [(kind, "flat", batch) for kind in KINDS for batch in range(20)] + [
     (kind, "geometry", batch)
-    for kind, batches in {"path": 10, "longest": 5, "tour": 5, "queens": 2}.items()
+    for kind, batches in {"longest": 5, "tour": 5, "queens": 2}.items()
     for batch in range(batches)
 ]
 
@@ -32,8 +33,7 @@ def agree(kind, board, seeds, counting_every):
             require_counted(case, solver.name, SECONDS)
 
 
-@pytest.mark.parametrize("board", ["flat", "geometry"])
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(("kind", "board"), [x[:2] for x in BATCHES if x[2] == 0])
 def test_solvers_agree_with_brute_force(kind, board):
     agree(kind, board, range(QUICK), counting_every=2)
 

@@ -1,5 +1,6 @@
 """No route without repeats is worth more: a bound on each case, by Hall's sets or by prices."""
 
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -77,7 +78,26 @@ def _pockets(case: Case, value: Any) -> Mask:
     return np.asarray(pocket >= 0)
 
 
-_PRUNINGS = {"unreached": _unreached, "stuck": _stuck, "pockets": _pockets}
+def _spares(case: Case, value: Any) -> Mask:
+    """Lists whose first square has two neighbours, and can stand in for any other of its list.
+
+    A route through two of one list would close a cycle of four.
+    """
+    is_listed = np.append(labels(value, "spares", len(case.weight) - 2) >= 0, [False, False])
+    links: dict[int, set[tuple[int, int]]] = defaultdict(set)
+    for way, (near, far) in enumerate((case.arcs, case.arcs[::-1])):
+        for square, other in np.stack([near, far], axis=1)[is_listed[near]].tolist():
+            links[square].add((way, other))
+    for kept, *rest in value:
+        is_best = all(links[x] <= links[kept] and case.weight[x] <= case.weight[kept] for x in rest)
+        is_plain = not case.is_terminal[[kept, *rest]].any()
+        if not (is_best and is_plain and len({other for _, other in links[kept]}) == 2):
+            raise InputError(f"square {kept} cannot stand in for its spares")
+        is_listed[kept] = False
+    return is_listed
+
+
+_PRUNINGS = {"unreached": _unreached, "stuck": _stuck, "pockets": _pockets, "spares": _spares}
 
 
 def _as_mask(case: Case, value: Any, name: str) -> Mask:

@@ -93,6 +93,11 @@ def _attempts(case: Case, earlier: list[Entry], check_clock: sparse.Clock) -> It
             if (gone[case.is_terminal] >= 0).any():
                 yield entry
             case = case.without(gone >= 0)
+    if spares := _spares(case):
+        entry["spares"] = spares
+        case = case.without(
+            np.isin(np.arange(len(case.weight)), np.concatenate([x[1:] for x in spares]))
+        )
     yield from (entry | x for x in known)
     yield entry | {"groups": lists(_groups(case, check_clock))}
     if (prices := cover_prices(case, check_clock)) is not None:
@@ -110,6 +115,20 @@ def _prunings(case: Case) -> Iterator[tuple[str, Ints]]:
     gone = case.is_alive & ~between(case.steps(), size, size + SOURCE, size + SINK)
     gone[[SOURCE, SINK]] = False
     yield "pockets", sparse.components(case.steps(), gone)
+
+
+def _spares(case: Case) -> list[list[int]]:
+    """Squares with moves to and from the same two neighbours and no others, the heaviest first."""
+    size = len(case.weight)
+    graph = sparse.matrix(case.arcs, size)
+    is_narrow = (np.diff(graph.indptr) == 2) & (np.bincount(graph.indices, minlength=size) == 2)
+    squares = np.flatnonzero(is_narrow & ~case.is_terminal)
+    alike: dict[frozenset[int], list[int]] = {}
+    for square in squares[np.argsort(-case.weight[squares], kind="stable")].tolist():
+        beside = graph.indices[graph.indptr[square] :][:2].tolist()
+        if all(square in graph.indices[graph.indptr[x] : graph.indptr[x + 1]] for x in beside):
+            alike.setdefault(frozenset(beside), []).append(square)
+    return [squares for squares in alike.values() if len(squares) > 1]
 
 
 def _groups(case: Case, check_clock: sparse.Clock) -> Ints:

@@ -56,7 +56,7 @@ def claiming(result, bound):
 
 
 def stored_results():
-    return (SAMPLES / "results.jsonl").read_text().splitlines()
+    return [line for file in sorted(SAMPLES.iterdir()) for line in file.read_text().splitlines()]
 
 
 @pytest.mark.parametrize(("problem", "name", "words"), EXAMPLES)
@@ -104,6 +104,18 @@ def test_a_claim_without_a_certificate_says_why(problem, solver, why):
     verdict = kb.check_certificate(result)
     assert verdict if why == "needs none" else why in verdict.reason
     assert "certificate" not in result.to_dict()
+
+
+def test_a_route_passes_only_one_of_two_squares_between_the_same_neighbours():
+    board = parse("S..RR\nRW.RR\nRR..R\nRR..E")
+    result = certified(kb.solve(kb.LongestPath(board, piece="wazir", maximize="cost")))
+    (case,) = result.certificate["cases"]
+    assert (result.objective, case["spares"]) == (8, [[6, 2], [13, 17]])
+    for spares in ([[2, 6]], [[6, 13]], [[7, 2]]):  # lighter; elsewhere; three neighbours
+        changed = result.certificate | {"cases": [{"spares": spares}]}
+        assert (
+            "cannot stand in" in kb.check_certificate(replace(result, certificate=changed)).reason
+        )
 
 
 def test_a_bound_of_a_search_that_was_stopped():

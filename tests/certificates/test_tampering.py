@@ -56,8 +56,8 @@ def changed_data(random, value):
         return value[:at] + "10"[int(value[at])] + value[at + 1 :]
     some = random.sample(range(14), random.randint(1, 4))
     if value == {}:
-        key = random.choice(["unreached", "stuck", "pockets", "groups"])
-        return {key: [some] if key in ("pockets", "groups") else some}
+        key = random.choice(["unreached", "stuck", "pockets", "spares", "groups"])
+        return {key: [some] if key.endswith("s") else some}
     return random.choice([some, [some], "out", "in", "both", "rows", "columns"])
 
 

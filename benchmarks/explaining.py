@@ -13,23 +13,22 @@ import knightboard as kb
 SIDE, LIMIT = 12, 10
 
 
-def miscopied(clues: int, seed: int) -> kb.Tour:
-    """The wrong number is of the other colour, of the same, or the nearest of the same."""
+def miscopied(clues: int, seed: int, is_near: bool = False) -> kb.Tour:
+    """Every other wrong number suits its square's colour. The nearest that does hides best."""
     random, board = Random(seed), kb.Board.empty(SIDE)
     start = divmod(random.randrange(SIDE**2), SIDE)
     tour = kb.solve(kb.Tour(board, start), "warnsdorff,restarts=99", seed=seed).solution
     right, *others = numbers = random.sample(range(1, SIDE**2 + 1), clues)
-    free = [
-        x for x in range(1, SIDE**2 + 1) if x not in numbers and (x - right) % 2 == (seed % 3 == 0)
-    ]
-    wrong = min(free, key=lambda x: abs(x - right)) if seed % 3 == 2 else random.choice(free)
+    odd = 0 if is_near else seed % 2
+    free = [x for x in range(1, SIDE**2 + 1) if x not in numbers and (x - right) % 2 == odd]
+    wrong = min(free, key=lambda x: abs(x - right)) if is_near else random.choice(free)
     return kb.Tour(board, clues={tour[x - 1]: x for x in others} | {tour[right - 1]: wrong})
 
 
-def _times(clues: int) -> Iterator[tuple[float, bool]]:
+def _times(clues: int, is_near: bool) -> Iterator[tuple[float, bool]]:
     """The seconds for each problem that its wrong clue leaves no tour, and if it was complete."""
     for seed in count():
-        problem = miscopied(clues, seed)
+        problem = miscopied(clues, seed, is_near)
         why = kb.explain(problem, time_limit=LIMIT)
         if why.status == "feasible":
             continue
@@ -44,10 +43,16 @@ def _times(clues: int) -> Iterator[tuple[float, bool]]:
 
 def figures() -> Iterator[Figure]:
     kb.explain(miscopied(48, 0))  # loads and compiles
-    for clues, runs, must in ((72, 9, LIMIT), (48, 9, LIMIT), (36, 6, None), (24, 3, None)):
-        times, completes = zip(*islice(_times(clues), runs), strict=True)
+    for clues, is_near, runs, must in (
+        (72, False, 10, LIMIT),
+        (48, False, 10, LIMIT),
+        (48, True, 4, None),
+        (30, False, 4, None),
+    ):
+        wrong = "nearly right" if is_near else "wrong"
+        times, completes = zip(*islice(_times(clues, is_near), runs), strict=True)
         yield Figure(
-            f"Explain a 12x12 tour with one wrong clue of {clues}, the slowest of {runs}",
+            f"Explain a 12x12 tour with one {wrong} clue of {clues}, the slowest of {runs}",
             max(times) if all(completes) else max(*times, LIMIT + 0.01),
             "s",
             must,

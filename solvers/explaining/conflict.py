@@ -1,8 +1,10 @@
 """Shrinking a set of conditions that has no solution. Every step rests on a proof."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from knightboard.problems.terms.conditions import Setting
 from knightboard.solvers.explaining.oracle import Oracle, Subset
 
 _FEW = 8  # conditions, which it is quicker to try one by one than to build a model for
@@ -35,6 +37,29 @@ def shrink(oracle: Oracle, subset: Subset) -> Iterator[Subset]:
             blocks += [block[: len(block) // 2], block[len(block) // 2 :]]
         if (stayed := stayed + 1) == _FEW and len(subset) > _FEW:
             yield (subset := oracle.core(subset))
+
+
+def around(oracle: Oracle, culprit: int, conflict: Subset) -> Subset:
+    """A smaller conflict, if there is one among the conditions nearest to one that is in them all.
+
+    Nearest is tried in two senses: on the board, and in the order given, which is a tour's own.
+    """
+    squares = {
+        at: x.square
+        for at, x in enumerate(oracle.conditions)
+        if isinstance(x, Setting) and x.square
+    }
+    orders = [sorted(oracle.every, key=lambda at: abs(at - culprit))]
+    if culprit in squares:
+        orders.append(sorted(squares, key=lambda at: math.dist(squares[at], squares[culprit])))
+    size = _FEW
+    while size < len(conflict):
+        for order in orders:
+            near = frozenset(order[:size])
+            if oracle.is_feasible(near := near | oracle.supports(near)) is False:
+                return near
+        size *= 2
+    return conflict
 
 
 def judged(oracle: Oracle, subset: Subset) -> Conflict:

@@ -17,17 +17,19 @@ from knightboard.problems.results import Answer, Result
 from knightboard.problems.terms.conditions import as_limit
 from knightboard.problems.terms.problem import Modelled
 from knightboard.solvers.explaining.cause import cause_of
-from knightboard.solvers.explaining.conflict import judged, shrink, without_idle_supports
+from knightboard.solvers.explaining.conflict import around, judged, shrink, without_idle_supports
 from knightboard.solvers.explaining.nearest import NearestSearch
 from knightboard.solvers.explaining.oracle import Oracle, Subset
 from knightboard.solvers.explaining.repair import best_known, smallest_repair
 from knightboard.solvers.solve import run_solver
 from knightboard.support.errors import InputError
 
+_GLANCES = (0.004, 0.012)  # seconds for a question, before the first round
 _FIRST_TURN, _GROWTH = 0.05, 3  # seconds for a question, and their growth from round to round
 # Without a time limit, a question that the user never asked may still be endless. It is given up
 # after so many seconds, or so many times as long as the problem's own proof took.
 _PATIENCE, _PATIENCE_IN_PROOFS = 30.0, 10
+_LARGE = 8  # conditions in a conflict, beyond which a smaller is looked for near the repair
 _TO_OPTIMISE = 2.0  # seconds, at least, for the objective of the repaired problem
 _OUT_OF_TIME = "stopped by the time limit"
 
@@ -110,6 +112,7 @@ class _Rounds:
         oracle, proof = self._oracle, self._oracle.refuted[self._oracle.every]
         assert proof is not None
         patience = max(_PATIENCE, _PATIENCE_IN_PROOFS * proof.seconds)
+        self._glance(proof.seconds)
         oracle.seconds = max(_FIRST_TURN, proof.seconds)
         while not self._round():
             if not oracle.wants_time:
@@ -122,9 +125,24 @@ class _Rounds:
             oracle.seconds, oracle.wants_time = oracle.seconds * _GROWTH, False
         return None
 
+    def _glance(self, proof_seconds: float) -> None:
+        """Shrink by quick proofs alone. A stronger solver would also let the plain conflict go,
+        for a large one that is hard to prove and no use to read."""
+        oracle = self._oracle
+        oracle.may_model = False
+        for seconds in _GLANCES:
+            oracle.seconds = seconds
+            for smaller in shrink(oracle, self._conflict) if proof_seconds < seconds else ():
+                self._conflict = smaller
+        oracle.may_model, oracle.wants_time = True, False
+
     def _round(self) -> bool:
         """Returns whether all is proved."""
         oracle = self._oracle
+        if not self._is_minimal and len(self._conflict) > _LARGE:
+            self._repair = self._repair or smallest_repair(oracle, self._conflict)
+            if self._repair and len(self._repair) == 1:
+                self._conflict = around(oracle, min(self._repair), self._conflict)
         if not self._is_minimal:
             for smaller in shrink(oracle, self._conflict):
                 self._conflict = smaller

@@ -22,6 +22,8 @@ from knightboard.support.errors import InputError, SolverError
 
 Subset = frozenset[int]  # of the conditions, by their places
 
+_TO_BUILD = 0.15  # seconds more for CP-SAT, whose model alone would use up a short turn
+_HANDICAP = 0.75  # of its turn, which `auto` loses while CP-SAT gave the last answer
 _LONGEST_MEASURED, _MOST_MEASURING = 5000, 1_000_000  # squares; squares times conditions
 
 
@@ -33,6 +35,8 @@ class Oracle:
         self.conditions = self._kind.conditions(problem)
         self.every = frozenset(range(len(self.conditions)))
         self.seconds = seconds  # for one solver on one question
+        self.may_model = True  # False leaves CP-SAT out
+        self._handicap = 0.0
         self.wants_time = False  # some question was left open for lack of time
         self.obstacle: str | None = None  # why one was left open otherwise
         self.refuted: dict[Subset, Result | None] = {}  # with its proof; None if it has no meaning
@@ -106,9 +110,9 @@ class Oracle:
         `auto` may not come in so short a time. Asking for the next says that one fell short."""
         options = "".join(f",{key}={x}" for key, x in _parameters(problem).items())
         # Under the user's own constraints, `auto` has chosen between the two already.
-        modellers = [] if own_constraints(problem) else _modeller(problem)
+        modellers = [] if own_constraints(problem) or not self.may_model else _modeller(problem)
         for solver in ("auto", *(x.name + options for x in modellers)):
-            run = self.turn()
+            run = self.turn(-self.seconds * self._handicap if solver == "auto" else _TO_BUILD)
             try:
                 found = run_solver(problem, solver, run)
             except InputError as error:
@@ -117,16 +121,17 @@ class Oracle:
                 self.obstacle = str(error)
                 continue
             was_hurried = found.seconds > run.budget.remaining() / 3  # a stage has only its share
+            self._handicap = _HANDICAP * (solver != "auto" and found.status != "unknown")
             yield found
             if was_hurried:
                 self.wants_time = True
             else:
                 self.obstacle = found.reason or self.obstacle
 
-    def turn(self) -> Run:
+    def turn(self, more: float = 0) -> Run:
         """The run of one solver on one question."""
         self.run.budget.check()
-        seconds = min(self.seconds, self.run.budget.remaining())
+        seconds = min(self.seconds + more, self.run.budget.remaining())
         return Run(self.run.seed, self.run.threads, Budget(max(seconds, 1e-6)))
 
     def _met(self, subset: Subset, result: Result) -> Subset:
@@ -147,7 +152,7 @@ class Oracle:
 
     def core(self, subset: Subset) -> Subset:
         """The part of an infeasible subset that CP-SAT blames, if that is proved; else all."""
-        if not self.supports(subset) <= subset:
+        if not (self.may_model and self.supports(subset) <= subset):
             return subset
         stated = {at: as_constraint(self.conditions[at]) for at in subset - self.supports(subset)}
         assumed = {at: x for at, x in sorted(stated.items()) if x is not None}
@@ -157,7 +162,7 @@ class Oracle:
         for solver in _modeller(problem) if problem._form != "walk" else ():
             with off_clock():
                 from knightboard.models.conflicts import core
-            build, run = solver.code().model, self.turn()
+            build, run = solver.code().model, self.turn(_TO_BUILD)
             assert build is not None
             try:
                 needed = core(build(problem, run.budget), assumed, run, parameters)

@@ -9,6 +9,7 @@ from knightboard.solvers.explaining.conflict import shrink
 from knightboard.solvers.explaining.oracle import Oracle, Subset
 from knightboard.support.clock import off_clock
 
+_BLOCK = 6
 _MOST_OPEN = 12  # questions left open, after which more time for each is the better buy
 
 
@@ -16,7 +17,10 @@ def smallest_repair(oracle: Oracle, conflict: Subset) -> Subset | None:
     """None if a question on the way stays open. A limit is preferred, as it can be relaxed."""
     limits = {at for at, x in enumerate(oracle.conditions) if as_limit(x)}
     is_open = False
-    for at in sorted(conflict | oracle.supports(conflict), key=lambda at: (at not in limits, -at)):
+    suspects = sorted(conflict | oracle.supports(conflict), key=lambda at: (at not in limits, -at))
+    for place, at in enumerate(suspects):
+        if len(suspects) > _BLOCK and place % _BLOCK == 0:  # one proof may clear a whole block
+            oracle.is_feasible(oracle.every.difference(suspects[place : place + _BLOCK]))
         if verdict := oracle.is_feasible(oracle.every - {at}):
             return frozenset([at])
         is_open |= verdict is None

@@ -1,4 +1,6 @@
 from . import terms as terms
+from ._animation import Animation as Animation
+from ._animation import animate as animate
 from ._compare import compare as compare
 from ._compare import load_runs as load_runs
 from ._comparison import Comparison as Comparison
@@ -18,6 +20,7 @@ from .problems.klondike.problem import Klondike as Klondike
 from .problems.maps.terrain_maps import terrain_map as terrain_map
 from .problems.placements.problem import Covering as Covering
 from .problems.placements.problem import Packing as Packing
+from .problems.queens.conflicts import conflicts as conflicts
 from .problems.queens.problem import Queens as Queens
 from .problems.results import Answer as Answer
 from .problems.results import Count as Count
@@ -27,6 +30,7 @@ from .problems.routes.problem import LongestPath as LongestPath
 from .problems.routes.problem import ShortestPath as ShortestPath
 from .problems.solution_files import read_solution as read_solution
 from .problems.spaces.problem import StateSpace as StateSpace
+from .problems.steps import Step as Step
 from .problems.terms.constraints import Avoid as Avoid
 from .problems.terms.constraints import Constraint as Constraint
 from .problems.terms.constraints import NoRevisit as NoRevisit
@@ -44,6 +48,7 @@ from .solvers.counting import solutions as solutions
 from .solvers.explaining.explain import explain as explain
 from .solvers.solve import model as model
 from .solvers.solve import solve as solve
+from .solvers.watching import steps as steps
 from .support.errors import InputError as InputError
 from .support.errors import SolverError as SolverError
 

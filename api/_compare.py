@@ -46,6 +46,7 @@ def compare(
     baseline: FilePath | None = None,
     fail_slower: bool = False,
     notation: NotationLike = None,
+    max_steps: int | None = None,
 ) -> Comparison:
     """Run solvers on problems in worker processes, and check every answer against the others.
 
@@ -56,6 +57,7 @@ def compare(
     Unless a suite says otherwise, a run has seed 0, one thread and 10 seconds (`math.inf` lifts
     the limit). `seeds=N` means 0 to N-1, and `memory_limit` is in megabytes. `jobs=0` takes every
     core; `scheduler` is a Dask client or address. `notation` is how your own solvers write squares.
+    `max_steps` is a budget of work, which takes the place of the 10 seconds.
 
     With `out`, each run is stored in that folder as it ends, and runs already there are reused
     unless `fresh`. Without it nothing is written. `baseline` is an earlier comparison's folder;
@@ -64,6 +66,7 @@ def compare(
     """
     given: dict[str, Any] = {"seeds": seeds, "time_limit": time_limit, "memory_limit": memory_limit}
     given |= {"threads": threads, "count": count or None, "unique": unique or None}
+    given["max_steps"] = max_steps
     runs = conduct(
         assemble(problems, solvers, given, notation),
         _Warner(),

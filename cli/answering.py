@@ -13,6 +13,7 @@ from knightboard.cli.flags import ACTION_FLAGS, problem_settings
 from knightboard.cli.jobs import Job, chosen_job
 from knightboard.cli.listing import count_all, list_all, list_best
 from knightboard.cli.progress import progress_bar
+from knightboard.cli.watching import film_for, last_text, show
 from knightboard.problems.explanation import Explanation, facts
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.problem_files import load_problem
@@ -23,6 +24,7 @@ from knightboard.reports.summary import fields, result_facts
 from knightboard.reports.views.choice import view_of
 from knightboard.solvers.choice import is_own
 from knightboard.solvers.solve import run_solver, with_notation
+from knightboard.solvers.watching import watch
 from knightboard.support.errors import SolverError
 from knightboard.support.files import (
     write_text,
@@ -61,11 +63,13 @@ def answer(
 
 def _solve(job: Job) -> int:
     flags, problem, run = job.flags, job.problem, job.run()
+    film = film_for(job)
     try:
         # What a user's function prints must not end up among the results.
         with progress_bar("Solving") as run.progress, redirect_stdout(sys.stderr):
-            result = run_solver(
-                problem, with_notation(problem, flags["solver"], flags["notation"]), run
+            solver = with_notation(problem, flags["solver"], flags["notation"])
+            result = (
+                watch(problem, solver, run, film.see) if film else run_solver(problem, solver, run)
             )
     except SolverError as error:
         if is_own(flags["solver"]):
@@ -80,9 +84,13 @@ def _solve(job: Job) -> int:
         why = explanation(job, result, run)
     try:
         _write_files(job, result, why)  # first, so that a closed pipe cannot lose them
+        if film and flags["animate"]:
+            from knightboard.reports.watching.files import save_animation
+
+            save_animation(flags["animate"], film, result)
     finally:
-        if flags["show"] and result.solution is not None:
-            job.show(result.solution)
+        if flags["show"]:
+            show(job, film, result)
         print((why or result).to_json() if flags["json"] else _report(job, result, why))
     return exits.BY_STATUS[(why or result).status]
 
@@ -123,7 +131,7 @@ def _report(job: Job, result: Result, why: Explanation | None) -> str:
     if why and why.result and not result:
         return "\n\n".join([*parts, _other_solution(job, why.result, is_repaired=bool(why.repair))])
     if result.solution is None:
-        return parts[0]
+        return "\n\n".join(parts + last_text(result))
     if len(result.solution) > MAX_PRINTED:
         where = f"it is in {job.flags['save']}" if job.is_saved else "write it with --save FILE"
         return f"{parts[0]}\n\nThe solution is too long to print; {where}."

@@ -126,7 +126,17 @@ ACTION_FLAGS = {
         "--threads", "N", "Threads, where the solver can use them; 0 takes every core.", int, 1
     ),
     "json": _switch("--json", "Print the result as one JSON object."),
-    "show": _switch("--show", "Print the board after each step."),
+    "show": _switch(
+        "--show", "Print each step of a solver that has steps; of any other, its solution's."
+    ),
+    "animate": _value("--animate", "FILE", "Draw the solver's steps as a .gif or an .html page."),
+    "frames": _value(
+        "--frames", "N", "How many steps --show prints (default 100) or --animate draws (300).", int
+    ),
+    "every": _value("--every", "K", "Keep only one step in K for --show and --animate.", int),
+    "max_steps": _value(
+        "--max-steps", "N", "Stop after N units of the solver's own work, on any machine.", int
+    ),
     "plot": _value("--plot", "FILE", "Draw the result as .svg, .png, .pdf or an animated .gif."),
     "save": _value(
         "--save", "FILE", "Write the solution to a file; a .json file gets the whole result."
@@ -160,7 +170,11 @@ SOLVING = (
     "time_limit",
     "threads",
     "json",
+    "max_steps",
     "show",
+    "animate",
+    "frames",
+    "every",
     "plot",
     "save",
     "save_case",

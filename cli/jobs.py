@@ -1,7 +1,7 @@
 """Which job a problem command's flags ask for, and what is refused before it starts."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,8 @@ from knightboard.support.errors import InputError
 from knightboard.support.files import require_suffix, require_writable
 
 # The flags that each job would ignore, and so refuses.
-_SOLVE_ONLY = ("max_nodes", "max_depth", "graph", "exhaust", "certify", "explain")
+_SOLVE_ONLY: tuple[str, ...] = ("max_nodes", "max_depth", "graph", "exhaust", "certify", "explain")
+_SOLVE_ONLY += ("max_steps", "animate", "frames", "every")
 _USELESS = {
     "check": ("best", "count", "all", "unique", "save", "save_case", "scheduler", *_SOLVE_ONLY),
     "best": ("count", "all", "unique", "plot", "save_case", "scheduler", *_SOLVE_ONLY),
@@ -49,7 +50,9 @@ class Job:
 
     def run(self) -> Run:
         flags = self.flags
-        budget = Budget(flags["time_limit"], flags["max_nodes"], flags["max_depth"])
+        budget = Budget(
+            flags["time_limit"], flags["max_nodes"], flags["max_depth"], flags["max_steps"]
+        )
         record = flags["graph"] is not None
         return Run(flags["seed"], flags["threads"], budget, record=record, exhaust=flags["exhaust"])
 
@@ -60,9 +63,12 @@ class Job:
         return kind_of(self.problem).write_solution(self.problem, self.outward(solution))
 
     def show(self, solution: Any) -> None:
-        """With --json the boards go to standard error, so that the output stays JSON."""
-        for step in view_of(self.problem).steps(self.problem, solution):
-            print(step, end="\n\n", file=sys.stderr if self.flags["json"] else sys.stdout)
+        self.print_boards(view_of(self.problem).steps(self.problem, solution))
+
+    def print_boards(self, boards: Iterable[str]) -> None:
+        """With --json they go to standard error, so that the output stays JSON."""
+        for board in boards:
+            print(board, end="\n\n", file=sys.stderr if self.flags["json"] else sys.stdout)
 
 
 def chosen_job(flags: Mapping[str, Any], instance: str, settings: Mapping[str, Any]) -> str:
@@ -101,6 +107,10 @@ def _require_outputs(flags: Mapping[str, Any], inputs: list[str | None]) -> None
         from knightboard.reports.search_graph.writing import require_graph_path
 
         guards["graph"] = require_graph_path
+    if flags["animate"] is not None:
+        from knightboard.reports.watching.files import require_animation
+
+        guards["animate"] = require_animation
     taken = {Path(name).resolve() for name in inputs if name}
     for name, guard in guards.items():
         if flags[name] is not None:

@@ -43,15 +43,17 @@ class Pairing:
     def task(self, seed: int) -> Task:
         given = self.instance.conditions
         limits = (given.time_limit, given.memory_limit, given.threads)
-        return Task(
-            self.instance.problem, self.pickled, seed, *limits, given.count, given.unique, tag=self
-        )
+        job = (given.count, given.unique)
+        problem, steps = self.instance.problem, given.max_steps
+        return Task(problem, self.pickled, seed, *limits, *job, max_steps=steps, tag=self)
 
     def completed(self, row: Row) -> Row:
         """A worker's row as it is stored."""
         given = self.instance.conditions
         head: Row = {"format": row["format"], "instance": self.instance.name}
         tail: Row = {"memory_limit": given.memory_limit, "threads": given.threads}
+        if given.max_steps:
+            tail["max_steps"] = given.max_steps
         return head | row | tail | {"seeded": self.seeded, "key": self.key}
 
 
@@ -64,6 +66,7 @@ def plan(suite: Suite, runner: Runner) -> list[Pairing]:
         stored = "" if kind_of(problem).why_unstorable(problem) else problem.to_json()
         facts: list[Any] = [instance.name, _hash(stored), solver_code_hash()]
         facts += [given.time_limit, given.memory_limit, given.threads, given.count, given.unique]
+        facts += [given.max_steps] if given.max_steps else []
         for label, solver in instance.solvers.items():
             if isinstance(solver, OwnSolver):
                 pickled, told = probed[solver]

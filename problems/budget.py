@@ -7,6 +7,7 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from knightboard.problems.steps import Steps
 from knightboard.support.clock import off_clock, thread_clock
 from knightboard.support.values import seconds, whole
 
@@ -19,17 +20,19 @@ class OutOfTime(Exception):
 
 
 class Budget:
-    """Limits on time, nodes and depth. Time counts from when the budget is made."""
+    """Limits on time, nodes, depth and steps. Time counts from when the budget is made."""
 
     def __init__(
         self,
         time_limit: float | None = None,
         max_nodes: int | None = None,
         max_depth: int | None = None,
+        max_steps: int | None = None,
     ) -> None:
         self.time_limit = seconds(time_limit)
         self.max_nodes = None if max_nodes is None else whole(max_nodes, "max_nodes")
         self.max_depth = None if max_depth is None else whole(max_depth, "max_depth")
+        self.steps = Steps(None if max_steps is None else whole(max_steps, "max_steps", 1))
         self.restart()
 
     def restart(self) -> None:
@@ -45,11 +48,26 @@ class Budget:
         return math.inf if self.time_limit is None else max(self.time_limit - self.elapsed(), 0.0)
 
     def expired(self) -> bool:
+        """Whether the time is over, or the steps are."""
+        if self.steps.is_spent:
+            return True
         return self.time_limit is not None and self.elapsed() >= self.time_limit
+
+    def why_stopped(self) -> str:
+        """The reason of a solver that gives up because its budget has `expired`."""
+        if self.steps.is_spent:
+            return f"stopped by the step limit of {self.steps.limit:,}"
+        return "stopped by the time limit"
 
     def check(self) -> None:
         if self.expired():
             raise OutOfTime
+
+    def uncounted(self) -> "Budget":
+        """This budget, for preparatory work that is not among the solver's steps."""
+        other = copy.copy(self)
+        other.steps = Steps()
+        return other
 
     def part(self, seconds: float) -> "Budget":
         """This budget, but ending `seconds` from now if that is sooner."""

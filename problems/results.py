@@ -93,6 +93,7 @@ class Result:
 
     If it is `edited`, the status, bound, reason and trace are of that model, not of `problem`.
     `certify` fills `certificate`, or says in `uncertified` why there is none.
+    `last` is where a solver with steps stood when it gave up, in the form of a step's state.
     """
 
     problem: Problem
@@ -111,6 +112,7 @@ class Result:
     # These defaults stand on the class, for pickles that are older than they are.
     certificate: dict[str, Any] | None = field(default=None, repr=False)
     uncertified: str | None = field(default=None, repr=False, compare=False)
+    last: Any = field(default=None, repr=False)
 
     def __bool__(self) -> bool:
         return self.solution is not None
@@ -120,12 +122,12 @@ class Result:
         return f"{type(self).__name__}({', '.join(f'{x}={getattr(self, x)!r}' for x in names)})"
 
     def to_dict(self) -> dict[str, Any]:
-        """The stored form. It has `trace`, `edited` and `certificate` only if set, and no graph."""
+        """The stored form. It has the keys from `trace` on only if they are set, and no graph."""
         stored = _stored(self, _RESULT_KEYS + (("trace",) if self.trace is not None else ()))
         stored |= {"edited": dict(vars(self.edited))} if self.edited else {}
         if self.certificate is not None:
             stored["certificate"] = plain(self.certificate)
-        return stored
+        return stored | ({} if self.last is None else {"last": plain(self.last)})
 
     def to_json(self) -> str:
         if not isinstance(self.solution, Packed):
@@ -152,6 +154,8 @@ class Result:
         except TypeError:
             raise InputError("a trace is a list of [seconds, objective, bound]") from None
         edited = Edited.from_dict(data["edited"]) if "edited" in data else None
+        if "last" in data:
+            values["last"] = _last(data["last"])
         return cls(**values, trace=trace, edited=edited, certificate=data.get("certificate"))
 
     @classmethod
@@ -190,7 +194,13 @@ class Count:
 _HEAD, _TAIL = ("problem", "solver", "seed"), ("reason", "seconds", "stats")
 _RESULT_KEYS = (*_HEAD, "status", "objective", "bound", "solution", *_TAIL)
 _COUNT_KEYS = (*_HEAD, "count", "complete", "unique", *_TAIL)
-_EXTRA_KEYS = ("format", "trace", "edited", "certificate")
+_EXTRA_KEYS = ("format", "trace", "edited", "certificate", "last")
+
+
+def _last(stored: object) -> list[Any]:
+    if not isinstance(stored, list):
+        raise InputError(f"last must be a list, as a solution is, not {brief(stored)}")
+    return [tuple(item) if isinstance(item, list) else item for item in stored]
 
 
 def _stored(result: Result | Count, keys: tuple[str, ...]) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from knightboard.problems.terms.problem import Modelled, bare, is_varied, with_c
 from knightboard.problems.verdict import Verdict
 from knightboard.reports.views.choice import view_of
 from knightboard.reports.views.overlay import draw_breaches
+from knightboard.reports.views.scene import draw_scene
 from knightboard.reports.views.terrain import draw_board, draw_ends, draw_legend
 from knightboard.support.errors import InputError
 from knightboard.support.files import FilePath, replacing, require_suffix, require_writable
@@ -98,6 +99,9 @@ def _draw_answer(axes: Axes, item: Result | Offer | Explanation) -> tuple[Any, s
         _entitle(axes, item.asked, draw_explanation(axes, item))
         return None, ""
     problem = item.problem
+    if isinstance(item, Result) and item.last is not None:
+        _draw_last(axes, item)
+        return None, ""
     if isinstance(item, Result):
         solution, outcome = item.solution, headline(item)
     elif item.verdict:
@@ -108,6 +112,17 @@ def _draw_answer(axes: Axes, item: Result | Offer | Explanation) -> tuple[Any, s
         return None, ""
     _draw(axes, problem, solution, outcome)
     return solution, outcome
+
+
+def _draw_last(axes: Axes, result: Result) -> None:
+    """Where a solver gave up, and what is wrong there."""
+    view, problem = view_of(result.problem), result.problem
+    scene = view.scene(problem, result.last, is_last=True)
+    if scene.shape:
+        view.draw(axes, problem, None)
+    draw_scene(axes, scene)
+    lines = [f"{headline(result)}; {result.reason or 'it gave up'}", scene.note]
+    _entitle(axes, problem, "\n".join(textwrap.fill(printable(x), 70) for x in lines))
 
 
 def _draw_invalid(axes: Axes, problem: Problem, solution: Any) -> None:

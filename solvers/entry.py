@@ -7,9 +7,10 @@ from dataclasses import KW_ONLY, dataclass, replace
 from functools import cache
 from typing import Any, Literal
 
+from knightboard.problems.kinds import kind_of
 from knightboard.problems.results import Answer, Tally
 from knightboard.problems.rules import Geometry
-from knightboard.problems.terms.problem import Modelled, own_constraints, without_own
+from knightboard.problems.terms.problem import Modelled, is_varied, own_constraints, without_own
 from knightboard.solvers.takes import NOTHING, Takes
 from knightboard.support.clock import off_clock
 from knightboard.support.errors import InputError
@@ -77,6 +78,23 @@ class Code:
     ranked: Callable[..., Iterator[Any]] | None = None
 
 
+@dataclass(frozen=True)
+class Stepping:
+    """What a solver's steps are. Its loop counts them in `run.budget.steps`."""
+
+    unit: str  # the key of its `stats` that counts them
+    cost: str  # what a step's cost is
+    _: KW_ONLY
+    scored: str | None = None  # what that is instead, if the problem has an objective
+    shown: bool = True  # False if it can count them, but not say where it stands
+    holds: Callable[[Any], bool] = lambda problem: True  # False where other code does the work
+
+    def cost_name(self, problem: Any) -> str:
+        return self.scored if self.scored and kind_of(problem).sense(problem) else self.cost
+
+
+EXPANSIONS = Stepping("expanded", "cost so far", holds=lambda problem: not is_varied(problem))
+
 Job = Literal["solve", "count", "solutions", "model"]
 ANY_GEOMETRY: tuple[Geometry, ...] = ("lines", "wrap", "pairs")
 ENUMERATES: tuple[Job, ...] = ("solve", "count", "solutions")
@@ -94,6 +112,7 @@ class Solver:
     seeded: bool = False  # the seed can change its answer
     ignores_seed: Callable[[Mapping[str, Any]], bool] | None = None  # ...but not with these options
     searches: bool = False  # it keeps node and depth limits, and can record its graph
+    steps: Stepping | None = None  # it keeps `max_steps`, and can be watched
     distributes: bool = False  # its count can use `run.executor`
     options: tuple[Option, ...] = ()
     refuses: Callable[[Any], str | None] = accepts_all  # why not, as "takes no clues"; cheap
@@ -110,6 +129,11 @@ class Solver:
         """
         own = self.name if self.name in ("cpsat", "networkx") else "native"
         return {own, "cpsat"} if "workers" in stats else {own}
+
+    def has_steps(self, problem: Any, watched: bool = False) -> bool:
+        if self.steps is None or (watched and not self.steps.shown):
+            return False
+        return not own_constraints(problem) and self.steps.holds(problem)
 
     def why_not(self, problem: Any) -> str | None:
         """Why it cannot have this problem, if it cannot."""

@@ -1,6 +1,7 @@
 """The one way to run a solver: within a budget, and through the checker."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from knightboard.problems.base import Problem
@@ -12,6 +13,7 @@ from knightboard.problems.results import Answer, Result
 from knightboard.problems.terms.problem import is_varied
 from knightboard.solvers.catalogue import catalogue
 from knightboard.solvers.choice import SolverLike, built_in, is_own
+from knightboard.solvers.stepping import stepping_of
 from knightboard.support.errors import InputError
 from knightboard.support.values import brief, flag
 
@@ -29,6 +31,7 @@ def solve(
     record: bool = False,
     exhaust: bool = False,
     notation: NotationLike = None,
+    max_steps: int | None = None,
 ) -> Result:
     """Solve a problem, and check the solution before returning it.
 
@@ -36,11 +39,12 @@ def solve(
     `threads=0` takes every core. `trace` keeps the objective and the bound over time. The
     searches also take `max_nodes` and `max_depth`; `record` keeps their graph, and `exhaust`
     goes on after the first goal. `notation` is how a solver of your own writes its solution.
+    `max_steps` is a budget in the solver's own unit of work, which is the same on any machine.
 
     "No solution" is a status, never an exception. Bad input raises `InputError`, and a solver's
     invalid answer raises `SolverError`.
     """
-    budget = Budget(time_limit, max_nodes, max_depth)
+    budget = Budget(time_limit, max_nodes, max_depth, max_steps)
     return run_solver(
         problem,
         with_notation(problem, solver, notation),
@@ -70,12 +74,18 @@ def with_notation(problem: Problem, solver: SolverLike, notation: NotationLike) 
 def run_solver(problem: Problem, solver: SolverLike, run: Run) -> Result:
     """As `solve`, with the settings in a `Run`. Its clock starts when the solver does."""
     label, answer = call_solver(problem, solver, run)
-    return conclude(problem, answer, label, run)
+    result, last = conclude(problem, answer, label, run), run.budget.steps.last[0]
+    return replace(result, last=last) if last is not None and result.status == "unknown" else result
 
 
 def call_solver(problem: Problem, solver: SolverLike, run: Run) -> tuple[str, Answer]:
     """The solver's label, and its answer, which nothing has checked yet."""
     kind_of(problem)
+    steps = run.budget.steps
+    if steps.watcher or steps.limit:
+        stepping_of(problem, solver, watched=bool(steps.watcher))
+    steps.reset()
+    is_shown = False  # of a solver that combines others, a step would show only some stage
     if is_own(solver):
         _require_plain(run, problem, "a solver of your own")
         from knightboard.solvers.external.choice import own_solver
@@ -88,11 +98,14 @@ def call_solver(problem: Problem, solver: SolverLike, run: Run) -> tuple[str, An
         if not chosen.entry.searches or is_varied(problem):
             _require_plain(run, problem, chosen.entry.name)
         label, function, options = chosen.label, chosen.function(problem), chosen.options
+        is_shown = chosen.entry.has_steps(problem, watched=True)
     run.budget.restart()
     try:
-        return label, function(problem, run, **options)
+        answer = function(problem, run, **options)
     except OutOfTime:
-        return label, Answer(reason="stopped by the time limit")
+        answer = Answer(reason=run.budget.why_stopped())
+    steps.finish(keeps_last=is_shown and answer.solution is None)
+    return label, answer
 
 
 def _require_plain(run: Run, problem: Problem, name: str) -> None:

@@ -86,7 +86,7 @@ class Meter:
 
     def measure(self, task: Task, time_limit: float | None, work: Callable[[Run], Row]) -> Row:
         """The row of `work`, or the one that says that it broke the memory limit."""
-        run = Run(task.seed, task.threads, Budget(time_limit))
+        run = Run(task.seed, task.threads, Budget(time_limit, max_steps=task.max_steps))
         self._task, self._budget = task, run.budget
         self._base, self._held, self._exceeded = 0, 0, False
         self._started()

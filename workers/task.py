@@ -39,6 +39,7 @@ class Row(TypedDict, total=False):
     instance: str
     memory_limit: float | None
     threads: int
+    max_steps: int  # only if there was such a limit
     seeded: bool
     key: str  # a hash of all that must match, besides the seed, for the run to be reused
     # Only from a probe, with `seeded`.
@@ -57,6 +58,7 @@ class Task:
     count: bool = False
     unique: bool = False
     probe: bool = False  # only load a user's solver; the row gains `seeded` and `fingerprint`
+    max_steps: int | None = None
     tag: Any = None  # the caller's own; it comes back with the task
 
 

@@ -65,7 +65,7 @@ class Worker:
         news = [None if new == old else new for new, old in zip(sent, self._holds, strict=True)]
         self._holds = sent
         limits = (task.time_limit, task.memory_limit, task.threads)
-        settings = (task.seed, *limits, task.count, task.unique, task.probe)
+        settings = (task.seed, *limits, task.count, task.unique, task.probe, task.max_steps)
         with contextlib.suppress(OSError):  # it has died, as `receive` will find
             self.pipe.send_bytes(pickle.dumps((*news, solver.label, settings)))
 

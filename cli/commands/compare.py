@@ -21,7 +21,7 @@ from knightboard.support.errors import InputError
 from knightboard.support.values import choice, printable
 
 
-@with_flags(*PROBLEM_FLAGS, *FILE_FLAGS, "notation", "count", "unique", "scheduler")
+@with_flags(*PROBLEM_FLAGS, *FILE_FLAGS, "notation", "count", "unique", "scheduler", "max_steps")
 def compare(
     words: Annotated[
         list[str] | None,
@@ -73,6 +73,7 @@ def compare(
     given = {"seeds": seeds, "time_limit": time_limit, "memory_limit": memory_limit}
     given |= {
         "threads": threads,
+        "max_steps": flags["max_steps"],
         "count": flags["count"] or None,
         "unique": flags["unique"] or None,
     }

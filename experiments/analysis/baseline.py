@@ -106,6 +106,9 @@ def _coverage(runs: Runs, earlier: Runs, matched: int, total: int) -> list[str]:
     limits = [{row.get("time_limit") for row in x.rows} for x in (runs, earlier)]
     if matched and limits[0] != limits[1]:
         remarks.append("The baseline ran with other time limits.")
+    steps = [{row.get("max_steps") for row in x.rows} for x in (runs, earlier)]
+    if matched and steps[0] != steps[1]:
+        remarks.append("The baseline ran with other limits on steps.")
     hardware = [x.about.get("hardware") for x in (runs, earlier)]
     if all(hardware) and hardware[0] != hardware[1]:
         remarks.append("The baseline ran on other hardware, so its times say little.")

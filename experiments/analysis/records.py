@@ -33,7 +33,8 @@ def run_records(runs: Runs) -> tuple[list[str], list[Record]]:
     instances = {(x.name, x.job): x for x in instances_of(runs)}
     sizes = {name: kind_of(problem).size(problem) for name, problem in runs.instances.items()}
     counts = any(job != "solve" for _, job in instances)
-    fixed = (*_COLUMNS, *(_COUNT_COLUMNS if counts else ()), *_LAST_COLUMNS)
+    steps = ("max_steps",) * any("max_steps" in row for row in runs.rows)
+    fixed = (*_COLUMNS, *steps, *(_COUNT_COLUMNS if counts else ()), *_LAST_COLUMNS)
     stats: dict[str, str] = {}
     records = []
     for row in runs.rows:

@@ -15,12 +15,13 @@ from knightboard.solvers.catalogue import able
 from knightboard.solvers.choice import built_in, is_own
 from knightboard.solvers.external.base import OwnSolver
 from knightboard.solvers.external.choice import own_solver
+from knightboard.solvers.stepping import why_no_steps
 from knightboard.support.errors import InputError
 from knightboard.support.values import as_integer, brief, flag, seconds, whole
 
 MAX_RUNS = 5_000_000
 DEFAULT_TIME_LIMIT = 10.0
-CONDITIONS = ("seeds", "time_limit", "memory_limit", "threads", "count", "unique")
+CONDITIONS = ("seeds", "time_limit", "memory_limit", "threads", "count", "unique", "max_steps")
 
 _MEMORY = re.compile(r"([0-9]{1,12}(?:\.[0-9]*)?) *(?:([mg])i?b?)?", re.IGNORECASE)
 
@@ -35,6 +36,8 @@ class Conditions:
     threads: int = 1
     count: bool = False
     unique: bool = False
+    max_steps: int | None = None
+    is_time_limit_given: bool = False
 
     def changed(self, given: Mapping[str, Any]) -> "Conditions":
         """These conditions with the values that were given (not None), validated."""
@@ -45,9 +48,16 @@ class Conditions:
             "threads": lambda x: whole(x, "threads", 0, MAX_THREADS) or available_cores(),
             "count": lambda x: flag(x, "count"),
             "unique": lambda x: flag(x, "unique"),
+            "max_steps": lambda x: whole(x, "max_steps", 1),
         }
         values = {k: read(given[k]) for k, read in readers.items() if given.get(k) is not None}
+        if "time_limit" in values:
+            values["is_time_limit_given"] = True
+        elif "max_steps" in values and not self.is_time_limit_given:
+            values["time_limit"] = None  # or a slow machine would stop sooner than a quick one
         conditions = replace(self, **values)
+        if conditions.max_steps and conditions.count:
+            raise InputError("`max_steps` is for solving; give a count a time limit")
         if conditions.unique and not conditions.count:
             raise InputError("`unique` is a way of counting; ask for `count` too")
         return conditions
@@ -83,11 +93,17 @@ class Suite:
         if conditions.count:
             name += " unique count" if conditions.unique else " count"
         instance = Instance(numbered(name, self.instances), problem, conditions, {})
-        for solver in solvers or [entry.name for entry in able(problem, conditions.job)]:
+        usual = (
+            x
+            for x in able(problem, conditions.job)
+            if not conditions.max_steps or x.has_steps(problem)
+        )
+        for solver in solvers or [entry.name for entry in usual]:
             if (why := _enter(instance, solver)) and not self._excused(instance, solver, why):
                 raise InputError(f"{instance.name}: {why}")
         if not instance.solvers:
             why = why if solvers else f"no built-in solver can {conditions.job} this"
+            why = f"{why}{' in counted steps' * bool(conditions.max_steps and not solvers)}"
             raise InputError(f"{instance.name}: {why}")
         self.instances[instance.name] = instance
         return instance
@@ -138,6 +154,8 @@ def _enter(instance: Instance, solver: Entrant) -> str | None:
         except InputError as error:
             return str(error)
         label, why = chosen.label, chosen.refusal(instance.problem, instance.conditions.job)
+    if not why and instance.conditions.max_steps:
+        why = why_no_steps(instance.problem, solver)
     if why:
         return why
     if not _is_same(instance.solvers.setdefault(label, solver), solver, instance.problem.kind):

@@ -56,7 +56,7 @@ class BranchAndBound:
 
     def __init__(self, problem: LongestPath, run: Run) -> None:
         self._problem, self._run = problem, run
-        self.check_clock = run.budget.check
+        self.budget, self.check_clock = run.budget, run.budget.check
         self.stats: Counter[str] = Counter()
         self.value = -1
         self._route = np.empty(0, np.int32)
@@ -163,17 +163,20 @@ class BranchAndBound:
         self._open += [Branch(min(part.bound, branch.bound), part.build) for part in parts]
         self.limit(branch, None)
 
+    def squares(self, route: Index) -> Index:
+        return move_grid(self._problem).squares(route)
+
     def answer(self, *, proves_none: bool = True) -> Answer:
         stats = dict(self.stats)
         if self.value >= 0:
-            route = move_grid(self._problem).squares(self._route)
+            route = self.squares(self._route)
             status: Status = "optimal" if self.closed else "feasible"
             return Answer(route, status=status, bound=self.bound, stats=stats)
         if self.closed:
             return Answer(
                 status="infeasible" if proves_none else "unknown", reason=NO_ROUTE, stats=stats
             )
-        return Answer(bound=self.bound, reason="stopped by the time limit", stats=stats)
+        return Answer(bound=self.bound, reason=self.budget.why_stopped(), stats=stats)
 
 
 def _first_branches(moves: Moves, starts: Mask, ends: Mask) -> Iterator[Branch]:

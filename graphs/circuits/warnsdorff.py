@@ -1,7 +1,7 @@
 """Warnsdorff's rule for long routes: always move to the square with the fewest ways on."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +10,11 @@ from knightboard.graphs.circuits.branch_and_bound import BranchAndBound
 from knightboard.graphs.circuits.circuit import DEPOT, Circuit
 from knightboard.graphs.circuits.move_lists import Arcs, Index, Mask, Weights, only
 from knightboard.kernels.jit import kernel
+from knightboard.problems.packed import as_sequence
+from knightboard.problems.steps import Steps
 
 _SLICE = 200_000  # steps in one call of the kernel
-_HERE, _VALUE, _BEST_NODE, _BEST_VALUE = range(4)
+_HERE, _VALUE, _BEST_NODE, _BEST_VALUE, _WALKED, _HAS_UNDONE = range(6)
 
 
 class _Greedy(NamedTuple):
@@ -24,15 +26,20 @@ class _Greedy(NamedTuple):
     tally: Weights  # indexed by the constants above
 
 
-def walk_cases(tree: BranchAndBound) -> None:
-    """Make one walk in each case that could still hold a better route."""
+def walk_cases(tree: BranchAndBound, steps: Steps | None = None) -> None:
+    """Make one walk in each case that could still hold a better route, and count in `steps`."""
     for branch in tree.each():
-        nodes = walk(branch.graph, tree.check_clock)
+        nodes = walk(branch.graph, tree.check_clock, steps, tree.squares)
         tree.stats["steps"] += len(nodes)
         tree.offer(branch.graph.value(nodes), branch.graph.route(nodes))
 
 
-def walk(graph: Circuit, check_clock: Callable[[], None]) -> Index:
+def walk(
+    graph: Circuit,
+    check_clock: Callable[[], None],
+    steps: Steps | None = None,
+    squares: Callable[[Index], Index] = np.asarray,
+) -> Index:
     """The nodes of one route, found in linear time. The graph must have a route.
 
     When the walk is stuck it steps back, and never returns to the square it left. Its longest
@@ -51,8 +58,20 @@ def walk(graph: Circuit, check_clock: Callable[[], None]) -> Index:
         last_first = queue[queue >= 0]
         visited[graph.ends] = True  # kept for the last move
     pull[last_first] = 1.5 * np.log(size / np.arange(1, len(last_first) + 1))
-    state = _Greedy(graph.weight, ways, pull, visited, parent, np.zeros(4, np.int64))
-    while not _advance(graph.out, graph.into, state):
+    state = _Greedy(graph.weight, ways, pull, visited, parent, np.zeros(6, np.int64))
+    steps, tally = steps or Steps(), state.tally
+
+    def read() -> tuple[Any, int]:
+        nodes = _chain(parent, int(tally[_HERE]))[::-1]
+        return as_sequence(squares(graph.route(nodes))), int(graph.weight[nodes[1:]].sum())
+
+    steps.begin(read)
+    while True:
+        is_over = _advance(graph.out, graph.into, state, steps.allow(_SLICE))
+        event = "undo" if tally[_HAS_UNDONE] else "move"
+        steps.took(int(tally[_WALKED]), event if tally[_WALKED] else None, read)
+        if is_over:
+            break
         check_clock()
     path = _chain(parent, int(state.tally[_BEST_NODE]))[::-1]
     path = np.concatenate([np.zeros(1, np.int32), path])
@@ -72,11 +91,12 @@ def _chain(following: Index, node: int) -> Index:
 
 
 @kernel
-def _advance(out: Arcs, into: Arcs, state: _Greedy) -> bool:
+def _advance(out: Arcs, into: Arcs, state: _Greedy, steps: int) -> bool:
     """Walk on for a slice. True when the walk is back on its first square with nowhere to go."""
     weight, ways, pull, visited, parent, tally = state
     here, value = tally[_HERE], tally[_VALUE]
-    for _ in range(_SLICE):
+    walked = 0
+    while walked < steps:
         best, least = DEPOT, np.inf
         for arc in range(out.first[here], out.first[here + 1]):
             node = out.to[arc]
@@ -85,9 +105,10 @@ def _advance(out: Arcs, into: Arcs, state: _Greedy) -> bool:
             key = ways[node] + pull[node] if ways[node] else np.inf  # a dead end comes last
             if best == DEPOT or key < least:
                 best, least = node, key
+        if best == DEPOT and parent[here] <= DEPOT:
+            break
+        walked, tally[_HAS_UNDONE] = walked + 1, best == DEPOT
         if best == DEPOT:
-            if parent[here] <= DEPOT:
-                return True
             here, value = parent[here], value - weight[here]
             continue
         visited[best], parent[best] = True, here
@@ -96,8 +117,8 @@ def _advance(out: Arcs, into: Arcs, state: _Greedy) -> bool:
             ways[into.to[arc]] -= 1
         if value > tally[_BEST_VALUE]:
             tally[_BEST_NODE], tally[_BEST_VALUE] = here, value
-    tally[_HERE], tally[_VALUE] = here, value
-    return False
+    tally[_HERE], tally[_VALUE], tally[_WALKED] = here, value, walked
+    return walked < steps
 
 
 @kernel

@@ -10,6 +10,7 @@ from knightboard.graphs.shortest.field import UNREACHED, Field
 from knightboard.graphs.shortest.slices import (
     EXHAUSTED,
     EXPANDED,
+    LATEST,
     LENGTH,
     LEVEL,
     PAUSED,
@@ -76,6 +77,7 @@ def _search(
         if not is_current:
             continue
         counters[EXPANDED] += 1
+        counters[LATEST] = square
         on_teleport = square == teleports[0] or square == teleports[1]
         first = 1 if on_teleport and forced and square != start else 0
         for crossed in range(first, 2 if on_teleport else 1):

@@ -17,7 +17,15 @@ from knightboard.graphs.shortest.astar import settle_by_heap
 from knightboard.graphs.shortest.estimate import Guide
 from knightboard.graphs.shortest.field import Field
 from knightboard.graphs.shortest.rides import settle_anywhere
-from knightboard.graphs.shortest.slices import EXHAUSTED, EXPANDED, LEVEL, PAUSED, Ints, run_slices
+from knightboard.graphs.shortest.slices import (
+    EXHAUSTED,
+    EXPANDED,
+    LATEST,
+    LEVEL,
+    PAUSED,
+    Ints,
+    run_slices,
+)
 from knightboard.kernels.integers import int64, uint64
 from knightboard.kernels.jit import inlined, kernel
 from knightboard.problems.budget import Budget
@@ -186,6 +194,7 @@ def _settle(
                     continue
             count = _claim(masks, offsets, square, waiting, found, count)
         counters[EXPANDED] += end - head
+        counters[LATEST] = queued[end - 1]
         for landing in range(count):
             target, line = (found[landing] >> 8) - margin, uint64(found[landing] & 255)
             cost[uint64(target)] = paid + prices[line]

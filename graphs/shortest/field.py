@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knightboard.graphs.grid import NO_SQUARE, MoveGrid, move_grid
-from knightboard.problems.budget import Budget
+from knightboard.problems.budget import Budget, OutOfTime
 from knightboard.problems.rules import OnBoard
 from knightboard.problems.squares import Square
 
@@ -49,18 +49,24 @@ class Field:
         return cls(grid, weight, rules.teleport == "forced", grid.index(start), goals, cost)
 
     def route(self, budget: Budget) -> NDArray[np.int32]:
-        """The squares from the start to the end, once a goal has been reached.
+        """The squares from the start to the end, once a goal has been reached."""
+        way = self.way_to(self.reached, budget)
+        if self.reached == self.goals[0]:
+            return way
+        return np.concatenate([way, self.grid.squares([self.goals[0]])])
+
+    def way_to(self, square: int, budget: Budget) -> NDArray[np.int32]:
+        """The squares from the start to one that is settled.
 
         Without `sources`, a square's parent is any neighbour whose cost accounts for its own.
         """
         grid, sources = self.grid, None if self.sources is None else self.sources.data
         steps = list(enumerate(grid.offsets.tolist())) if sources is None else []
         cost, weight, masks = self.cost.data, self.weight.data, grid.masks.data
-        backwards = [self.goals[0]] if self.reached != self.goals[0] else []
-        square = self.reached
+        backwards: list[int] = []
         while square != self.start:
-            if len(backwards) > _QUICK_ROUTE:
-                budget.check()
+            if len(backwards) > _QUICK_ROUTE and not budget.remaining():
+                raise OutOfTime
             backwards.append(square)
             before = cost[square] - weight[square]
             neighbours = (

@@ -16,6 +16,7 @@ from knightboard.graphs.shortest.heap import ITEM, KEY, pop, push
 from knightboard.graphs.shortest.slices import (
     EXHAUSTED,
     EXPANDED,
+    LATEST,
     LENGTH,
     LEVEL,
     PAUSED,
@@ -101,6 +102,7 @@ def _settle(
         if counters[EXPANDED] == most or effort <= 0:
             return PAUSED
         counters[EXPANDED] += 1
+        counters[LATEST] = square
         work.heap[0, ITEM] = work.following[uint64(square)]
         if work.heap[0, ITEM] == _NONE:
             pop(work.heap, counters[LENGTH])

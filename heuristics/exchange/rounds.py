@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,7 @@ from knightboard.heuristics.exchange.cycle import (
     STEPS,
     Cycle,
     empty_cycle,
+    value,
 )
 from knightboard.heuristics.exchange.goal import Goal, covering, goal_of
 from knightboard.heuristics.exchange.graph import Puzzle, edges_along, graph_of
@@ -24,6 +27,7 @@ from knightboard.heuristics.exchange.lines import Ints
 from knightboard.heuristics.exchange.starts import first_answer, relaxed
 from knightboard.kernels import rng
 from knightboard.problems.budget import Run
+from knightboard.problems.packed import as_sequence
 from knightboard.problems.results import Answer
 from knightboard.problems.terms.tables import UNBOUNDED, Tables, tabulate
 
@@ -62,7 +66,7 @@ def solve(
     tables = tabulate(problem)
     puzzle = relaxed(problem, tables.avoided)
     if start is None:
-        first = first_answer(puzzle, run)
+        first = first_answer(puzzle, replace(run, budget=run.budget.uncounted()))
         if first.status == "infeasible":
             return Answer(reason=first.reason)
         start = first.solution
@@ -74,7 +78,7 @@ def solve(
     if search.best is not None:
         return Answer(search.graph.squares[search.best], bound=bound, stats=stats)
     if run.budget.expired():
-        return Answer(bound=bound, reason="stopped by the time limit", stats=stats)
+        return Answer(bound=bound, reason=run.budget.why_stopped(), stats=stats)
     return Answer(bound=bound, reason="it found no solution that keeps every rule", stats=stats)
 
 
@@ -142,18 +146,38 @@ class _Search:
                 prices, cycle = cycle.price, self._laid(goal, edges_along(graph, self.best))
                 cycle.price[1:] = prices[1:] / 2
             style, period = self._style(goal, done), pace // _REVIEWS + 10
-            steps, exchanges = cycle.tally[[STEPS, EXCHANGES]].tolist()
-            until = steps + min(_SLICE, pace // _LEVELS + 1)
-            anneal(graph, goal, cycle, style, until, period, self._random)
-            self.steps += int(cycle.tally[STEPS]) - steps
-            self.exchanges += int(cycle.tally[EXCHANGES]) - exchanges
+            self._slice(goal, cycle, style, min(_SLICE, pace // _LEVELS + 1), period)
             self._keep(goal, cycle)
             done = max((self.steps - first) / size, (budget.elapsed() - begun) / seconds)
         return self._squares(cycle.order[cycle.tally[SIDE], : cycle.tally[LENGTH]])
 
+    def _slice(self, goal: Goal, cycle: Cycle, style: Style, size: int, period: int) -> None:
+        """Exchanges at one temperature. A chain is never cut short, so it may pass a limit."""
+        counter, tally = self._run.budget.steps, cycle.tally
+        end, read = int(tally[STEPS]) + size, partial(self._read, goal, cycle)
+        while tally[STEPS] < end and tally[BEST] > goal.enough and not counter.is_spent:
+            steps, exchanges = int(tally[STEPS]), int(tally[EXCHANGES])
+            until = steps + counter.allow(end - steps)
+            anneal(self.graph, goal, cycle, style, until, period, self._random)
+            steps, exchanges = int(tally[STEPS]) - steps, int(tally[EXCHANGES]) - exchanges
+            self.steps, self.exchanges = self.steps + steps, self.exchanges + exchanges
+            counter.took(steps, "move" if exchanges else None, read)
+
+    def _read(self, goal: Goal, cycle: Cycle) -> tuple[Any, int | None]:
+        """A tour that is still growing has no objective yet."""
+        side = cycle.tally[SIDE]
+        nodes = self._squares(cycle.order[side, : cycle.tally[LENGTH]])
+        cost: int | None = int(self._goal.squares) - len(nodes)
+        if self._goal.has_objective:
+            is_scored = goal is self._goal and len(nodes)
+            total = int(value(goal, cycle, 0, side)) + self._constant
+            cost = self._sign * total if is_scored else None
+        return as_sequence(self.graph.squares[nodes]), cost
+
     def _laid(self, goal: Goal, edges: Ints | None) -> Cycle:
         cycle = empty_cycle(self.graph, goal)
         lay(self.graph, goal, cycle, self.graph.fixed if edges is None else edges)
+        self._run.budget.steps.begin(partial(self._read, goal, cycle))
         return cycle
 
     def _style(self, goal: Goal, done: float) -> Style:

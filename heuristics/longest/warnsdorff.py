@@ -9,5 +9,6 @@ from knightboard.problems.routes.problem import LongestPath
 
 def solve(problem: LongestPath, run: Run) -> Answer:
     with BranchAndBound(problem, run) as tree:
-        walk_cases(tree)
+        walk_cases(tree, run.budget.steps)
+    tree.stats["walked"] = run.budget.steps.taken
     return tree.answer(proves_none=False)

@@ -6,7 +6,9 @@ that keeps to such a class finds them far sooner. All walks aim below the best t
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import count, product
+from typing import Any
 
 import numpy as np
 
@@ -16,11 +18,12 @@ from knightboard.heuristics.placements.greedy import greedy, position_with
 from knightboard.heuristics.placements.position import (
     BROKEN,
     FLIPS,
+    WORK,
     Position,
     empty_position,
     rows_of,
 )
-from knightboard.heuristics.placements.weighting import MOST_SAMPLED, walk
+from knightboard.heuristics.placements.weighting import MOST_SAMPLED, WORK_OF_A_FLIP, walk
 from knightboard.kernels import rng
 from knightboard.search.placements.incumbent import Incumbent
 
@@ -48,6 +51,7 @@ class Walk:
 
     def _start(self, at: Position) -> None:
         self._at, self._length = at, int(self._length * _GROWTH)
+        self._read = partial(self._state, at)
         self._restart_at = int(at.counts[FLIPS]) + self._length
 
     def adopt(self) -> None:
@@ -61,16 +65,33 @@ class Walk:
         best, program, at = self._best, self._program, self._at
         before, ceiling = int(at.counts[FLIPS]), best.ceiling - program.constant
         work = min(_SLICE, _WORK_OF_A_CANDIDATE * len(program.cost) + 1)
-        floor = best.floor - program.constant
-        reached = walk(
-            self._rows, at, state, self._options, self._found, ceiling, floor, self._least, work
-        )
+        reached = self._walk(state, ceiling, work)
         if reached < ceiling:
             best.offer(program.placement(np.flatnonzero(self._found)))
             self._restart_at = int(at.counts[FLIPS]) + self._length
         elif at.counts[FLIPS] > self._restart_at and len(program.cost) <= _LARGEST_RESTARTED:
             self._start(empty_position(self._rows))
         return max(int(at.counts[FLIPS]) - before, 1)
+
+    def _walk(self, state: rng.State, ceiling: int, work: int) -> int:
+        """So much work, in as many pieces as the steps ask for. Returns the new ceiling."""
+        at, read, steps = self._at, self._read, self._best.run.budget.steps
+        floor, end = self._best.floor - self._program.constant, int(at.counts[WORK]) + work
+        if steps.read is not read:
+            steps.begin(read)
+        first, until = int(at.counts[FLIPS]), 0
+        while until <= at.counts[WORK] < end and ceiling > floor and not steps.is_spent:
+            done, flips = int(at.counts[WORK]), int(at.counts[FLIPS])
+            until = min(end, done + WORK_OF_A_FLIP * (steps.allow() - 1) + 1)
+            limits = ceiling, floor, self._least, until - done
+            ceiling = walk(self._rows, at, state, self._options, self._found, *limits)
+            flips = int(at.counts[FLIPS]) - flips
+            steps.took(flips, "move" if flips else None, read)
+        steps.took(int(at.counts[FLIPS] == first), None, read)  # as `turn` counts an idle turn
+        return ceiling
+
+    def _state(self, at: Position) -> tuple[Any, int]:
+        return self._best.state(self._program.placement(np.flatnonzero(at.chosen)))
 
 
 class Portfolio:

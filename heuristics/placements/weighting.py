@@ -29,6 +29,7 @@ from knightboard.kernels.integers import int64
 from knightboard.kernels.jit import inlined, kernel
 
 MOST_SAMPLED = 256  # options, besides those from a row's own lists
+WORK_OF_A_FLIP = 20  # at the least
 _ALL_SAVERS, _SAMPLE = 128, 48
 _WORST = -1e300
 
@@ -62,7 +63,7 @@ def walk(
         if not saves and counts[BROKEN] == 0:
             break
         count = _savers(rows, at, state, options) if saves else _menders(rows, at, state, options)
-        counts[WORK] += 4 * count + 20
+        counts[WORK] += 4 * count + WORK_OF_A_FLIP
         if count:
             flip(rows, at, _choose(rows, at, state, options, count))
         if not saves:

@@ -1,6 +1,6 @@
 """One run of a local search: its position, its counts, and the loop around its kernel."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -13,11 +13,14 @@ from knightboard.heuristics.queens.tally import (
     PAUSED,
     SIZE,
     STEPS,
+    UNTIL,
 )
 from knightboard.kernels import rng
 from knightboard.problems.budget import Run, TracePoint
+from knightboard.problems.packed import as_sequence
 from knightboard.problems.queens.problem import Queens, leaps
 from knightboard.problems.results import Answer
+from knightboard.problems.steps import ENDLESS
 
 _LOG = 4096
 
@@ -37,12 +40,25 @@ class LocalSearch:
         """Start an attempt from a position with this cost."""
         self.tally[OWN:] = 0
         self.tally[CONFLICTS] = conflicts
-        self.note([conflicts])
+        self.stand()
+
+    def stand(self) -> None:
+        """Report the position that an attempt starts from."""
+        self.note([int(self.tally[CONFLICTS])])
+        self._run.budget.steps.begin(self._read)
+
+    def _read(self) -> tuple[Sequence[int], int]:
+        return as_sequence(self.position.columns.copy()), int(self.tally[CONFLICTS])
 
     def go(self, advance: Callable[[], int]) -> int:
-        """Call a kernel until it has an outcome. `PAUSED` means that the time ran out."""
+        """Call a kernel until it has an outcome. `PAUSED` means that the budget ran out."""
+        steps = self._run.budget.steps
         while True:
+            before = int(self.tally[STEPS])
+            self.tally[UNTIL] = before + steps.allow(len(self.log) or ENDLESS)
             outcome = advance()
+            if count := int(self.tally[STEPS]) - before:
+                steps.took(count, "move", self._read)
             if len(self.log):
                 self.note(self.log[: self.tally[LOGGED]].tolist())
                 self.tally[LOGGED] = 0
@@ -66,7 +82,7 @@ class LocalSearch:
             stats["conflicts"] = counts[CONFLICTS]
             if counts[CONFLICTS] == 0:
                 return Answer(self.position.columns, stats=stats)
-        return Answer(
-            reason="stopped by the time limit" if self._run.budget.expired() else failure,
-            stats=stats,
-        )
+        budget = self._run.budget
+        if not is_full:
+            budget.steps.read = None  # the time ran out while it laid a start
+        return Answer(reason=budget.why_stopped() if budget.expired() else failure, stats=stats)

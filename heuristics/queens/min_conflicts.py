@@ -57,5 +57,5 @@ def _start(search: LocalSearch, lists: Lists, run: Run) -> bool:
     most = steps(len(lists.prices), sliced(_SLICE))
     if search.go(partial(seat, search.position, lists, most, tally, search.state)) == PAUSED:
         return False
-    search.note([int(tally[CONFLICTS])])
+    search.stand()
     return True

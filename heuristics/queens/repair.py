@@ -82,11 +82,11 @@ def repair(
             lists.suspects[index] = lists.suspects[tally[SUSPECTS]]
             lists.listed[row] = False
             continue
-        is_full = record(tally, log, _relocate(position, row, lists, tally, state))
+        must_pause = record(tally, log, _relocate(position, row, lists, tally, state))
         tally[_PROGRESS] += 1
         if tally[CONFLICTS] < tally[_RECORD]:
             tally[_RECORD], tally[_PROGRESS] = tally[CONFLICTS], 0
-        if is_full:
+        if must_pause:
             break
     return PAUSED
 

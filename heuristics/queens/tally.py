@@ -3,7 +3,7 @@
 import numpy as np
 
 # Fields of a tally. A kernel may keep fields of its own from `OWN` on.
-CONFLICTS, STEPS, EVALUATIONS, LOGGED, OWN = range(5)
+CONFLICTS, STEPS, EVALUATIONS, LOGGED, UNTIL, OWN = range(6)
 SIZE = 12
 
 # What a kernel returns.
@@ -11,14 +11,13 @@ PAUSED, SOLVED, STUCK = range(3)
 
 
 def record(tally: np.ndarray, log: np.ndarray, change: int) -> bool:
-    """Count a step that changed the cost by `change`. True if that filled the log.
+    """Count a step that changed the cost by `change`. True if the slice must end there.
 
     An empty log means that nobody asked for the cost after each step.
     """
     tally[CONFLICTS] += change
     tally[STEPS] += 1
-    if len(log) == 0:
-        return False
-    log[tally[LOGGED]] = tally[CONFLICTS]
-    tally[LOGGED] += 1
-    return tally[LOGGED] == len(log)
+    if len(log):
+        log[tally[LOGGED]] = tally[CONFLICTS]
+        tally[LOGGED] += 1
+    return tally[STEPS] == tally[UNTIL]

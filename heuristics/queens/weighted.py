@@ -36,14 +36,25 @@ class Walk:
         """Walk until `patience` steps in a row have found nothing better, or `steps` are taken."""
         best, chain = self._best, self._chain
         end, most = chain.counts[STEPS] + steps, sliced(_SLICE // len(chain.sums))
+        counter = best.run.budget.steps
+        if not chain.counts[STEPS]:
+            counter.begin(self._read)
         while not best.is_over():
             left = min(self._improved + patience, end) - chain.counts[STEPS]
             if left <= 0:
                 break
-            if advance(best.board, chain, int(min(left, most + 1))):
+            before = int(chain.counts[STEPS])
+            if advance(best.board, chain, counter.allow(int(min(left, most + 1)))):
                 best.offer(chain.columns.tolist())
                 self._improved = int(chain.counts[STEPS])
+            counter.took(int(chain.counts[STEPS]) - before, "move", self._read)
         best.stats["steps"] = int(chain.counts[STEPS])
+
+    def _read(self) -> tuple[list[int | None], int | None]:
+        """A board with empty rows has no objective, so the cost is that of the best full one."""
+        best, pieces = self._best, zip(self._chain.columns, self._chain.holders, strict=False)
+        columns = [int(column) if holder >= 0 else None for column, holder in pieces]
+        return columns, best.value if best.has_objective else columns.count(None)
 
 
 def _chain(best: Incumbent) -> Chain:

@@ -1,5 +1,6 @@
 """Warnsdorff's heuristic, with the published ways to break its ties."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from knightboard.heuristics.tours.warnsdorff_walk import ENDER, ENDERS, LENGTH, 
 from knightboard.kernels import rng
 from knightboard.problems.board import has_letter, open_count
 from knightboard.problems.budget import Run
+from knightboard.problems.packed import as_sequence
 from knightboard.problems.results import Answer
 from knightboard.problems.rules import geometry_of
 from knightboard.problems.squares import Square
@@ -34,16 +36,19 @@ def solve(problem: Tour, run: Run, *, ties: str, restarts: int) -> Answer:
     fresh = _walker(problem, start, end, run)
     state, size = rng.state(run.seed), len(fresh.path)
     steps = _SLICE // (len(fresh.offsets) or 8 * density(fresh.out.first) ** 2) + 1
-    stats = {"steps": 0, "restarts": 0, "visited": 0}
+    stats, counter = {"steps": 0, "restarts": 0, "visited": 0}, run.budget.steps
     for attempt in range(restarts + 1):
         walker = fresh._replace(
             states=fresh.states.copy(), onward=fresh.onward.copy(), registers=fresh.registers.copy()
         )
         shuffle = attempt > 0 or ties == "random"
-        while rule.extend(walker, TIES.index(ties), shuffle, state, steps):
-            if run.budget.expired():
-                break
-        length = int(walker.registers[LENGTH])
+        read, length, goes_on = partial(_read, walker), 1, True
+        counter.begin(read)
+        while goes_on:
+            goes_on = rule.extend(walker, TIES.index(ties), shuffle, state, counter.allow(steps))
+            before, length = length, int(walker.registers[LENGTH])
+            counter.took(length - before, "move" if length > before else None, read)
+            goes_on = goes_on and not run.budget.expired()
         stats["steps"] += length - 1
         stats["restarts"], stats["visited"] = attempt, max(stats["visited"], length)
         if length == size and (size > 2 or not problem.closed):
@@ -53,13 +58,19 @@ def solve(problem: Tour, run: Run, *, ties: str, restarts: int) -> Answer:
             break
     progress = f"{stats['visited']:,} of {size:,} squares"
     if run.budget.expired():
-        reason = f"stopped by the time limit; the longest run visited {progress}"
+        reason = f"{run.budget.why_stopped()}; the longest run visited {progress}"
     elif restarts:
         reason = f"all {restarts + 1:,} runs failed; the longest visited {progress}"
     else:
         last = divmod(int(fresh.path[stats["visited"] - 1]), fresh.columns)
         reason = f"stuck on {last} after visiting {progress}"
     return Answer(reason=reason, stats=stats)
+
+
+def _read(walker: Walker) -> tuple[Any, int]:
+    path = walker.path[: walker.registers[LENGTH]]
+    squares = np.stack(np.divmod(path, walker.columns), axis=1)
+    return as_sequence(squares), len(walker.path) - len(path)
 
 
 def _walker(problem: Tour, start: Square | None, end: Square | None, run: Run) -> Walker:

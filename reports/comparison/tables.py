@@ -219,7 +219,9 @@ def time_limits(group: Group) -> str:
     for limit in sorted(names, key=lambda x: x or math.inf):
         where = f" on {plural(len(names[limit]), 'instance')}" * (len(names) > 1)
         words.append(("none" if limit is None else f"{limit:g} s") + where)
-    return ", ".join(words)
+    steps = sorted({row.get("max_steps", 0) for x in group.cells() for row in x.rows} - {0})
+    most = f" (at most {' or '.join(f'{x:,}' for x in steps)} steps)" * bool(steps)
+    return ", ".join(words) + most
 
 
 def basis_names(group: Group) -> str:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from knightboard.problems.base import Problem
 from knightboard.problems.kinds import kind_of
+from knightboard.reports.views.scene import Scene
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -31,6 +32,14 @@ class View(ABC, Generic[P]):
     @abstractmethod
     def draw(self, axes: Axes, problem: P, solution: Any) -> None:
         """Draw the problem and the solution."""
+
+    @abstractmethod
+    def scene(self, problem: P, state: Any, *, is_last: bool = False) -> Scene:
+        """A step's state, which may be partial or break rules. One that `is_last` stays so."""
+
+    def state_text(self, problem: P, state: Any, expanded: Sequence[Any] = ()) -> str | None:
+        """A step's state for a terminal, with the last items of the states `expanded` so far."""
+        return self.scene(problem, state).text
 
     def draw_invalid(self, axes: Axes, problem: P, solution: Any) -> None:
         """Draw what can be made of anything that the checker refused, and where it goes wrong."""

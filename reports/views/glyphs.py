@@ -15,6 +15,10 @@ PLACED = "#d7301f"
 _GLYPHS = {"king": "♚", "queen": "♛", "rook": "♜", "bishop": "♝", "knight": "♞", "amaze": "A"}
 
 
+def glyph_of(piece: str) -> str:
+    return _GLYPHS.get(piece, "●")
+
+
 def draw_pieces(
     axes: Axes, piece: str, side: int, rows: Any, columns: Any, colour: str, least: float = 1
 ) -> None:
@@ -29,7 +33,7 @@ def draw_pieces(
         axes.plot(columns, rows, "o", color=colour, ms=size, mew=0, rasterized=len(rows) > 2000)
         return
     font = FontProperties(family="DejaVu Sans", weight="bold" if piece == "amaze" else "normal")
-    glyph = TextPath((0, 0), _GLYPHS.get(piece, "●"), size=1, prop=font)
+    glyph = TextPath((0, 0), glyph_of(piece), size=1, prop=font)
     box = glyph.get_extents()
     scale = (0.7 if piece in _GLYPHS else 0.55) / max(box.width, box.height)
     centred = (

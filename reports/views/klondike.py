@@ -10,6 +10,7 @@ from knightboard.problems.klondike.checker import Table
 from knightboard.problems.klondike.moves import as_move
 from knightboard.problems.klondike.problem import Klondike
 from knightboard.reports.views.base import View
+from knightboard.reports.views.scene import Scene
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -43,6 +44,13 @@ class KlondikeView(View[Klondike]):
             made += move != "recycle"
             caption = "Recycle" if move == "recycle" else f"Move {made}: {move}"
             yield f"{caption}\n{_text(table)}"
+
+    def scene(self, problem: Klondike, state: Any, *, is_last: bool = False) -> Scene:
+        table = Table(problem)
+        for move in map(as_move, state or ()):
+            if move is None or table.play(move):
+                break
+        return Scene(text=_text(table))
 
     def frames(self, problem: Klondike, solution: Any) -> list[Any]:
         """The deal comes first, before any move."""

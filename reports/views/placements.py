@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from knightboard.problems.squares import Square, as_pair
 from knightboard.reports.views.board import BoardView
 from knightboard.reports.views.glyphs import LARGEST_WITH_GLYPHS, PLACED, draw_pieces
 from knightboard.reports.views.overlay import draw_conditions
+from knightboard.reports.views.scene import Scene
 from knightboard.reports.views.terrain import (
     FAULT,
     INK,
@@ -69,6 +70,27 @@ class PlacementView(BoardView[Placement]):
             rows, columns = np.array(fault.squares).T
             axes.plot(columns, rows, style, color=FAULT, **ring, clip_on=False, gid="fault")
         draw_legend(axes, legend)
+
+    def scene(self, problem: Placement, state: Any, *, is_last: bool = False) -> Scene:
+        board, squares = problem.board, _on_board(problem, state)
+        holds, covers = _mask(problem, squares), isinstance(problem, Covering)
+        attacked = attackers(rules_of(problem), np.flatnonzero(holds)).reshape(board.shape) >= 0
+        bare = (board.costs > 0) & ~holds & ~attacked & covers
+        struck = holds & attacked & (not isinstance(problem, Covering) or problem.independent)
+        counts = {"bare square": int(bare.sum()), "attacked piece": int(struck.sum())}
+        return Scene(
+            board.shape,
+            problem.piece,
+            sorted(set(squares) - set(problem.placed)),
+            wrong=np.argwhere(bare | struck),
+            wrong_name="attacked" if not covers else "bare or attacked" if struck.any() else "bare",
+            note=", ".join(f"{n:,} {name}{'s' * (n > 1)}" for name, n in counts.items() if n),
+        )
+
+    def state_text(
+        self, problem: Placement, state: Any, expanded: Sequence[Any] = ()
+    ) -> str | None:
+        return self.bare_text(problem, _on_board(problem, state))
 
     def frames(self, problem: Placement, solution: Any) -> list[Any]:
         placed = set(problem.placed)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import product
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from knightboard.problems.board import Board
 from knightboard.problems.queens.checker import as_columns
+from knightboard.problems.queens.conflicts import attacking_pairs, conflicts
 from knightboard.problems.queens.placements import draw
 from knightboard.problems.queens.problem import Queens, leaps
 from knightboard.problems.routes.problem import LongestPath
@@ -18,6 +19,7 @@ from knightboard.reports.views.board import BoardView
 from knightboard.reports.views.geometry import draw_geometry
 from knightboard.reports.views.glyphs import PLACED, draw_pieces
 from knightboard.reports.views.overlay import draw_conditions
+from knightboard.reports.views.scene import Scene
 from knightboard.reports.views.terrain import DARK, FAULT, INK, LIGHT, MAX_TEXT_COLUMNS, draw_legend
 
 if TYPE_CHECKING:
@@ -27,6 +29,7 @@ _BLOCKED = "#a7a39b"
 _LARGEST_CHEQUERED = 64
 _MAX_DOTS = 20_000
 _MAX_FRAMES = 60
+_MAX_NAMED = 4  # attacking pairs
 
 
 class QueensView(BoardView[Queens]):
@@ -87,6 +90,28 @@ class QueensView(BoardView[Queens]):
         draw_pieces(axes, problem.piece, problem.n, rows, columns, INK)
         lines = LineCollection(list(attacks[..., ::-1]), colors=FAULT, alpha=0.7, gid="fault")
         axes.add_collection(lines, autolim=False)
+
+    def scene(self, problem: Queens, state: Any, *, is_last: bool = False) -> Scene:
+        shape = problem.n, problem.n
+        if problem.n > _MAX_DOTS:
+            return Scene(shape, note="the board is too large to show")
+        pieces = _on_board(problem.n, state)
+        squares, note = list(map(tuple, pieces.tolist())), ""
+        if count := conflicts(problem, squares):
+            named = islice(attacking_pairs(problem, squares), _MAX_NAMED)
+            note = f"{count:,} attacking pair{'s' * (count > 1)}: "
+            note += ", ".join(f"{one} and {other}" for one, other in named)
+            note += ", ..." * (count > _MAX_NAMED)
+        elif is_last and (left := problem.n - len(squares)):
+            note = f"{left:,} row{'s' * (left > 1)} without a piece"
+        free = sorted(set(squares) - set(problem.placed))
+        attacks = _attacks(problem, pieces)[:_MAX_DOTS, :, ::-1] if count else ()
+        return Scene(shape, problem.piece, free, attacks=attacks, note=note)
+
+    def state_text(self, problem: Queens, state: Any, expanded: Sequence[Any] = ()) -> str | None:
+        if problem.n > MAX_TEXT_COLUMNS:
+            return None
+        return draw(problem, [*problem.placed, *_on_board(problem.n, state).tolist()])
 
     def frames(self, problem: Queens, solution: Any) -> list[Any]:
         stride = -(-problem.n // _MAX_FRAMES)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from knightboard.problems.routes.problem import RouteProblem, ShortestPath
@@ -12,6 +12,7 @@ from knightboard.reports.views.board import BoardView
 from knightboard.reports.views.conditions import joined
 from knightboard.reports.views.geometry import draw_geometry, piece_letter
 from knightboard.reports.views.overlay import draw_conditions
+from knightboard.reports.views.scene import Scene, squares_within, walk_scene
 from knightboard.reports.views.terrain import (
     MAX_NUMBERED_SIDE,
     START_COLOUR,
@@ -59,6 +60,21 @@ class RouteView(BoardView[RouteProblem]):
             start, end = start or solution[0], end or solution[-1]
         legend += draw_geometry(axes, problem, start if solution is None else solution[-1])
         draw_legend(axes, draw_ends(axes, start, end) + legend + draw_conditions(axes, problem))
+
+    def scene(self, problem: RouteProblem, state: Any, *, is_last: bool = False) -> Scene:
+        squares = squares_within(problem.board.shape, state)
+        note = f"the route ends on {squares[-1]}" if is_last and squares else ""
+        return walk_scene(problem, squares)._replace(note=note)
+
+    def state_text(
+        self, problem: RouteProblem, state: Any, expanded: Sequence[Any] = ()
+    ) -> str | None:
+        if not fits_terminal(problem.board):
+            return None
+        squares = squares_within(problem.board.shape, state)
+        marks = dict.fromkeys(expanded, "o") | dict.fromkeys(squares, "*")
+        marks |= dict.fromkeys(squares[-1:], piece_letter(problem.piece))
+        return board_text(problem.board, marks)
 
     def draw_invalid(self, axes: Axes, problem: RouteProblem, solution: Any) -> None:
         repeats = isinstance(problem, ShortestPath)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from knightboard.problems.spaces.checker import replay
 from knightboard.problems.spaces.problem import StateSpace
 from knightboard.reports.views.base import View
+from knightboard.reports.views.scene import Scene
 from knightboard.reports.views.terrain import INK, LIGHT
 
 if TYPE_CHECKING:
@@ -22,6 +23,9 @@ class SpaceView(View[StateSpace]):
         for turn, state in enumerate(replay(problem, solution).states):
             caption = f"Move {turn}: {solution[turn - 1]}" if turn else "Start"
             yield f"{caption}\n{problem.text(state)}"
+
+    def scene(self, problem: StateSpace, state: Any, *, is_last: bool = False) -> Scene:
+        return Scene(text=str(problem.text(replay(problem, state).states[-1])))
 
     def draw(self, axes: Axes, problem: StateSpace, solution: Any) -> None:
         """The start and, beside it, the state that the moves lead to."""

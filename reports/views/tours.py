@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from knightboard.problems.tours.problem import Tour
 from knightboard.reports.views.board import BoardView
 from knightboard.reports.views.geometry import draw_geometry, strokes
 from knightboard.reports.views.overlay import draw_conditions
+from knightboard.reports.views.scene import Scene, squares_within, walk_scene
 from knightboard.reports.views.terrain import (
     MAX_NUMBERED_SIDE,
     board_text,
@@ -71,6 +72,25 @@ class TourView(BoardView[Tour]):
         legend += draw_geometry(axes, problem, start if solution is None else solution[-1])
         _draw_numbers(axes, problem, solution)
         draw_legend(axes, draw_ends(axes, start, end) + legend + draw_conditions(axes, problem))
+
+    def scene(self, problem: Tour, state: Any, *, is_last: bool = False) -> Scene:
+        squares = squares_within(problem.board.shape, state)
+        is_whole = len(squares) == open_count(problem.board)
+        scene = walk_scene(problem, squares, closed=problem.closed and is_whole)
+        if not is_last or is_whole or not squares:
+            return scene
+        left = problem.board.costs > 0
+        left[tuple(np.array(squares).T)] = False
+        count = int(left.sum())
+        note = f"the walk ends on {squares[-1]}, with {count:,} square{'s' * (count > 1)} left"
+        return scene._replace(wrong=np.argwhere(left), wrong_name="not visited", note=note)
+
+    def state_text(self, problem: Tour, state: Any, expanded: Sequence[Any] = ()) -> str | None:
+        if not fits_terminal(board := problem.board):
+            return None
+        squares = squares_within(board.shape, state)
+        numbers = numbered(board, squares) if squares else np.zeros(board.shape, np.int32)
+        return write_grid(board, numbers, len(str(open_count(board))))
 
     def draw_invalid(self, axes: Axes, problem: Tour, solution: Any) -> None:
         squares = tour_squares(problem.board, solution)[0]

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 from knightboard.problems.budget import Run
+from knightboard.problems.packed import LONGEST_LIST
 from knightboard.problems.results import Answer, RecordedAnswer
 from knightboard.search.engine.space import Space
 from knightboard.search.engine.tree import NONE, Tree
@@ -32,6 +33,7 @@ class Search(ABC):
         self.space, self.run, self.tree = space, run, Tree()
         self.max_depth = run.budget.max_depth
         self.current = NONE  # the node last taken off the frontier
+        self.latest = 0  # the node last expanded
         self.best, self.best_cost = NONE, math.inf
         self.bound = space.floor
         self.cheapest_step = math.inf
@@ -102,9 +104,12 @@ class Search(ABC):
     def _explore(self) -> bool:
         """Expand nodes until the answer is known (False) or the frontier is empty (True)."""
         tree, budget = self.tree, self.run.budget
+        steps = budget.steps
+        is_counted = bool(steps.watcher or steps.limit)
         tree.numbers[self.space.start] = 0
         self._add_state(self.space.start)
         self.push([self._add_node(0, NONE, None, 0, 0)])
+        steps.begin(self._read_latest)
         while (node := self.pop()) != NONE:
             if not tree.is_live[node]:
                 continue
@@ -115,9 +120,22 @@ class Search(ABC):
                 continue
             if self.expanded == budget.max_nodes:
                 raise _Stopped(f"the node limit of {budget.max_nodes:,}")
+            if steps.is_spent:
+                raise _Stopped(f"the step limit of {steps.limit:,}")
             self._require_room()
+            self.latest = node
+            if is_counted:
+                steps.took(1, "expand", self._read_latest)
             self.push(self._expand(node))
         return True
+
+    def _read_latest(self) -> tuple[Any, float]:
+        """The way to the node that was expanded last."""
+        tree = self.tree
+        if tree.depth[self.latest] > LONGEST_LIST and not self.run.budget.steps.watcher:
+            return None, tree.cost[self.latest]  # spelling it out would overrun the time limit
+        moves = [tree.move[node] for node in tree.path(self.latest)[1:]]
+        return self.space.spell(moves), tree.cost[self.latest]
 
     def _require_room(self) -> None:
         nodes = len(self.tree.number)

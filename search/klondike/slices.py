@@ -21,13 +21,15 @@ def run_slice(advance: Callable[..., int], arrays: list[Array], expanded: int, n
 
 
 def node_limit(budget: Budget) -> int:
-    return UNLIMITED if budget.max_nodes is None else min(budget.max_nodes, UNLIMITED)
+    """A step is a node, so the limit of either holds."""
+    return min(x for x in (budget.max_nodes, budget.steps.limit, UNLIMITED) if x is not None)
 
 
 def spent(budget: Budget, expanded: int) -> str | None:
     """Why the search must stop, if it must."""
     if expanded >= node_limit(budget):
-        return f"stopped by the node limit of {budget.max_nodes:,}"
+        unit = "node" if budget.max_nodes == node_limit(budget) else "step"
+        return f"stopped by the {unit} limit of {node_limit(budget):,}"
     return "stopped by the time limit" if budget.expired() else None
 
 

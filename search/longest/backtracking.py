@@ -1,7 +1,8 @@
 """Complete search for the longest route: depth first, in Warnsdorff's order, with a bound."""
 
 import math
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,8 +13,10 @@ from knightboard.graphs.circuits.warnsdorff import walk_cases
 from knightboard.kernels.integers import int64
 from knightboard.kernels.jit import kernel
 from knightboard.problems.budget import Run
+from knightboard.problems.packed import as_sequence
 from knightboard.problems.results import Answer
 from knightboard.problems.routes.problem import LongestPath
+from knightboard.problems.steps import Descent
 
 _SLICE = 400_000  # nodes looked at in one call of the kernel
 _DEPTH, _VALUE, _BEST, _BEST_LENGTH, _EXPANDED, _WORK = range(6)
@@ -44,6 +47,7 @@ def exhaust(tree: BranchAndBound, effort: float = math.inf) -> None:
     """Search all cases in turns, until none is open or `effort` nodes have been looked at."""
     stacks: dict[Branch, _Stack] = {}
     tree.stats.setdefault("expanded", 0)
+    steps, latest = tree.budget.steps, None
     while effort > 0 and (branch := tree.choose(split=False)):
         graph = branch.graph
         if branch not in stacks:
@@ -52,7 +56,15 @@ def exhaust(tree: BranchAndBound, effort: float = math.inf) -> None:
         tally = stack.tally
         tally[_BEST], tally[_EXPANDED], tally[_WORK] = tree.value, 0, 0
         work = int(min(effort, _SLICE // density(graph.out.first), 1000 + branch.work))
-        finished = _descend(graph.out, graph.into, stack, branch.bound, work)
+        if branch is not latest:
+            latest, spell = branch, partial(_partial_route, tree, branch)
+            descent = Descent(steps, partial(_nodes, stack), spell)
+        finished = False
+        while not (finished or steps.is_spent) and tally[_WORK] < work:
+            # Each node adds to the work, so this much of it has room for no more than are allowed.
+            before, until = int(tally[_EXPANDED]), int(tally[_WORK]) + steps.allow()
+            finished = _descend(graph.out, graph.into, stack, branch.bound, min(work, until))
+            descent.took(int(tally[_EXPANDED]) - before)
         effort -= int(tally[_WORK]) * density(graph.out.first)
         branch.work += int(tally[_WORK])
         tree.stats["expanded"] += int(tally[_EXPANDED])
@@ -61,6 +73,15 @@ def exhaust(tree: BranchAndBound, effort: float = math.inf) -> None:
         if finished:
             tree.limit(branch, None)
             del stacks[branch]
+
+
+def _nodes(stack: _Stack) -> list[int]:
+    return stack.path[1 : stack.tally[_DEPTH] + 1].tolist()  # type: ignore[no-any-return]
+
+
+def _partial_route(tree: BranchAndBound, branch: Branch, nodes: list[int]) -> tuple[Any, int]:
+    graph, path = branch.graph, np.array(nodes, np.int32)
+    return as_sequence(tree.squares(graph.route(path))), int(graph.weight[path[1:]].sum())
 
 
 def _new_stack(branch: Branch) -> _Stack:
@@ -92,6 +113,7 @@ def _descend(out: Arcs, into: Arcs, stack: _Stack, bound: int, work: int) -> boo
         here = path[depth]
         if next_arc[here] == out.first[here + 1] or (depth and ceiling[here] <= tally[_BEST]):
             if here == DEPOT:
+                tally[_DEPTH] = 0
                 return True
             visited[here] = False
             for arc in range(into.first[here], into.first[here + 1]):

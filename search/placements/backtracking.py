@@ -6,7 +6,7 @@ the sum of each bare target's lowest price, and saves at most one candidate of e
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,7 @@ Pace = tuple[float, float]  # the work that may go into each solution, and the w
 
 _ANY_PACE = math.inf, math.inf
 _SLICE = 3_000_000
+_WORK_OF_A_NODE = 20  # at the least
 _DEPTH, _CEILING, _FOUND, _NODES, _WORK = range(5)
 _DEAD, _LEAF = -1, -2
 
@@ -94,12 +95,23 @@ class Search:
     def improve(self, work: float) -> None:
         """Look for better solutions for so much work. If it gets to the end, there are none."""
         best, end = self._best, self.work + work
+        steps = best.run.budget.steps
+        if not self.nodes:
+            steps.begin(self._read)
         while self.work < end and not best.is_over():
-            if (squares := self._slice(best.ceiling, end, False)) is not None:
+            nodes, depth = self.nodes, int(self._counts[_DEPTH])
+            until = min(end, self.work + _WORK_OF_A_NODE * steps.allow())
+            if (squares := self._slice(best.ceiling, until, False)) is not None:
                 best.offer(squares)
+            event = "move" if self._counts[_DEPTH] > depth else "undo" if depth else None
+            steps.took(self.nodes - nodes, event, self._read)
             if self.is_done:
                 best.prove(best.ceiling, "a complete search")
             best.stats["branches"] = self.nodes
+
+    def _read(self) -> tuple[Any, int]:
+        taken = self._tree.taken[: max(self._counts[_DEPTH], 0)]
+        return self._best.state(self._best.program.placement(self._order[taken]))
 
     def count(self, pace: Pace = _ANY_PACE) -> None:
         """Count in `found` the solutions that equal a settled incumbent's, while time lasts."""
@@ -132,7 +144,7 @@ def _descend(tree: Tree, work: int, only_counts: bool) -> int:
     while counts[_DEPTH] >= 0 and counts[_WORK] < end:
         depth = counts[_DEPTH]
         counts[_NODES] += 1
-        counts[_WORK] += 20
+        counts[_WORK] += _WORK_OF_A_NODE
         chosen = _branch(tree, depth) if _can_meet_limits(tree, depth) else _DEAD
         if chosen < 0:
             counts[_DEPTH] -= 1

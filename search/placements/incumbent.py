@@ -10,6 +10,7 @@ from knightboard.graphs.placements.bounds import Inequalities, clique_partition,
 from knightboard.graphs.placements.program import demands_of, program_of
 from knightboard.graphs.placements.theorems import fewest_pieces
 from knightboard.problems.budget import Run
+from knightboard.problems.packed import as_sequence
 from knightboard.problems.placements.problem import Placement, rules_of
 from knightboard.problems.results import Answer
 from knightboard.problems.terms.tables import tabulate
@@ -82,12 +83,17 @@ class Incumbent:
     def solution(self, squares: Ints) -> NDArray[np.int64]:
         return np.stack(np.divmod(squares.astype(np.int64), self.demands.shape[1]), axis=1)
 
+    def state(self, squares: Ints) -> tuple[Any, int]:
+        """Any pieces, as a step shows them, and their objective."""
+        total = int(self.demands.cost[squares].sum())
+        return as_sequence(self.solution(np.sort(squares))), self.objective(total)
+
     def answer(self, gave_up: str | None = None) -> Answer:
         """`gave_up` says why the search ended, unless a proof or the clock ended it."""
         if self.is_settled and self.squares is None:
             reason = f"every placement is ruled out by {self._proof}"
             return Answer(status="infeasible", reason=reason, stats=self.stats)
-        why = "stopped by the time limit" if self.run.budget.expired() else gave_up
+        why = self.run.budget.why_stopped() if self.run.budget.expired() else gave_up
         return Answer(
             None if self.squares is None else self.solution(self.squares),
             bound=self.objective(self.floor),

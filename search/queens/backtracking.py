@@ -10,6 +10,7 @@ from knightboard.problems.budget import Run
 from knightboard.problems.queens.problem import Queens, is_plain, leaps
 from knightboard.problems.queens.symmetry import representatives
 from knightboard.problems.results import Answer, Tally
+from knightboard.problems.steps import Descent
 from knightboard.search.queens import masks, orientations
 from knightboard.search.queens.forward import Forward
 from knightboard.search.queens.parts import Counter, Part, add_up
@@ -28,12 +29,20 @@ _WORTH_SPLITTING = 14
 class Enumerator(Counter, Protocol):
     latest: list[list[int]]
 
+    def advance(self, nodes: int = ...) -> bool: ...
+
+    def stack(self) -> list[tuple[int, int]]: ...
+
 
 def solve(problem: Queens, run: Run, *, compiled: bool = True, nodes: float = math.inf) -> Answer:
     """Find a solution or prove that there is none, giving up after about `nodes` placements."""
     search = _engine(problem, compiled)(_board(problem), leaps(problem), batch=1)
-    while not (done := search.advance()) and not search.latest:
-        if run.budget.expired() or search.expanded >= nodes:
+    descent = Descent(run.budget.steps, search.stack, partial(_partial_placement, problem.n))
+    while True:
+        before = search.expanded
+        done = search.advance(run.budget.steps.allow())
+        descent.took(search.expanded - before)
+        if done or search.latest or run.budget.expired() or search.expanded >= nodes:
             break
     stats = {"expanded": search.expanded}
     if search.latest:
@@ -42,7 +51,11 @@ def solve(problem: Queens, run: Run, *, compiled: bool = True, nodes: float = ma
         return Answer(
             status="infeasible", reason="a complete search found no placement", stats=stats
         )
-    return Answer(reason="stopped by the time limit", stats=stats)
+    return Answer(reason=run.budget.why_stopped(), stats=stats)
+
+
+def _partial_placement(n: int, squares: list[tuple[int, int]]) -> tuple[list[int | None], int]:
+    return list(map(dict(squares).get, range(n))), n - len(squares)
 
 
 def solutions(

@@ -51,14 +51,18 @@ class Forward:
         self._batch = np.zeros((batch, n), np.int64)
         self._totals = np.zeros(4, np.int64)
 
-    def advance(self) -> bool:
-        """Work for some milliseconds. True once the search is complete."""
-        done = _advance(
-            self._masks, self._levels, self._columns, self._batch, self._totals, *self._rules
-        )
+    def advance(self, nodes: int = _SLICE) -> bool:
+        """Work for some milliseconds, or place so many pieces. True once the search is complete."""
+        arrays = self._masks, self._levels, self._columns, self._batch, self._totals
+        done = _advance(*arrays, *self._rules, min(nodes, _SLICE))
         _, self.found, self.expanded, written = self._totals.tolist()
         self.latest = self._batch[:written].tolist()
         return done
+
+    def stack(self) -> list[tuple[int, int]]:
+        """The squares of the pieces on the board, in the order of their placing."""
+        rows = self._levels[: max(self._totals[_DEPTH] + bool(self.latest), 0), _ROW]
+        return [(row, int(self._columns[row])) for row in rows.tolist()]
 
 
 @lru_cache(maxsize=16)
@@ -81,6 +85,7 @@ def _advance(
     spared: np.ndarray,
     ordered: bool,
     turn: int,
+    nodes: int,
 ) -> bool:
     """Search on from the stored depth; true if the tree is exhausted.
 
@@ -90,7 +95,7 @@ def _advance(
     if totals[_EXPANDED] == 0 and depth == 0:
         _choose(masks[0], levels[0], ordered)
     written = expanded = 0
-    while depth >= 0 and expanded < _SLICE:
+    while depth >= 0 and expanded < nodes:
         untried = levels[depth, _UNTRIED]
         if not untried:
             depth -= 1

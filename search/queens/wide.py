@@ -31,20 +31,22 @@ class WideForward:
         self._leaps, self._ordered, self._batch = leaps, ordered, batch
         self._wrap = wrap
         self._columns = [0] * len(allowed)
+        self._rows, self._depth = [0] * len(allowed), 0  # the rows with a piece, in order
         self._stack: list[_Level] = []
         self._push(dict(enumerate(allowed)), (1 << len(allowed)) - 1)
 
-    def advance(self) -> bool:
-        """Work for some milliseconds. True once the search is complete."""
+    def advance(self, nodes: int = _SLICE) -> bool:
+        """Work for some milliseconds, or place so many pieces. True once the search is complete."""
         self.latest = []
         stack, leaps, work = self._stack, self._leaps, 0
-        n, wrap = len(self._columns), self._wrap
-        while stack and work < _SLICE:
+        n, wrap, end = len(self._columns), self._wrap, self.expanded + nodes
+        while stack and work < _SLICE and self.expanded < end:
             masks, open_columns, row, untried = stack.pop()
             piece = untried & -untried
             if untried != piece:
                 stack.append((masks, open_columns, row, untried ^ piece))
             self._columns[row] = piece.bit_length() - 1
+            self._rows[n - len(masks)], self._depth = row, n - len(masks) + 1
             self.expanded += 1
             work += len(masks) + 2
             if len(masks) > 1:
@@ -61,6 +63,9 @@ class WideForward:
                 if len(self.latest) == self._batch:
                     break
         return not stack
+
+    def stack(self) -> list[tuple[int, int]]:
+        return [(row, self._columns[row]) for row in self._rows[: self._depth]]
 
     def _push(self, masks: dict[int, int], open_columns: int) -> None:
         """Choose the row to fill next, unless a row or a column has no square left."""

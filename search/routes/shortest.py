@@ -61,5 +61,6 @@ def _answer(problem: ShortestPath, field: Field, run: Run) -> Answer:
         except OutOfTime:
             return Answer(bound=cost, reason="stopped by the time limit", stats=stats)
     if field.bound is not None:
-        return Answer(bound=field.bound, reason="stopped by its limit", stats=stats)
+        why = run.budget.why_stopped() if run.budget.steps.is_spent else "stopped by its limit"
+        return Answer(bound=field.bound, reason=why, stats=stats)
     return Answer(status="infeasible", reason=unreachable(problem), stats=stats)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -10,10 +11,19 @@ from knightboard.graphs.circuits.move_lists import density
 from knightboard.graphs.tours.graph import Integers, TourGraph, tour_graph
 from knightboard.kernels.jit import interpreted, is_loaded
 from knightboard.problems.budget import Budget, OutOfTime, Run
+from knightboard.problems.packed import as_sequence
 from knightboard.problems.results import Answer, Tally
 from knightboard.problems.tours.problem import Tour, refuse_unique
 from knightboard.search.tours import depth_first
-from knightboard.search.tours.depth_first import EXHAUSTED, FOUND, NODES, TOURS, TourSearch
+from knightboard.search.tours.depth_first import (
+    DEPTH,
+    EXHAUSTED,
+    FOUND,
+    NODES,
+    TOURS,
+    UNSPENT,
+    TourSearch,
+)
 from knightboard.search.tours.openings import Opening, Openings
 
 INTERPRETED_NODES = 12_000  # About a tenth of the time that loading the compiled loop takes.
@@ -34,6 +44,8 @@ class Effort:
     budget: Budget
     may_compile: bool = True
     stats: Counter[str] = field(default_factory=lambda: Counter(expanded=0))
+    squares: Integers | None = None  # of the nodes, if the searches' steps are the solver's
+    _latest: TourSearch | None = None
 
     def advance(self, search: TourSearch, work: int, *, counting: bool = False) -> int:
         """Give a search this much more work, and return what `depth_first.advance` last said."""
@@ -45,13 +57,32 @@ class Effort:
                 is_small and self.stats["expanded"] * toil < INTERPRETED_NODES
             )
             share = max((_INTERPRETED_SLICE if is_early else _SLICE) // toil, 1)
-            before = int(search.registers[NODES])
             with interpreted(is_early and not is_loaded(depth_first.advance)):
-                outcome = depth_first.advance(search, min(work, share), counting)
-            self.stats["expanded"] += int(search.registers[NODES]) - before
+                outcome = self._slice(search, min(work, share), counting)
             work -= share
             if outcome != depth_first.PAUSED or work <= 0:
                 return outcome
+
+    def _slice(self, search: TourSearch, work: int, counting: bool) -> int:
+        steps, registers, read = self.budget.steps, search.registers, partial(self._read, search)
+        if self.squares is not None and search is not self._latest:
+            self._latest = search
+            steps.begin(read)
+        while True:
+            nodes, depth = int(registers[NODES]), int(registers[DEPTH])
+            outcome = depth_first.advance(search, work, counting, steps.allow())
+            nodes, change = int(registers[NODES]) - nodes, int(registers[DEPTH]) - depth
+            self.stats["expanded"] += nodes
+            if self.squares is not None:
+                steps.took(nodes, "move" if change > 0 else "undo" if change else None, read)
+            if outcome != depth_first.PAUSED or (work := int(registers[UNSPENT])) <= 0:
+                return outcome
+            self.budget.check()
+
+    def _read(self, search: TourSearch) -> tuple[Any, int]:
+        assert self.squares is not None
+        path = search.path[: search.registers[DEPTH] + 1]
+        return as_sequence(self.squares[path]), len(search.path) - len(path)
 
 
 def solve(problem: Tour, run: Run) -> Answer:
@@ -61,11 +92,11 @@ def solve(problem: Tour, run: Run) -> Answer:
 
 def attempt(graph: TourGraph, run: Run, max_nodes: int | None = None) -> Answer:
     """As `solve`, but give up after about `max_nodes`."""
-    effort = Effort(run.budget)
+    effort = Effort(run.budget, squares=graph.squares)
     try:
         path, is_final = find(graph, effort, run.seed, max_nodes)
     except OutOfTime:
-        return Answer(reason="stopped by the time limit", stats=effort.stats)
+        return Answer(reason=run.budget.why_stopped(), stats=effort.stats)
     if path is not None:
         return Answer(graph.squares[path], stats=effort.stats)
     if is_final:

@@ -7,7 +7,7 @@ from knightboard.kernels.jit import inlined, kernel
 PAUSED, FOUND, EXHAUSTED = 0, 1, 2
 """What `advance` returns."""
 
-DEPTH, TIGHT, ENDERS, MASK, CODE, TOURS, NODES, NEXT_FLOOD = range(8)
+DEPTH, TIGHT, ENDERS, MASK, CODE, TOURS, NODES, NEXT_FLOOD, UNSPENT = range(9)
 """The places in `TourSearch.registers`."""
 
 MEMO_CEILING = 1 << 36  # Larger counts are not stored, so that no slice can overflow 64 bits.
@@ -148,16 +148,18 @@ def memo_slot(search: TourSearch, head: int) -> int:
 
 
 @kernel
-def advance(search: TourSearch, work: int, counting: bool) -> int:
+def advance(search: TourSearch, work: int, counting: bool, turns: int) -> int:
     """Search on until a tour is found (unless counting), none is left, or `work` is spent.
 
+    It also pauses after so many `turns`, each a step on or back, with the work left in UNSPENT.
     The first square is entered by the caller, who sets its `left` to -1: not yet listed.
     A flood fill costs as much as visiting every remaining square, so one is run only when the
     search has to turn back, and as rarely as keeps its share of the time constant. After one
     that finds a cut-off region they follow each other, until the step that cut it is undone.
     """
     path, left, registers, memo = search.path, search.left, search.registers, search.memo
-    while work > 0:
+    while work > 0 and turns > 0:
+        turns -= 1
         depth = registers[DEPTH]
         head, remaining = path[depth], len(path) - 1 - depth
         if left[depth] < 0:
@@ -197,4 +199,5 @@ def advance(search: TourSearch, work: int, counting: bool) -> int:
                 slot = memo_slot(search, head)
                 memo[slot], memo[slot + 1] = registers[MASK], head + 1 + (tours << 7)
             retreat(search)
+    registers[UNSPENT] = work
     return PAUSED

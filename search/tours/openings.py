@@ -85,7 +85,7 @@ class Openings:
             may_end=may_end, due=due, when=self._when, row=self._row, latest=self._latest,
             rank=self._ranks(may_end, random), path=path, seen=seen, free=free,
             options=np.zeros_like(graph.near), left=np.full(size, -1, np.int64),
-            registers=np.array([-1, tight, may_end.sum(), 0, 0, 0, 0, 0], np.int64),
+            registers=np.array([-1, tight, may_end.sum(), 0, 0, 0, 0, 0, 0], np.int64),
             flood=flood, queue=queue, bit=bit, code=code, before=before,
             memo=np.zeros(memo, np.int64),
         )  # fmt: skip

@@ -1,10 +1,13 @@
 """The solvers of `klondike`."""
 
-from knightboard.solvers.entry import Catalogue, Code, Option, Solver
+from dataclasses import replace
+
+from knightboard.solvers.entry import EXPANSIONS, Catalogue, Code, Option, Solver
 from knightboard.solvers.klondike.weights import WEIGHTS
 
 _MEMORY = Option("memory", int, 1024, "MiB for the positions that it remembers", least=1)
 _PRUNE = Option("prune", bool, True, "leave out moves that no shortest win needs")
+_COUNTED = replace(EXPANSIONS, shown=False)
 SOLVERS = Catalogue()
 
 
@@ -16,6 +19,7 @@ SOLVERS = Catalogue()
         seeded=True,
         searches=True,
         options=(_MEMORY,),
+        steps=_COUNTED,
     )
 )
 def _auto() -> Code:
@@ -29,6 +33,7 @@ def _auto() -> Code:
         "astar",
         "A*, compiled: the fewest moves",
         exact=True,
+        steps=_COUNTED,
         searches=True,
         options=(
             Option("estimate", str, "strong", "the lower bound", choices=("strong", "foundation")),
@@ -47,6 +52,7 @@ def _astar() -> Code:
         "bestfirst",
         "greedy search on a weighted score of the table",
         exact=False,
+        steps=EXPANSIONS,
         searches=True,
         options=WEIGHTS,
     )
@@ -62,6 +68,7 @@ def _bestfirst() -> Code:
         "bfs",
         "breadth-first search: the fewest moves, on endgames of a few cards",
         exact=False,
+        steps=EXPANSIONS,
         searches=True,
         options=(_PRUNE,),
     )
@@ -73,7 +80,14 @@ def _bfs() -> Code:
 
 
 @SOLVERS.add(
-    Solver("dfs", "plain depth-first search", exact=False, searches=True, options=(_PRUNE,))
+    Solver(
+        "dfs",
+        "plain depth-first search",
+        exact=False,
+        steps=EXPANSIONS,
+        searches=True,
+        options=(_PRUNE,),
+    )
 )
 def _dfs() -> Code:
     from knightboard.solvers.klondike import searches as klondike_searches

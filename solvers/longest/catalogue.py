@@ -6,9 +6,17 @@ from knightboard.solvers.board_limits import (
     too_large_to_exchange,
     too_many_moves,
 )
-from knightboard.solvers.entry import ANY_GEOMETRY, ENUMERATES, Catalogue, Code, Option, Solver
+from knightboard.solvers.entry import (
+    ANY_GEOMETRY,
+    ENUMERATES,
+    Catalogue,
+    Code,
+    Option,
+    Solver,
+    Stepping,
+)
 from knightboard.solvers.simple_paths import dispatch
-from knightboard.solvers.simple_paths.limits import too_large_to_prune
+from knightboard.solvers.simple_paths.limits import is_general, too_large_to_prune
 from knightboard.solvers.takes import EVERYTHING, LANGUAGE
 
 SOLVERS = Catalogue()
@@ -63,6 +71,7 @@ def _cpsat() -> Code:
         jobs=ENUMERATES,
         seeded=True,
         refuses=lambda problem: too_large_to_prune(problem) or too_many_moves(problem),
+        steps=Stepping("expanded", "objective", holds=lambda problem: not is_general(problem)),
         takes=LANGUAGE,
         filters=True,
         geometry=ANY_GEOMETRY,
@@ -94,6 +103,7 @@ def _patching() -> Code:
     Solver(
         "warnsdorff",
         "one greedy walk, always to the square with the fewest ways on",
+        steps=Stepping("walked", "objective"),
         exact=False,
         refuses=lambda problem: too_many_moves(problem) or too_many_cases(problem),
         geometry=ANY_GEOMETRY,
@@ -113,6 +123,7 @@ def _warnsdorff() -> Code:
         seeded=True,
         options=(Option("steps", int, None, "the work to do, in steps of an exchange", least=1),),
         refuses=too_large_to_exchange,
+        steps=Stepping("steps", "objective"),
         takes=LANGUAGE,
         geometry=ANY_GEOMETRY,
     )

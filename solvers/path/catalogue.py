@@ -5,7 +5,7 @@ from functools import partial
 from knightboard.problems.terms.constraints import Avoid, Visit
 from knightboard.problems.terms.measures import Cost, Moves, On
 from knightboard.solvers.board_limits import too_large_for_cpsat, up_to_moves
-from knightboard.solvers.entry import ANY_GEOMETRY, ENUMERATES, Catalogue, Code, Solver
+from knightboard.solvers.entry import ANY_GEOMETRY, ENUMERATES, EXPANSIONS, Catalogue, Code, Solver
 from knightboard.solvers.path import limits
 from knightboard.solvers.takes import EVERYTHING, LANGUAGE, Takes
 
@@ -69,7 +69,11 @@ def _insertion() -> Code:
 
 @SOLVERS.add(
     Solver(
-        "dijkstra", "Dijkstra's search, compiled, in linear time", exact=True, geometry=ANY_GEOMETRY
+        "dijkstra",
+        "Dijkstra's search, compiled, in linear time",
+        exact=True,
+        steps=EXPANSIONS,
+        geometry=ANY_GEOMETRY,
     )
 )
 def _dijkstra() -> Code:
@@ -82,6 +86,7 @@ def _dijkstra() -> Code:
     Solver(
         "astar",
         "A*, with an estimate that knows the teleports; compiled for a leaper on a flat board",
+        steps=EXPANSIONS,
         exact=True,
         geometry=ANY_GEOMETRY,
         searches=True,
@@ -100,6 +105,7 @@ def _astar() -> Code:
         "breadth-first search: the fewest moves, whatever they cost",
         exact=False,
         geometry=ANY_GEOMETRY,
+        steps=EXPANSIONS,
         searches=True,
         refuses=limits.beyond_engine,
     )
@@ -116,6 +122,7 @@ def _bfs() -> Code:
         "depth-first search: any route",
         exact=False,
         geometry=ANY_GEOMETRY,
+        steps=EXPANSIONS,
         searches=True,
         refuses=limits.beyond_engine,
     )
@@ -132,6 +139,7 @@ def _dfs() -> Code:
         "greedy best-first search, towards the end",
         exact=False,
         geometry=ANY_GEOMETRY,
+        steps=EXPANSIONS,
         searches=True,
         refuses=limits.beyond_engine,
     )

@@ -4,7 +4,15 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from knightboard.problems.terms.constraints import Avoid, NoRevisit, Symmetric, Visit
-from knightboard.solvers.entry import ANY_GEOMETRY, ENUMERATES, Catalogue, Code, Option, Solver
+from knightboard.solvers.entry import (
+    ANY_GEOMETRY,
+    ENUMERATES,
+    Catalogue,
+    Code,
+    Option,
+    Solver,
+    Stepping,
+)
 from knightboard.solvers.placements import limits
 from knightboard.solvers.takes import EVERYTHING, LANGUAGE, Takes
 
@@ -67,6 +75,7 @@ def _cpsat() -> Code:
         takes=LANGUAGE,
         filters=True,
         refuses=limits.too_large_to_search,
+        steps=Stepping("branches", "objective"),
     )
 )
 def _backtracking() -> Code:
@@ -98,6 +107,7 @@ def _matching() -> Code:
         exact=False,
         seeded=True,
         options=(Option("patience", int, None, "flips in a row that may find nothing", least=1),),
+        steps=Stepping("steps", "objective"),
         takes=LANGUAGE,
         refuses=limits.too_large_for_arrays,
     )

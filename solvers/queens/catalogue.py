@@ -4,7 +4,7 @@ import re
 
 from knightboard.problems.queens.problem import MAX_VARIED_N
 from knightboard.search.queens.join import limits as join_limits
-from knightboard.solvers.entry import ENUMERATES, Catalogue, Code, Option, Solver
+from knightboard.solvers.entry import ENUMERATES, Catalogue, Code, Option, Solver, Stepping
 from knightboard.solvers.queens.limits import (
     MAX_CLASSIC,
     has_no_formula,
@@ -13,11 +13,13 @@ from knightboard.solvers.queens.limits import (
     too_many_weights,
     up_to,
 )
-from knightboard.solvers.queens.squares import SQUARES, too_many_avoided
+from knightboard.solvers.queens.squares import SQUARES, is_only_squares, too_many_avoided
 from knightboard.solvers.ranking import at_optimum
 from knightboard.solvers.takes import EVERYTHING, LANGUAGE
 from knightboard.support.errors import InputError
 from knightboard.support.values import brief
+
+_MOVES = Stepping("steps", "attacking pairs")
 
 
 def _initial(text: str) -> str | tuple[int, ...]:
@@ -41,6 +43,7 @@ def _classic(name: str, about: str, *options: Option) -> Solver:
         options=(initial, *options),
         refuses=lambda problem: up_to(MAX_CLASSIC)(problem) or too_many_avoided(problem),
         takes=SQUARES,
+        steps=_MOVES,
     )
 
 
@@ -75,6 +78,7 @@ def _auto() -> Code:
         exact=True,
         jobs=ENUMERATES,
         refuses=too_large_to_search,
+        steps=Stepping("expanded", "empty rows", holds=is_only_squares),
         takes=LANGUAGE,
         filters=True,
         geometry=("wrap",),
@@ -174,6 +178,7 @@ def _annealing() -> Code:
         seeded=True,
         options=(Option("restarts", int, 100, "fresh starts after a repair that stalls"),),
         refuses=too_many_avoided,
+        steps=_MOVES,
         takes=SQUARES,
     )
 )
@@ -191,6 +196,7 @@ def _min_conflicts() -> Code:
         seeded=True,
         options=(Option("patience", int, None, "steps in a row that may find nothing", least=1),),
         refuses=lambda problem: up_to(MAX_VARIED_N)(problem) or too_many_weights(problem),
+        steps=Stepping("steps", "empty rows", scored="best objective"),
         takes=LANGUAGE,
     )
 )

@@ -1,6 +1,6 @@
 """The solvers of `space`."""
 
-from knightboard.solvers.entry import Catalogue, Code, Solver
+from knightboard.solvers.entry import EXPANSIONS, Catalogue, Code, Solver
 
 SOLVERS = Catalogue()
 
@@ -10,6 +10,7 @@ SOLVERS = Catalogue()
         "auto",
         "A*, which is Dijkstra's search where there is no estimate",
         exact=True,
+        steps=EXPANSIONS,
         searches=True,
     )
 )
@@ -24,6 +25,7 @@ def _auto() -> Code:
         "astar",
         "A*: the cheapest solution, if the estimate never overestimates",
         exact=True,
+        steps=EXPANSIONS,
         searches=True,
     )
 )
@@ -38,6 +40,7 @@ def _astar() -> Code:
         "bfs",
         "breadth-first search: the fewest moves, whatever they cost",
         exact=False,
+        steps=EXPANSIONS,
         searches=True,
     )
 )
@@ -47,7 +50,9 @@ def _bfs() -> Code:
     return Code(own.bfs)
 
 
-@SOLVERS.add(Solver("dfs", "depth-first search: any solution", exact=False, searches=True))
+@SOLVERS.add(
+    Solver("dfs", "depth-first search: any solution", exact=False, steps=EXPANSIONS, searches=True)
+)
 def _dfs() -> Code:
     from knightboard.search.engine import own
 
@@ -59,6 +64,7 @@ def _dfs() -> Code:
         "bestfirst",
         "greedy best-first search, by the priority or else the estimate",
         exact=False,
+        steps=EXPANSIONS,
         searches=True,
     )
 )

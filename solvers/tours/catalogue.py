@@ -9,9 +9,17 @@ from knightboard.solvers.board_limits import (
     too_large_to_search,
     too_many_moves,
 )
-from knightboard.solvers.entry import ANY_GEOMETRY, ENUMERATES, Catalogue, Code, Option, Solver
+from knightboard.solvers.entry import (
+    ANY_GEOMETRY,
+    ENUMERATES,
+    Catalogue,
+    Code,
+    Option,
+    Solver,
+    Stepping,
+)
 from knightboard.solvers.simple_paths import dispatch
-from knightboard.solvers.simple_paths.limits import too_large_to_prune
+from knightboard.solvers.simple_paths.limits import is_general, too_large_to_prune
 from knightboard.solvers.takes import EVERYTHING, LANGUAGE
 from knightboard.solvers.tours.limits import too_many_to_list
 
@@ -76,6 +84,7 @@ def _divide() -> Code:
             Option("restarts", int, 0, "further runs after a failed one"),
         ),
         refuses=lambda problem: _unless_without_clues(problem) or too_many_to_list(problem),
+        steps=Stepping("steps", "squares left"),
         geometry=ANY_GEOMETRY,
     )
 )
@@ -111,6 +120,7 @@ def _patching() -> Code:
         jobs=ENUMERATES,
         seeded=True,
         refuses=lambda problem: too_large_to_prune(problem) or too_large_to_search(problem),
+        steps=Stepping("expanded", "squares left", holds=lambda problem: not is_general(problem)),
         takes=LANGUAGE,
         filters=True,
         geometry=ANY_GEOMETRY,
@@ -148,6 +158,7 @@ def _cpsat() -> Code:
         seeded=True,
         options=(Option("steps", int, None, "the work to do, in steps of an exchange", least=1),),
         refuses=too_large_to_exchange,
+        steps=Stepping("steps", "squares left", scored="objective"),
         takes=LANGUAGE,
         geometry=ANY_GEOMETRY,
     )

@@ -18,7 +18,7 @@ class Incumbent:
 
     def __init__(self, problem: Queens, run: Run) -> None:
         self.board, self._scale = weigh(problem)
-        self.run = run
+        self.run, self.has_objective = run, bool(self._scale)
         self.columns: list[int] | None = None
         self.stats: dict[str, int] = {}
         self._total = math.inf  # the placement's leading sum
@@ -77,5 +77,5 @@ class Incumbent:
         if self.is_settled and self.columns is None:
             reason = "a complete search found no placement"
             return Answer(status="infeasible", reason=reason, stats=self.stats)
-        why = None if self.is_settled else "stopped by the time limit"
+        why = None if self.is_settled else self.run.budget.why_stopped()
         return Answer(self.columns, bound=self.bound, reason=why, stats=self.stats)

@@ -1,0 +1,1 @@
+"""A solver at work, as text, as a GIF and as a page."""

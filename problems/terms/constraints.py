@@ -40,6 +40,14 @@ class Constraint:
             "own, as where(1 <= moves, moves <= 3)"
         )
 
+    def __and__(self, other: object) -> Any:
+        raise InputError("constraints do not join by &; list them, as where(a, b)")
+
+    def __or__(self, other: object) -> Any:
+        raise InputError(
+            "constraints do not join by |; solve each case, or write a Constraint of your own"
+        )
+
     def __eq__(self, other: object) -> bool:
         """Equal if made alike, so that a problem equals its pickled copy."""
         if self is other or type(self) is not type(other):

@@ -52,10 +52,13 @@ class Term:
     def _on_board(self, board: Board) -> Term:
         """This term, once it is known to suit the board."""
         term = _summed([(x._on_board(board), factor) for x, factor in self.parts], self.constant)
-        reach = abs(term.constant) + sum(abs(k) * x.largest(board) for x, k in term.parts)
-        if reach > MAX_SUM:
+        if term._largest(board) > MAX_SUM:
             raise InputError(f"the sum could pass {MAX_SUM:.0e} on this board; scale it down")
         return term
+
+    def _largest(self, board: Board) -> int:
+        """A limit on its size, for a solution that takes no square twice."""
+        return abs(self.constant) + sum(abs(k) * x.largest(board) for x, k in self.parts)
 
     def _text(self, whole: bool) -> str:
         words = [(k, "" if abs(k) == 1 else f"{abs(k)} * ", x._text(whole)) for x, k in self.parts]
@@ -105,6 +108,9 @@ class Term:
         raise InputError("terms are whole numbers, and do not divide; multiply the other side")
 
     __floordiv__ = __mod__ = __rtruediv__ = __truediv__
+
+    def __abs__(self) -> NoReturn:
+        raise InputError("abs is not linear; write abs(x) <= 3 as two limits, -3 <= x and x <= 3")
 
     def __le__(self, other: Term | int) -> Comparison:
         return Comparison(self, "<=", as_term(other))

@@ -162,15 +162,29 @@ def answer_to_own_objective(
     found, is_float = _answer(model, run, solver, None), proto.has_floating_point_objective()
     if found.solution is None or not (is_float or proto.has_objective()):
         return found, Edited()
-    value, bound = (
-        int(x) if x.is_integer() and not is_float else x
-        for x in (solver.objective_value, solver.best_objective_bound)
-    )
+    value, bound = solver.objective_value, solver.best_objective_bound
+    if not is_float:
+        response, parts = solver.response_proto, proto.objective
+        values = list(response.solution)
+        inner = sum(k * values[x] for x, k in zip(parts.vars, parts.coeffs, strict=True))
+        value, bound = _stated(model, inner), _stated(model, response.inner_objective_lower_bound)
     if not _proves(solver) or not math.isfinite(bound):
         return found, Edited(value)
     # CP-SAT scales fractions to whole numbers, and widens the bound by the error of that.
-    closed = abs(value - bound) <= 1e-6 * min(1, abs(value)) and abs(value) < 2**53
-    return found, Edited(value, bound, closed)
+    is_near = abs(value - bound) <= 1e-6 * min(1, abs(value)) and abs(value) < 2**53
+    return found, Edited(value, bound, is_near if is_float else value == bound)
+
+
+def _stated(model: Solvable, inner: int) -> float:
+    """The objective, from the sum of integers that CP-SAT minimises.
+
+    The floats that CP-SAT reports are rescaled by its presolve, and inexact from about 10**10.
+    """
+    objective = model.cp.proto.objective
+    factor, offset = (
+        int(x) if x.is_integer() else x for x in (objective.scaling_factor or 1.0, objective.offset)
+    )
+    return factor * (inner + offset)
 
 
 def _proves(solver: cp_model.CpSolver) -> bool:
@@ -191,8 +205,8 @@ def _answer(model: Solvable, run: Run, solver: cp_model.CpSolver, sense: str | N
         if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):  # its values and bound are junk
             break
         # OPTIMAL is also the status after a gap limit, so the bound decides.
-        if sense and (bound := _rounded(solver.best_objective_bound, sense)) is not None:
-            bounds.append(bound)
+        if sense and model.cp.proto.has_objective():
+            bounds.append(int(_stated(model, solver.response_proto.inner_objective_lower_bound)))
         try:
             solution = next(model._passing(solver.value, run.budget), None)
         except OutOfTime:
@@ -235,6 +249,8 @@ def _search(model: Solvable, run: Run, solver: cp_model.CpSolver, sense: str | N
 
 
 def _rounded(bound: float, sense: str | None) -> int | None:
+    """A true bound for the trace, which gets only floats: their last few bits may be wrong."""
     if not math.isfinite(bound):
         return None
-    return math.floor(bound + 1e-6) if sense == "max" else math.ceil(bound - 1e-6)
+    doubt = int(abs(bound)) >> 49
+    return round(bound) + (doubt if sense == "max" else -doubt)

@@ -25,7 +25,7 @@ from knightboard.problems.terms.linear import Comparison
 from knightboard.problems.terms.problem import objective_of, without_own
 
 _MAX_SUM = 2**61  # CP-SAT refuses a sum that could overflow
-_MAX_EXACT = 2**53  # its bounds are floats
+_MAX_EXACT = 2**53  # it compares a solution with its bound as floats
 
 
 class WalkModel(FlowModel):

@@ -7,14 +7,16 @@ from knightboard.problems.board import Board, require_board, twins
 from knightboard.problems.routes.walk import trail_of
 from knightboard.problems.rules import as_rules, open_square
 from knightboard.problems.squares import Square, SquareLike
-from knightboard.problems.terms.constraints import Constraint
+from knightboard.problems.terms.constraints import Constraint, Visit
 from knightboard.problems.terms.linear import Term
-from knightboard.problems.terms.problem import Constraints, Modelled, shortened
+from knightboard.problems.terms.problem import Constraints, Modelled, objective_of, shortened
 from knightboard.problems.terms.tables import as_sum
 from knightboard.problems.terms.trail import Trail
 from knightboard.support.errors import InputError
 
 End = Square | Literal["any"]
+
+MAX_TRIP = 10**18  # solvers add up the legs in 64 bits, and take 2**61 to mean "no way"
 
 
 class _Default(str):
@@ -74,6 +76,7 @@ class ShortestPath(Modelled):
         self._state(constraints, minimize, None)
         if isinstance(self.minimize, Term):
             _require_rising(self, self.minimize)
+        _require_summable(self)
 
     def _trail(self, solution: Any) -> Trail:
         return trail_of(self, solution)
@@ -146,6 +149,18 @@ def _require_rising(problem: ShortestPath, term: Term) -> None:
         raise InputError(
             f"the objective of a path must rise with every move, but a move to {square} can add "
             f"{least[square]} to {shortened(term)}; add a multiple of moves or cost"
+        )
+
+
+def _require_summable(problem: ShortestPath) -> None:
+    """Each leg between two waypoints may take every square again."""
+    waypoints = sum(len(x.squares) for x in problem.constraints if isinstance(x, Visit))
+    objective = objective_of(problem)
+    assert objective is not None
+    if waypoints and (waypoints + 1) * objective.term._largest(problem.board) > MAX_TRIP:
+        raise InputError(
+            f"over {waypoints:,} waypoints, {shortened(objective.term)} could pass {MAX_TRIP:.0e}; "
+            "scale it down"
         )
 
 

@@ -11,11 +11,10 @@ from knightboard.problems.results import Answer
 from knightboard.problems.routes.problem import ShortestPath
 from knightboard.search.routes.guides import Guides, Relaxed
 from knightboard.search.routes.label_kernels import BEST, DIVE
-from knightboard.search.routes.label_search import MAX_BYTES, SLICE, Found, LabelSearch, OutOfRoom
+from knightboard.search.routes.label_search import SLICE, Found, LabelSearch, OutOfRoom
 from knightboard.search.routes.trip import Trip
 
 NO_ROUTE = "no route from the start to the end meets the constraints"
-NO_ROOM = f"stopped by the limit of {MAX_BYTES >> 30} GiB on its labels"
 _TRIAL, _DIVE = SLICE // 8, 50 * SLICE
 
 
@@ -110,7 +109,7 @@ class RouteSearch:
 
 
 def why_stopped(stop: OutOfTime) -> str:
-    return NO_ROOM if isinstance(stop, OutOfRoom) else "stopped by the time limit"
+    return str(stop) if isinstance(stop, OutOfRoom) else "stopped by the time limit"
 
 
 def prepared(problem: ShortestPath, run: Run) -> RouteSearch:

@@ -40,6 +40,9 @@ _NO_TURNINGS = np.empty((0, 1, 2), np.int64)
 class OutOfRoom(OutOfTime):
     """The search has outgrown its memory or its allowance, or its sums a machine word."""
 
+    def __init__(self, limit: str) -> None:
+        super().__init__(f"stopped by the limit of {limit}")
+
 
 class Found(NamedTuple):
     """The best path up to a ceiling, if any. No other costs less than `bound`."""
@@ -117,14 +120,14 @@ class LabelSearch:
             while work > 0:
                 trip.budget.check()
                 if self.allowance <= 0:
-                    raise OutOfRoom
+                    raise OutOfRoom("its share of the work")
                 state = (self.labels[:room], self._heap, lists, counters)
                 outcome = kernels.advance(rules, is_open, *state, mode, int(min(work, SLICE)))
                 self.allowance -= outcome != FULL
                 if outcome == ENDED:
                     return Found(self.best(), self.bound)
                 if outcome == TOO_LARGE:
-                    raise OutOfRoom
+                    raise OutOfRoom("64 bits on its sums")
                 if outcome == FULL:
                     room = self._grow(room)
                     lists, counters[LISTED] = np.full(room, NONE), 0
@@ -172,7 +175,7 @@ class LabelSearch:
         """The room after `room`. It grows quickly while the lists are cheap to make again."""
         larger, width = room * (8 if room < 2**16 else 2), self.labels.shape[1]
         if larger * (width + 4) * 8 > MAX_BYTES:
-            raise OutOfRoom
+            raise OutOfRoom(f"{MAX_BYTES >> 30} GiB on its labels")
         if larger > len(self.labels):
             labels, heap = np.empty((larger, width), np.int64), np.empty((larger, 3), np.int64)
             size = self._counters[HEAP]

@@ -14,7 +14,7 @@ from knightboard.graphs.shortest.sweep import FAR
 from knightboard.problems.budget import OutOfTime, Run
 from knightboard.problems.results import Tally
 from knightboard.problems.routes.problem import ShortestPath
-from knightboard.search.routes.constrained import NO_ROOM, RouteSearch, why_stopped
+from knightboard.search.routes.constrained import RouteSearch, why_stopped
 from knightboard.search.routes.label_kernels import ALL_BEST
 from knightboard.search.routes.label_search import OutOfRoom
 from knightboard.search.routes.labels import ARRIVED, NODE, NONE, PARENT, SAME
@@ -194,7 +194,7 @@ def _searched(search: RouteSearch, part: _Part, rival: int) -> Iterator[_Part]:
 def _within_memory() -> Iterator[None]:
     try:
         yield
-    except OutOfRoom:
+    except OutOfRoom as stop:
         raise InputError(
-            f"listing these routes was {NO_ROOM}; tighten the limits, or use a smaller board"
+            f"listing these routes was {stop}; tighten the limits, or use a smaller board"
         ) from None

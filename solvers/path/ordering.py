@@ -15,7 +15,7 @@ from knightboard.support.clock import off_clock
 
 _PATIENCE = 100  # CP-SAT is far quicker to prove the best order than to find it
 _FIXED_ORDER_SLICES = 400
-_EXACT_FLOATS = 2**53  # CP-SAT reports its bound as a float
+_MOST_TO_MODEL = 2**53  # CP-SAT refuses a sum of legs that could overflow
 
 
 def order_waypoints(search: RouteSearch, run: Run) -> None:
@@ -45,7 +45,7 @@ def order_waypoints(search: RouteSearch, run: Run) -> None:
     if search.cost > least and least < FAR:
         return  # the other constraints bind, so a proof for the order alone would settle nothing
     for at, (legs, weight, allowed) in enumerate(cut):
-        if bounds[at] < min(least, search.cost) and legs.no_way < _EXACT_FLOATS:
+        if bounds[at] < min(least, search.cost) and legs.no_way < _MOST_TO_MODEL:
             with off_clock():
                 from knightboard.models.ordering import lighter_order
             found = lighter_order(trip.problem, legs.weights, allowed, weight, run)

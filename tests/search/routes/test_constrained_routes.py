@@ -182,7 +182,8 @@ def test_a_search_that_outgrows_its_memory_keeps_a_true_bound(monkeypatch):
     monkeypatch.setattr(label_search, "MAX_BYTES", 2**21)
     endless = kb.ShortestPath(kb.Board.empty(8)).where(2 * on((3, 3)) - 2 * on((4, 4)) == 1)
     result = kb.solve(endless, "labels")
-    assert (result.status, result.reason) == ("unknown", constrained.NO_ROOM)
+    assert result.status == "unknown"
+    assert result.reason.endswith("GiB on its labels")
     assert result.bound > 6
     assert not kb.count(endless, "labels").complete
     with pytest.raises(kb.InputError, match="GiB"):

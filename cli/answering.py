@@ -22,6 +22,7 @@ from knightboard.problems.solution_files import HEADING
 from knightboard.reports.plots import Offer, headline, save_picture
 from knightboard.reports.summary import fields, result_facts
 from knightboard.reports.views.choice import view_of
+from knightboard.reports.watching.files import save_animation
 from knightboard.solvers.choice import is_own
 from knightboard.solvers.solve import run_solver, with_notation
 from knightboard.solvers.watching import watch
@@ -85,8 +86,6 @@ def _solve(job: Job) -> int:
     try:
         _write_files(job, result, why)  # first, so that a closed pipe cannot lose them
         if film and flags["animate"]:
-            from knightboard.reports.watching.files import save_animation
-
             save_animation(flags["animate"], film, result)
     finally:
         if flags["show"]:

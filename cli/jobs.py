@@ -13,6 +13,7 @@ from knightboard.problems.terms.parsing import files_named
 from knightboard.reports.plots import require_picture
 from knightboard.reports.summary import fields
 from knightboard.reports.views.choice import view_of
+from knightboard.reports.watching.files import require_animation
 from knightboard.solvers.choice import is_own
 from knightboard.support.errors import InputError
 from knightboard.support.files import require_suffix, require_writable
@@ -107,10 +108,7 @@ def _require_outputs(flags: Mapping[str, Any], inputs: list[str | None]) -> None
         from knightboard.reports.search_graph.writing import require_graph_path
 
         guards["graph"] = require_graph_path
-    if flags["animate"] is not None:
-        from knightboard.reports.watching.files import require_animation
-
-        guards["animate"] = require_animation
+    guards["animate"] = require_animation
     taken = {Path(name).resolve() for name in inputs if name}
     for name, guard in guards.items():
         if flags[name] is not None:

@@ -8,10 +8,21 @@ function groups(numbers, size) {
   return Array.from({ length: numbers.length / size }, (_, k) => numbers.slice(k * size, (k + 1) * size));
 }
 
-function label(x, y, words, anchor = "") {
-  const text = document.createElementNS($("chart").namespaceURI, "text");
-  text.setAttribute("x", x);
-  text.setAttribute("y", y);
+function placed(tag, x, y) {
+  const element = document.createElementNS($("chart").namespaceURI, tag);
+  element.setAttribute("x", x);
+  element.setAttribute("y", y);
+  return element;
+}
+
+function piece([row, column]) {
+  const copy = placed("use", column, row);
+  copy.setAttribute("href", "#piece");
+  return copy;
+}
+
+function label(x, y, words, anchor) {
+  const text = placed("text", x, y);
   text.style.textAnchor = anchor;
   text.textContent = words;
   return text;
@@ -48,7 +59,7 @@ function drawBoard(frame) {
   $("wrong").setAttribute("d", squares(frame.wrong));
   $("route").setAttribute("d", lines(frame.route));
   $("attacks").setAttribute("d", lines(frame.attacks));
-  $("pieces").replaceChildren(...groups(frame.pieces, 2).map(([r, c]) => label(c, r, film.glyph)));
+  $("pieces").replaceChildren(...groups(frame.pieces, 2).map(piece));
 }
 
 function show(index) {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -50,7 +51,8 @@ class KlondikeView(View[Klondike]):
         for move in map(as_move, state or ()):
             if move is None or table.play(move):
                 break
-        return Scene(text=_text(table))
+        lines = (textwrap.fill(x, 42, subsequent_indent=" " * 13) for x in _text(table).split("\n"))
+        return Scene(text="\n".join(lines))
 
     def frames(self, problem: Klondike, solution: Any) -> list[Any]:
         """The deal comes first, before any move."""

@@ -100,7 +100,7 @@ class QueensView(BoardView[Queens]):
         if count := conflicts(problem, squares):
             named = islice(attacking_pairs(problem, squares), _MAX_NAMED)
             note = f"{count:,} attacking pair{'s' * (count > 1)}: "
-            note += ", ".join(f"{one} and {other}" for one, other in named)
+            note += ", ".join(f"{one}-{other}" for one, other in named)
             note += ", ..." * (count > _MAX_NAMED)
         elif is_last and (left := problem.n - len(squares)):
             note = f"{left:,} row{'s' * (left > 1)} without a piece"

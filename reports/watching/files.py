@@ -6,8 +6,6 @@ from knightboard.problems.base import Problem
 from knightboard.problems.results import Result
 from knightboard.reports.views.choice import view_of
 from knightboard.reports.watching.film import Film
-from knightboard.reports.watching.gif import write_gif
-from knightboard.reports.watching.page import page
 from knightboard.support.errors import InputError
 from knightboard.support.files import FilePath, require_suffix, require_writable, write_text
 from knightboard.support.memory import LEAST_PICTURE_MIB, require_memory
@@ -37,6 +35,9 @@ def require_small(problem: Problem) -> None:
 
 
 def save_animation(path: FilePath, film: Film, result: Result) -> None:
+    from knightboard.reports.watching.gif import write_gif
+    from knightboard.reports.watching.page import page
+
     if _is_gif(path):
         write_gif(path, film, result)
     else:

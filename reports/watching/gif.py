@@ -49,7 +49,7 @@ def _bitmaps(film: Film, result: Result) -> Iterator[Any]:
     xs, ys = _draw_curve(chart, film)
     words: dict[str, Any] = {"va": "top", "color": INK, "parse_math": False}
     about = f"{result.solver} on {kind_of(problem).describe(problem)}"
-    figure.text(0.02, 0.98, _fitted(about, 1), fontsize=10, **words)
+    figure.text(0.02, 0.98, _fitted(about), fontsize=10, **words)
     canvas.draw()
     backdrop, fixed = canvas.copy_from_bbox(figure.bbox), set(board.get_children())
     caption = figure.text(0.02, 0.935, "", fontsize=13, fontweight="bold", **words)
@@ -60,9 +60,9 @@ def _bitmaps(film: Film, result: Result) -> Iterator[Any]:
         canvas.restore_region(backdrop)
         draw_scene(board, scene, film.expanded[: frame.expanded] if has_board else ())
         added = sorted((x for x in board.get_children() if x not in fixed), key=lambda x: x.zorder)
-        notes = [outcome(result), film.gap()] * (at == len(scenes) - 1) + [scene.note]
+        ending = f"{outcome(result)}. {film.gap()}" * (at == len(scenes) - 1)
         caption.set_text(film.caption(frame.step))
-        note.set_text(_fitted(". ".join(x.rstrip(".") for x in notes if x), 2))
+        note.set_text("\n".join(_fitted(x) for x in (scene.note, ending) if x))
         past.set_data(xs[: at + 1], ys[: at + 1])
         dot.set_data(xs[at : at + 1], ys[at : at + 1])
         for artist in (*added, caption, note, past, dot):
@@ -73,8 +73,8 @@ def _bitmaps(film: Film, result: Result) -> Iterator[Any]:
         yield pixels.convert("RGB").quantize(256, Image.Quantize.FASTOCTREE)
 
 
-def _fitted(text: str, lines: int) -> str:
-    return textwrap.fill(printable(text), 112, max_lines=lines, placeholder=" ...")
+def _fitted(text: str) -> str:
+    return textwrap.shorten(printable(text), 116, placeholder=" ...")
 
 
 def _draw_curve(axes: Axes, film: Film) -> tuple[list[int], list[float]]:

@@ -12,7 +12,7 @@ from knightboard.problems.squares import Shape
 from knightboard.reports.markup import data_address, render
 from knightboard.reports.plots import own_style
 from knightboard.reports.views.choice import view_of
-from knightboard.reports.views.glyphs import glyph_of
+from knightboard.reports.views.glyphs import LARGEST_WITH_GLYPHS, outline
 from knightboard.reports.views.scene import EXPANDED, ROUTE
 from knightboard.reports.views.terrain import FAULT
 from knightboard.reports.watching.film import Film, outcome
@@ -42,7 +42,6 @@ def page(film: Film, result: Result) -> str:
         "frames": frames,
         "curve": plain([(step.number, step.cost) for step in film.curve]),
         "expanded": _flat(film.expanded) if first.shape else [],
-        "glyph": glyph_of(first.piece),
         "outcome": f"{outcome(result)}. {film.gap()}".strip(),
     }
     return render(
@@ -53,10 +52,22 @@ def page(film: Film, result: Result) -> str:
         cost=film.cost_name,
         shape=first.shape,
         image=image,
+        piece=_piece(first.piece, max(first.shape)) if first.shape else None,
         legend=legend,
         colours={"route": ROUTE, "fault": FAULT, "expanded": EXPANDED},
         data=data,
     )
+
+
+def _piece(name: str, side: int) -> str:
+    """As an SVG path: a browser's own fonts would put it anywhere. On a large board, a dot."""
+    from matplotlib.transforms import Affine2D
+
+    shapes = outline(name if side <= LARGEST_WITH_GLYPHS else "dot").to_polygons(
+        Affine2D().scale(1000)
+    )
+    size = 0.001 * max(side / 40, 1)
+    return "".join(f"M{' '.join(f'{x:.3f}' for x in size * np.ravel(shape))}Z" for shape in shapes)
 
 
 def _flat(points: Any) -> list[float]:

@@ -90,6 +90,9 @@ def require_the_same_run(problem, solver, seed):
         assert steps[-1].state == (result.solution if result else result.last)
     if result.objective is not None:
         assert steps[-1].cost == result.objective
+        for step in steps[:40] if problem.kind != "queens" else ():
+            if step.cost is not None and (verdict := kb.check(problem, step.state)):
+                assert step.cost == verdict.objective
     is_exact = problem.kind not in ("tour", "longest") or not solver.startswith("local-search")
     if (
         is_exact

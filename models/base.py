@@ -54,7 +54,9 @@ class Model(Vocabulary, ABC, Generic[P]):
         self, problem: P, budget: Budget | None = None, cp: cp_model.CpModel | None = None
     ) -> None:
         super().__init__(problem, budget or Budget(), cp or cp_model.CpModel())
+        first = len(self.cp.proto.constraints)
         self._build(self._budget)
+        self._rules = range(first, len(self.cp.proto.constraints))
         self._state()
         self._as_built = _meaning(self.cp)
 

@@ -66,7 +66,7 @@ def fewest_drops(
         cp.add_bool_or([*(drops[x] for x in dropped), *(~drops[x] for x in kept)])
     cp.minimize(total((len(liked) + 1 - (x in liked)) * drop for x, drop in drops.items()))
     solver = _solver(run, {}, enumerate_all=False)
-    holder: Any = SimpleNamespace(cp=cp)
+    holder: Any = SimpleNamespace(cp=cp, _rules=range(0))
     status = _search(holder, run, solver, None).outcome()
     if status == cp_model.INFEASIBLE:
         return None

@@ -12,6 +12,7 @@ from typing import Any, ClassVar, Protocol
 
 from ortools.sat.python import cp_model
 
+from knightboard.models.large_sums import has_large_sums
 from knightboard.models.parameters import apply_parameters, require_safe
 from knightboard.problems.budget import Budget, OutOfTime, Run
 from knightboard.problems.kinds import kind_of
@@ -31,6 +32,7 @@ class Solvable(Protocol):
     """What running CP-SAT needs of a `Model`."""
 
     cp: cp_model.CpModel
+    _rules: range  # the places of the constraints that state the puzzle itself
     _parameters: ClassVar[Mapping[str, Any]]
 
     @property
@@ -52,6 +54,8 @@ class _Search(threading.Thread):
         self.error: BaseException | None = None
         self.done = threading.Event()
         self.stopping = threading.Event()
+        if has_large_sums(model.cp, model._rules):
+            solver.parameters.presolve_inclusion_work_limit = 0
 
     def run(self) -> None:
         try:

@@ -17,6 +17,7 @@ from knightboard.problems.routes.problem import ShortestPath
 class OrderModel:
     """A path from the first point over all others to the last, by the legs that are `allowed`."""
 
+    _rules = range(0)
     _parameters: ClassVar[Mapping[str, Any]] = {"linearization_level": 2}
 
     def __init__(

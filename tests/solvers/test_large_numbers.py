@@ -58,3 +58,17 @@ def test_a_bound_that_presolve_rescales_to_a_fraction():
     model.cp.maximize(model.term(goal))
     mark = model.solve().edited
     assert (mark.objective, mark.bound, mark.optimal) == (best, best, True)
+
+
+def test_weights_on_which_the_presolve_of_cpsat_loses_solutions():
+    """With all of its presolve, OR-Tools 9.15 proves that there is no solution."""
+    signs = np.array([[1, -1, -1, 1], [0, -1, 1, 1], [1, 0, 0, 0], [0, 1, 1, 1]])
+    rests = [[-1, 1, -1, -2], [1, 1, 0, 0], [0, -1, 1, 2], [0, 0, 2, -1]]
+    limit = on(10**13 * signs + rests) <= -1
+    board = kb.Board.parse("R...\n....\nB...\n....")
+    plain = kb.Covering(board, "knight", independent=True, wrap="both")
+    problem, edited = plain.where(limit), kb.model(plain)
+    edited.cp.add(edited.term(limit.left) <= -1)
+    for result in kb.solve(problem, "backtracking"), kb.solve(problem, "cpsat"), edited.solve():
+        assert (result.status, result.objective) == ("optimal", 4)
+    assert kb.count(problem, "cpsat").count == kb.count(problem, "backtracking").count

@@ -36,7 +36,8 @@ def earnings(problem: RouteProblem) -> Ints:
 
 
 def can_list(rules: OnBoard) -> bool:
-    return rules.board.costs.size * breadth(rules.piece, rules.board.shape) <= MOST_LISTED
+    board = rules.board
+    return board.costs.size * breadth(rules.piece, board.shape, rules.wrap) <= MOST_LISTED
 
 
 def all_moves(rules: OnBoard, *, between_twins: bool = False) -> Arcs:

@@ -216,3 +216,14 @@ def test_the_checker_lists_the_moves_that_the_naive_rules_give():
         assert steps.move_below(problem, value, limit) is None
         for _, head in random.sample(sorted(expected), min(len(expected), 2)):
             assert steps.move_below(problem, value, limit + (np.arange(size) == head)) == head
+
+
+def test_diagonals_that_wind_over_a_whole_torus_are_not_listed():
+    """Each of the 22,350 squares is a move from every other."""
+    tour = kb.Tour(empty(149, 150), piece="bishop", wrap="both")
+    assert not steps.can_list(tour)
+    with pytest.raises(kb.InputError, match="too many moves"):
+        proof_of(tour, {"type": "degrees", "squares": [0], "steps": "both"})
+    cover = kb.Covering(tour.board, "bishop", wrap="both")
+    weights = {"type": "weights", "scale": 44_700, "squares": [[1] * 150] * 149}
+    assert proof_of(cover, weights).bound == 1

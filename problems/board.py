@@ -2,27 +2,23 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from itertools import chain
 from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from knightboard.problems.map_format import parse_map
-from knightboard.problems.map_shapes import as_shape, narrow_note
-from knightboard.problems.puzzle_pictures import as_map
+from knightboard.problems.map_shapes import narrow_note
+from knightboard.problems.map_sources import array_map, cost_grid, teleports_in, text_map
 from knightboard.problems.squares import Shape, Square, SquareLike, as_pair, as_square
-from knightboard.problems.teleports import Pair, as_pairs, require_paired
+from knightboard.problems.teleports import Pair
 from knightboard.problems.terrain import (
     BARRIER,
     END,
-    MAX_COST,
     PLAIN,
     ROCK,
     START,
-    TELEPORT,
     letter_costs,
     require_size,
 )
@@ -74,28 +70,6 @@ class Board:
         return board
 
     @classmethod
-    def _from_text(
-        cls,
-        text: str,
-        costs: Any,
-        source: str,
-        teleports: Any,
-        shape: Any = None,
-        marks: Any = None,
-    ) -> "Board":
-        prices = letter_costs(costs)
-        text = text if marks is None else as_map(text, marks, source)
-        letters, shape, note = parse_map(
-            text, prices, source, teleports is not None, as_shape(shape)
-        )
-        if note:
-            notify(f"{source}: {note}")
-        pairs = as_pairs(teleports, shape)
-        if teleports is not None:
-            require_paired(_marks(letters, shape), pairs, source)
-        return cls._make(letters, shape, prices, pairs)
-
-    @classmethod
     def load(
         cls,
         path: FilePath,
@@ -112,7 +86,7 @@ class Board:
         which those characters mark the squares to visit, and all else is rock.
         """
         source = source_name(path) if isinstance(path, str | os.PathLike) else ""
-        board = cls._from_text(read_text(path), costs, source, teleports, shape, open_squares)
+        board = cls._make(*text_map(read_text(path), costs, source, teleports, shape, open_squares))
         if shape is None and (note := narrow_note(board.shape)):
             notify(f"{source}: {note}")
         return board
@@ -132,7 +106,7 @@ class Board:
             raise InputError(f"expected the text of a map, not {brief(text)}; join rows with \\n")
         if re.fullmatch(r"[\w./\\: -]*\w\.(txt|map|csv)", text):
             raise InputError(f"{brief(text)} is the name of a file; use Board.load to read it")
-        return cls._from_text(tidy(text), costs, "the map", teleports, shape, open_squares)
+        return cls._make(*text_map(tidy(text), costs, "the map", teleports, shape, open_squares))
 
     @classmethod
     def empty(cls, rows: int, columns: int | None = None) -> "Board":
@@ -152,22 +126,7 @@ class Board:
 
         `teleports` is two squares, or a list of such pairs.
         """
-        grid = _cost_grid(costs)
-        shape = (grid.shape[0], grid.shape[1])
-        letters = np.where(grid > 0, np.uint8(ord(PLAIN)), np.uint8(ord(ROCK)))
-        if barriers is not None:
-            mask = _numbers(barriers, "barriers")
-            if not np.isin(mask, (0, 1)).all():
-                raise InputError("barriers must be a mask of true and false, not a list of squares")
-            if mask.shape != shape:
-                raise InputError(f"barriers has the shape {mask.shape}, but costs has {shape}")
-            letters[mask != 0], grid[mask != 0] = ord(BARRIER), 0
-        pairs = as_pairs(teleports, shape)
-        for square in chain(*pairs):
-            if not grid[square]:
-                raise InputError(f"the teleport {square} is on rock or a barrier; move it")
-            letters[square] = ord(TELEPORT)
-        return cls._make(letters.tobytes(), shape, grid, pairs)
+        return cls._make(*array_map(costs, barriers, teleports))
 
     @property
     def shape(self) -> Shape:
@@ -191,7 +150,7 @@ class Board:
     @cached_property
     def teleports(self) -> tuple[Square, ...]:
         """The `T` squares in reading order."""
-        return tuple(_marks(self._letters, self.shape))
+        return tuple(teleports_in(self._letters, self.shape))
 
     @property
     def pairs(self) -> tuple[Pair, ...]:
@@ -237,14 +196,13 @@ class Board:
         if not isinstance(rows, list) or not all(isinstance(row, str) for row in rows):
             raise InputError('the board\'s rows must be a list of strings, as ["..W", "..."]')
         by_square = isinstance(costs, list)
-        board = cls._from_text(
-            "\n".join(rows), None if by_square else costs, "the board's rows", data.get("teleports")
-        )
+        text, prices = "\n".join(rows), None if by_square else costs
+        board = cls._make(*text_map(text, prices, "the board's rows", data.get("teleports")))
         if board.shape[0] != len(rows):
             raise InputError("the board's rows must all be rows: no titles, comments or blanks")
         if not by_square:
             return board
-        grid = _cost_grid(data["costs"])
+        grid = cost_grid(data["costs"])
         if grid.shape != board.shape or not np.array_equal(grid > 0, board.costs > 0):
             raise InputError("the board's grid of costs must match its rows, with 0 for R and B")
         return cls._make(board._letters, board.shape, grid, board._pairs)
@@ -276,12 +234,6 @@ class Board:
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("a board cannot be changed; make a new one")
-
-
-def _marks(letters: bytes, shape: Shape) -> Iterator[Square]:
-    at = -1
-    while (at := letters.find(ord(TELEPORT), at + 1)) >= 0:
-        yield divmod(at, shape[1])
 
 
 def twins(board: Board) -> dict[Square, Square]:
@@ -324,30 +276,3 @@ def require_board(board: object) -> Board:
     if not isinstance(board, Board):
         raise InputError(f"expected a Board, not {brief(board)}; use Board.load or Board.empty")
     return board
-
-
-def _numbers(values: ArrayLike, name: str) -> NDArray[Any]:
-    if np.any(getattr(values, "mask", False) if isinstance(values, np.ndarray) else False):
-        raise InputError(f"{name} has masked cells; fill them first, as with .filled(0)")
-    try:
-        array = np.asarray(values)
-    except (TypeError, ValueError):
-        array = np.zeros(0)
-    if array.ndim != 2 or array.dtype.kind not in "biuf":
-        raise InputError(f"{name} must be a rectangular grid of numbers, with rows and columns")
-    return array
-
-
-def _cost_grid(costs: ArrayLike) -> NDArray[np.int32]:
-    grid = _numbers(costs, "costs")
-    require_size(*grid.shape)
-    good = (grid >= 0) & (grid <= MAX_COST)
-    if grid.dtype.kind == "f":
-        good &= grid == np.floor(grid)
-    if not good.all():
-        row, column = divmod(int(np.argmin(good)), grid.shape[1])
-        raise InputError(
-            f"the cost at ({row}, {column}) is {grid[row, column]}; "
-            f"costs are whole numbers up to {MAX_COST:,}, with 0 for rock"
-        )
-    return grid.astype(np.int32)

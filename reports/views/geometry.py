@@ -14,7 +14,7 @@ from knightboard.graphs.grid import move_grid
 from knightboard.problems.board import Board
 from knightboard.problems.pieces import lines
 from knightboard.problems.routes.moves import is_move
-from knightboard.problems.rules import OnBoard, Rules, periods
+from knightboard.problems.rules import OnBoard, Rules
 from knightboard.problems.squares import Square
 from knightboard.problems.terrain import TELEPORT
 from knightboard.reports.views.glyphs import LARGEST_WITH_GLYPHS, draw_pieces
@@ -42,21 +42,25 @@ def pair_marks(board: Board) -> dict[Square, str]:
     return {square: TELEPORT + name for square, name in _pair_names(board).items()}
 
 
+def draw_joined_edges(axes: Axes, wrap: str) -> list[Any]:
+    """Returns entries for a legend."""
+    from matplotlib.lines import Line2D
+
+    style: dict[str, Any] = {"color": _EDGE, "linewidth": 2, "linestyle": (0, (2, 1.2))}
+    for joined, edges in (("rows", ("top", "bottom")), ("columns", ("left", "right"))):
+        for edge in edges if wrap in (joined, "both") else ():
+            axes.spines[edge].set(**style)
+    return [] if wrap == "none" else [Line2D([], [], label="joined edges", **style)]
+
+
 def draw_geometry(axes: Axes, rules: OnBoard, piece_on: Square | None) -> list[Any]:
     """Returns entries for a legend."""
     from matplotlib.lines import Line2D
 
-    legend, side = [], max(rules.board.shape)
+    side = max(rules.board.shape)
     if lines(rules.piece) and piece_on is not None and side <= LARGEST_WITH_GLYPHS:
         draw_pieces(axes, rules.piece, side, [piece_on[0]], [piece_on[1]], _PIECE)
-    if rules.wrap != "none":
-        style: dict[str, Any] = {"color": _EDGE, "linewidth": 2, "linestyle": (0, (2, 1.2))}
-        for period, edges in zip(
-            periods(rules), (["top", "bottom"], ["left", "right"]), strict=True
-        ):
-            for edge in edges if period else ():
-                axes.spines[edge].set(**style)
-        legend.append(Line2D([], [], label="joined edges", **style))
+    legend = draw_joined_edges(axes, rules.wrap)
     names, size = _pair_names(rules.board), float(np.clip(75 / side, 6, 11))
     for (row, column), name in list(names.items())[: 2 * _MOST_NAMED]:
         axes.text(

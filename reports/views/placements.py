@@ -13,6 +13,7 @@ from knightboard.problems.placements.formats import BLOCKED, piece_mark, write_p
 from knightboard.problems.placements.problem import Covering, Placement, rules_of, singular
 from knightboard.problems.squares import Square, as_pair
 from knightboard.reports.views.board import BoardView
+from knightboard.reports.views.geometry import draw_joined_edges
 from knightboard.reports.views.glyphs import LARGEST_WITH_GLYPHS, PLACED, draw_pieces
 from knightboard.reports.views.overlay import draw_conditions
 from knightboard.reports.views.scene import Scene
@@ -138,7 +139,7 @@ def _draw(axes: Axes, problem: Placement, pieces: Any, is_final: bool = False) -
         draw_pieces(axes, problem.piece, side, rows, columns, colour, least)
     if (holds & placed).any():
         legend.append(Line2D([], [], marker="o", ls="", color=PLACED, label="placed"))
-    return legend
+    return legend + draw_joined_edges(axes, problem.wrap)
 
 
 def _shade(axes: Axes, mask: np.ndarray, colour: str, alpha: float, label: str) -> Any:

@@ -8,15 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from knightboard.problems.board import Board
 from knightboard.problems.queens.checker import as_columns
 from knightboard.problems.queens.conflicts import attacking_pairs, conflicts
 from knightboard.problems.queens.placements import draw
 from knightboard.problems.queens.problem import Queens, leaps
-from knightboard.problems.routes.problem import LongestPath
 from knightboard.problems.squares import as_pair
 from knightboard.reports.views.board import BoardView
-from knightboard.reports.views.geometry import draw_geometry
+from knightboard.reports.views.geometry import draw_joined_edges
 from knightboard.reports.views.glyphs import PLACED, draw_pieces
 from knightboard.reports.views.overlay import draw_conditions
 from knightboard.reports.views.scene import Scene
@@ -72,8 +70,7 @@ class QueensView(BoardView[Queens]):
             rows, columns = np.array(problem.placed).T
             draw_pieces(axes, problem.piece, problem.n, rows, columns, PLACED, least=3)
             legend.append(Line2D([], [], marker="o", ls="", color=PLACED, label="placed"))
-        # Joined edges look the same on a board of any size.
-        legend += draw_geometry(axes, LongestPath(Board.empty(1), wrap=problem.wrap), None)
+        legend += draw_joined_edges(axes, problem.wrap)
         if problem.blocked:
             legend.append(Patch(color=_BLOCKED, label="blocked"))
         draw_legend(axes, legend + draw_conditions(axes, problem))

@@ -47,3 +47,9 @@ def test_each_pair_has_its_mark_and_only_twins_are_joined_by_dots():
     assert sorted(x.get_text() for x in axes.texts) == ["a", "a", "b", "b"]
     dotted = [x.get_xydata().tolist() for x in axes.lines if x.get_linestyle() == ":"]
     assert dotted == [[[2, 0], [3, 2]]] and len(axes.patches) == 1
+
+
+def test_placements_show_the_joined_edges():
+    for problem in kb.Packing(BOARD, wrap="rows"), kb.Queens(5, wrap="rows"):
+        spines = drawn(problem, None).spines
+        assert {x for x in spines if spines[x].get_linestyle() != "solid"} == {"top", "bottom"}

@@ -15,7 +15,7 @@ from knightboard.support import display
 from knightboard.support.stored import FORMAT
 
 _MOST_NAMED = 12
-_COUNTED = ("moves", "turns", "intersections")
+_COUNTED = ("moves", "turns", "intersections", "pieces")
 
 
 @dataclass(frozen=True)

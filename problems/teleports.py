@@ -17,14 +17,16 @@ def as_pairs(teleports: Any, shape: Shape) -> tuple[Pair, ...]:
     given = [] if teleports is None else teleports
     if not isinstance(given, Iterable) or isinstance(given, str):
         raise InputError(f"teleports must be a list of pairs of squares, not {brief(given)}")
-    given = [x.split(":") if isinstance(x, str) and ":" in x else x for x in given]
-    if given and (isinstance(given[0], str) or as_pair(given[0])):
+    given = list(given)
+    if len(given) > 1 and _is_square(given[0]) and _is_square(given[1]):
         given = [given]
     if len(given) > MAX_PAIRS:
         raise InputError(f"a board has at most {MAX_PAIRS:,} pairs of teleports")
     pairs, seen = [], set[Square]()
     for pair in given:
-        listed = pair if isinstance(pair, Iterable) and not isinstance(pair, str) else [pair]
+        listed = pair.split(":") if isinstance(pair, str) else pair
+        if _is_square(pair) or not isinstance(listed, Iterable):
+            listed = [pair]
         squares = sorted(as_square(square, "a teleport", shape) for square in listed)
         if len(squares) != 2 or squares[0] == squares[1]:
             raise InputError(
@@ -35,6 +37,11 @@ def as_pairs(teleports: Any, shape: Shape) -> tuple[Pair, ...]:
         seen.update(squares)
         pairs.append((squares[0], squares[1]))
     return tuple(sorted(pairs))
+
+
+def _is_square(value: Any) -> bool:
+    """By its form alone: it may be off the board, or not be read at all."""
+    return ":" not in value if isinstance(value, str) else as_pair(value) is not None
 
 
 def require_paired(marked: Iterable[Square], pairs: tuple[Pair, ...], source: str) -> None:

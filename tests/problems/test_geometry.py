@@ -90,6 +90,10 @@ def test_pairs_are_kept_in_reading_order():
         ([*PAIRS, ((0, 0), (1, 1))], r"\(0, 0\) is in two pairs"),
         ([*PAIRS, ((1, 1), (1, 2))], r"\(1, 1\) is paired, but is no T"),
         ([((0, 0), (0, 0))], "two different squares"),
+        (["0,0"], "as 0,0:5,5, not '0,0'$"),
+        (["0,0:0,0"], "as 0,0:5,5, not '0,0:0,0'$"),
+        (["0,3", "0,0:2,3"], "as 0,0:5,5, not '0,3'$"),
+        (["0,0:2,3", (0, 3)], r"as 0,0:5,5, not \(0, 3\)$"),
         ([(0, 0), (2, 3), (0, 3), (2, 0)], "two different squares"),
     ],
 )

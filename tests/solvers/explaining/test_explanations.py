@@ -179,3 +179,8 @@ def test_giving_up_is_never_taken_for_a_proof(monkeypatch):
     assert "no idea" in why.reason
     why = kb.explain(replace(TRIP, constraints=[moves <= 0]))
     assert (why.status, why.problem, why.complete) == ("unknown", None, False)
+
+
+def test_pieces_are_counted_in_the_words_of_the_nearest_value():
+    why = kb.explain(kb.Covering(EMPTY(4)).where("pieces <= 1"))
+    assert str(why.nearest) == "the fewest pieces is 2, so pieces <= 2 works"

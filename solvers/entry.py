@@ -85,12 +85,13 @@ class Stepping:
     unit: str  # the key of its `stats` that counts them
     cost: str  # what a step's cost is
     _: KW_ONLY
-    scored: str | None = None  # what that is instead, if the problem has an objective
+    scored: str | None = None  # what that is instead, if the problem is varied and has an objective
     shown: bool = True  # False if it can count them, but not say where it stands
     holds: Callable[[Any], bool] = lambda problem: True  # False where other code does the work
 
     def cost_name(self, problem: Any) -> str:
-        return self.scored if self.scored and kind_of(problem).sense(problem) else self.cost
+        is_scored = is_varied(problem) and kind_of(problem).sense(problem)
+        return self.scored if self.scored and is_scored else self.cost
 
 
 EXPANSIONS = Stepping("expanded", "cost so far", holds=lambda problem: not is_varied(problem))

@@ -51,10 +51,8 @@ class Walk:
         best.stats["steps"] = int(chain.counts[STEPS])
 
     def _read(self) -> tuple[list[int | None], int | None]:
-        """A board with empty rows has no objective, so the cost is that of the best full one."""
-        best, pieces = self._best, zip(self._chain.columns, self._chain.holders, strict=False)
-        columns = [int(column) if holder >= 0 else None for column, holder in pieces]
-        return columns, best.value if best.has_objective else columns.count(None)
+        pieces = zip(self._chain.columns.tolist(), self._chain.holders, strict=False)
+        return self._best.state([column if holder >= 0 else None for column, holder in pieces])
 
 
 def _chain(best: Incumbent) -> Chain:

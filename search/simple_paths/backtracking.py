@@ -5,6 +5,8 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -14,12 +16,14 @@ from knightboard.graphs.circuits.move_lists import density
 from knightboard.graphs.tours.graph import Integers
 from knightboard.kernels.jit import interpreted, is_loaded
 from knightboard.problems.budget import OutOfTime, Run
+from knightboard.problems.packed import as_sequence
 from knightboard.problems.results import Answer, Tally
+from knightboard.problems.steps import Descent
 from knightboard.problems.terms.tables import UNBOUNDED
 from knightboard.search.simple_paths.cases import Case, Cases, Purpose
 from knightboard.search.simple_paths.demands import Demands, SimplePath
 from knightboard.search.simple_paths.loop import EXHAUSTED, FOUND, PAUSED, STEP_WORK, advance
-from knightboard.search.simple_paths.walk import FLOOR, NODES, ROUTES, SURVEYS, VALUE, WORK
+from knightboard.search.simple_paths.walk import DEPTH, FLOOR, NODES, ROUTES, SURVEYS, VALUE, WORK
 
 INTERPRETED_WORK = 20_000  # about a tenth of the time that loading the compiled loop takes
 _INTERPRETED_SQUARES = 400
@@ -49,7 +53,6 @@ class _Walker:
         It raises `OutOfTime` only before it starts, so a search that resumes has lost nothing.
         """
         self.run.budget.check()
-        net, rows = self.demands.net, self.demands.rows
         before = [case.walk.registers.copy() for case in cases]
         may_interpret = self.demands.graph.size <= _INTERPRETED_SQUARES and not is_loaded(advance)
         toil = density(self.demands.graph.first)  # of a unit of work
@@ -66,7 +69,7 @@ class _Walker:
                         until,
                         done + (_INTERPRETED_SLICE if is_early else _SLICE) // toil + (toil > 1),
                     )
-                    outcome = advance(net, rows, case.links, case.walk, stop, self._is_counting)
+                    outcome = self._advance(case, stop)
             return outcome
 
         try:
@@ -79,6 +82,10 @@ class _Walker:
             for case, start in zip(cases, before, strict=True):
                 self.work += int(case.walk.registers[WORK] - start[WORK])
                 self.stats["expanded"] += int(case.walk.registers[NODES] - start[NODES])
+
+    def _advance(self, case: Case, until: int) -> int:
+        net, rows = self.demands.net, self.demands.rows
+        return advance(net, rows, case.links, case.walk, until, self._is_counting)
 
     def open(self, index: int, random: Random | None = None) -> Case:
         self.work += self.demands.graph.size + 20 * STEP_WORK
@@ -111,6 +118,27 @@ class Search(_Walker):
         self._best, self._solution = UNBOUNDED, None
         self._floors = np.full(len(self.cases), self.demands.floor)  # UNBOUNDED once searched
         self._random, self._probes, self._luby = Random(run.seed), 0, (1, 1)
+        self._latest: tuple[Case, Descent] | None = None
+
+    def _advance(self, case: Case, until: int) -> int:
+        if self.run.threads > 1:
+            return super()._advance(case, until)
+        steps, registers = self.run.budget.steps, case.walk.registers
+        if self._latest is None or self._latest[0] is not case:
+            self._latest = case, Descent(steps, partial(_nodes, case), self._spell)
+        outcome = PAUSED
+        while outcome == PAUSED and registers[WORK] < until and not steps.is_spent:
+            nodes, most = int(registers[NODES]), STEP_WORK * (steps.allow() - 1) + 1
+            outcome = super()._advance(case, min(until, int(registers[WORK]) + most))
+            self._latest[1].took(int(registers[NODES]) - nodes)
+        return outcome
+
+    def _spell(self, nodes: list[int]) -> tuple[Any, int | None]:
+        """A route's last step is to the sink, or to its start again."""
+        graph = self.demands.graph
+        route = [node for node in dict.fromkeys(nodes) if node < graph.size]
+        cost = self._stated(self._best) if self._has_objective else graph.size - len(route)
+        return as_sequence(graph.squares[route]), cost
 
     def offer(self, solution: Any, objective: float | None) -> None:
         """Keep a valid route if it is the best so far."""
@@ -185,12 +213,17 @@ class Search(_Walker):
             noun = "tour" if self.demands.is_tour else "route"
             reason = self.demands.clash or f"a complete search found no {noun}"
             return Answer(status="infeasible", reason=reason, stats=self.stats)
-        stopped = None if self.is_over else "stopped by the time limit"
+        stopped = None if self.is_over else self.run.budget.why_stopped()
         return Answer(self._solution, bound=self._bound(), reason=stopped, stats=self.stats)
 
 
+def _nodes(case: Case) -> list[int]:
+    return case.walk.path[: case.walk.registers[DEPTH] + 1].tolist()  # type: ignore[no-any-return]
+
+
 def solve(problem: SimplePath, run: Run) -> Answer:
-    search = Search(problem, run)
+    is_counted = run.budget.steps.limit or run.budget.steps.watcher  # steps come one by one
+    search = Search(problem, replace(run, threads=1) if is_counted else run)
     with contextlib.suppress(OutOfTime):
         search.improve()
     return search.answer()

@@ -16,7 +16,7 @@ from knightboard.solvers.entry import (
     Stepping,
 )
 from knightboard.solvers.simple_paths import dispatch
-from knightboard.solvers.simple_paths.limits import is_general, too_large_to_prune
+from knightboard.solvers.simple_paths.limits import too_large_to_prune
 from knightboard.solvers.takes import EVERYTHING, LANGUAGE
 
 SOLVERS = Catalogue()
@@ -71,7 +71,7 @@ def _cpsat() -> Code:
         jobs=ENUMERATES,
         seeded=True,
         refuses=lambda problem: too_large_to_prune(problem) or too_many_moves(problem),
-        steps=Stepping("expanded", "objective", holds=lambda problem: not is_general(problem)),
+        steps=Stepping("expanded", "objective", scored="best objective"),
         takes=LANGUAGE,
         filters=True,
         geometry=ANY_GEOMETRY,

@@ -13,7 +13,7 @@ from knightboard.solvers.queens.limits import (
     too_many_weights,
     up_to,
 )
-from knightboard.solvers.queens.squares import SQUARES, is_only_squares, too_many_avoided
+from knightboard.solvers.queens.squares import SQUARES, too_many_avoided
 from knightboard.solvers.ranking import at_optimum
 from knightboard.solvers.takes import EVERYTHING, LANGUAGE
 from knightboard.support.errors import InputError
@@ -78,7 +78,7 @@ def _auto() -> Code:
         exact=True,
         jobs=ENUMERATES,
         refuses=too_large_to_search,
-        steps=Stepping("expanded", "empty rows", holds=is_only_squares),
+        steps=Stepping("expanded", "empty rows", scored="best objective"),
         takes=LANGUAGE,
         filters=True,
         geometry=("wrap",),

@@ -32,10 +32,6 @@ def with_squares(problem: Queens) -> Queens:
     return replace(with_visits(problem), blocked=[*problem.blocked, *avoided])  # type: ignore[arg-type]
 
 
-def is_only_squares(problem: Queens) -> bool:
-    return not is_varied(with_squares(problem))
-
-
 def with_visits(problem: Queens) -> Queens:
     """The bare puzzle, with a piece placed on each square that is to be visited."""
     visits = [x for each in problem.constraints if isinstance(each, Visit) for x in each.squares]

@@ -19,7 +19,7 @@ from knightboard.solvers.entry import (
     Stepping,
 )
 from knightboard.solvers.simple_paths import dispatch
-from knightboard.solvers.simple_paths.limits import is_general, too_large_to_prune
+from knightboard.solvers.simple_paths.limits import too_large_to_prune
 from knightboard.solvers.takes import EVERYTHING, LANGUAGE
 from knightboard.solvers.tours.limits import too_many_to_list
 
@@ -120,7 +120,7 @@ def _patching() -> Code:
         jobs=ENUMERATES,
         seeded=True,
         refuses=lambda problem: too_large_to_prune(problem) or too_large_to_search(problem),
-        steps=Stepping("expanded", "squares left", holds=lambda problem: not is_general(problem)),
+        steps=Stepping("expanded", "squares left", scored="best objective"),
         takes=LANGUAGE,
         filters=True,
         geometry=ANY_GEOMETRY,

@@ -82,7 +82,8 @@ def timeless(result):
 
 def require_the_same_run(problem, solver, seed):
     result, steps = kb.solve(problem, solver, seed=seed), list(kb.steps(problem, solver, seed=seed))
-    unit = built_in(problem.kind, solver).entry.steps.unit
+    stepping = built_in(problem.kind, solver).entry.steps
+    unit = stepping.unit
     numbers, work = [step.number for step in steps], result.stats.get(unit, 0)
     assert numbers == sorted(numbers)
     assert numbers[-1] == work
@@ -90,7 +91,7 @@ def require_the_same_run(problem, solver, seed):
         assert steps[-1].state == (result.solution if result else result.last)
     if result.objective is not None:
         assert steps[-1].cost == result.objective
-        for step in steps[:40] if problem.kind != "queens" else ():
+        for step in steps[:40] if stepping.cost_name(problem) != "best objective" else ():
             if step.cost is not None and (verdict := kb.check(problem, step.state)):
                 assert step.cost == verdict.objective
     is_exact = problem.kind not in ("tour", "longest") or not solver.startswith("local-search")
@@ -129,6 +130,22 @@ def test_they_are_for_a_hundred_seeds(kind, solver):
         require_the_same_run(MAKERS[kind](seed), solver, seed)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("kind", "solver"),
+    [x for x in CASES if x[1].startswith(("backtracking", "local-search"))],
+)
+def test_and_with_constraints_for_a_hundred_seeds(kind, solver):
+    for seed in range(100):
+        problem, random = MAKERS[kind](seed), Random(seed)
+        region = on([(random.randrange(3), random.randrange(4)) for _ in range(4)])
+        if kind == "tour":
+            problem = kb.Tour(kb.Board.empty(3, 7), (0, 0)).where(turns <= 16 + seed % 4)
+            region = turns
+        problem = problem.maximizing(region) if seed % 2 else problem.where(region >= 2)
+        require_the_same_run(problem, solver, seed)
+
+
 @pytest.mark.parametrize(
     ("problem", "solver"),
     [
@@ -137,6 +154,10 @@ def test_they_are_for_a_hundred_seeds(kind, solver):
         (kb.Queens(8).where(kb.Visit((2, 3))), "steepest,sideways=5"),
         (kb.Queens(6, maximize=on([(0, 1), (2, 2)])), "local-search,patience=40"),
         (kb.Tour(kb.Board.empty(5, 5), minimize=turns), "local-search,steps=2000"),
+        (kb.Queens(8, maximize=on([(0, 1), (2, 2), (5, 3)])), "backtracking"),
+        (kb.Queens(12).where(kb.Symmetric("quarter-turn")), "backtracking"),
+        (kb.Tour(kb.Board.empty(3, 7), (0, 0), minimize=turns), "backtracking"),
+        (kb.LongestPath(kb.Board.empty(4)).where(turns <= 6), "backtracking"),
         (kb.Tour(kb.Board.empty(6, 6), end=(0, 0)), "warnsdorff"),
     ],
 )
@@ -193,7 +214,7 @@ def test_an_error_reaches_the_caller():
         (kb.Queens(8), "cpsat", "cpsat .* steps.*; use backtracking or hill-climbing"),
         (kb.Queens(8), "auto", "auto .* steps"),
         (kb.Queens(8), lambda problem: None, "a solver of your own"),
-        (kb.Tour(kb.Board.empty(5), minimize=turns), "backtracking", "objective; use local-search"),
+        (path(0).where(turns <= 2), "labels", "no solver of this problem"),
     ],
 )
 def test_a_solver_without_steps_is_refused_by_name(problem, solver, words):

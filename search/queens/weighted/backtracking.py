@@ -10,7 +10,8 @@ from knightboard.kernels.jit import interpreted
 from knightboard.problems.budget import Run
 from knightboard.problems.queens.problem import Queens
 from knightboard.problems.results import Tally
-from knightboard.search.queens.weighted.board import Board, weigh
+from knightboard.problems.steps import Descent
+from knightboard.search.queens.weighted.board import Board, turned, weigh
 from knightboard.search.queens.weighted.incumbent import Incumbent
 from knightboard.search.queens.weighted.prices import root_prices
 from knightboard.search.queens.weighted.tree import Tree
@@ -32,17 +33,38 @@ class Search:
     def __init__(self, best: Incumbent) -> None:
         self._best = best
         self._tree = Tree(best.board, best.prices(_ROUNDS), batch=1)
+        self._descent = Descent(best.run.budget.steps, self._tree.stack, self._spell)
 
     def go(self, work: float = math.inf) -> None:
         """Search until the problem is settled, the time ends, or about `work` squares are seen."""
         best, tree = self._best, self._tree
         end = tree.work + work
         while not best.is_over() and tree.work < end:
-            tree.advance()
-            for columns in tree.latest:
-                best.offer(columns)
+            self._slice()
             best.prove(tree.bound)
         best.stats["expanded"] = tree.expanded
+
+    def _slice(self) -> None:
+        """The bound is taken only after this, so that watching cannot end the search sooner."""
+        tree, steps = self._tree, self._best.run.budget.steps
+        until = tree.slice_end()
+        while True:
+            before = tree.expanded
+            done = tree.advance(steps.allow(), until)
+            for columns in tree.latest:
+                self._best.offer(columns)
+            self._descent.took(tree.expanded - before)
+            if done or tree.latest or tree.work >= until or self._best.run.budget.expired():
+                return
+
+    def _spell(self, squares: list[list[int]]) -> tuple[list[int | None], int | None]:
+        board = self._best.board
+        columns: list[int | None] = [None] * len(board.is_open)
+        for row, column in squares:
+            for _ in range(board.images):
+                columns[row] = column
+                row, column = turned(len(columns), board.images, row, column)
+        return self._best.state(columns)
 
 
 def count(problem: Queens, run: Run) -> Tally:

@@ -18,7 +18,7 @@ class Incumbent:
 
     def __init__(self, problem: Queens, run: Run) -> None:
         self.board, self._scale = weigh(problem)
-        self.run, self.has_objective = run, bool(self._scale)
+        self.run = run
         self.columns: list[int] | None = None
         self.stats: dict[str, int] = {}
         self._total = math.inf  # the placement's leading sum
@@ -72,6 +72,10 @@ class Incumbent:
 
     def is_over(self) -> bool:
         return self.is_settled or self.run.budget.expired()
+
+    def state(self, columns: list[int | None]) -> tuple[list[int | None], int | None]:
+        """As a step shows it. A board with empty rows has no objective, so it has the best's."""
+        return columns, self.value if self._scale else columns.count(None)
 
     def answer(self) -> Answer:
         if self.is_settled and self.columns is None:

@@ -11,6 +11,7 @@ import math
 import numpy as np
 
 from knightboard.kernels.jit import is_loaded, kernel, sliced
+from knightboard.problems.steps import ENDLESS
 from knightboard.search.queens.weighted.board import Board, attacks, attacks_over_the_edge, turned
 from knightboard.search.queens.weighted.node import (
     COLUMN,
@@ -96,9 +97,19 @@ class Tree:
     def is_compiled() -> bool:
         return is_loaded(_advance)
 
-    def advance(self) -> bool:
-        """Work for some milliseconds. True once the search is complete."""
-        return _advance(self._board, self._market, self._stack, self._ordered, sliced(_SLICE))
+    def advance(self, steps: int = ENDLESS, until: int | None = None) -> bool:
+        """Work to the end of a slice, or for at most so many steps. True once it is complete."""
+        work = min(steps, (until or self.slice_end()) - self.work)  # a step takes some work
+        return _advance(self._board, self._market, self._stack, self._ordered, work)
+
+    def slice_end(self) -> int:
+        """The `work` that it will have done in some milliseconds."""
+        return self.work + sliced(_SLICE)
+
+    def stack(self) -> list[list[int]]:
+        """The squares that it has taken, without their images."""
+        levels = self._stack.levels[: self._stack.totals[DEPTH] + 1]
+        return levels[levels[:, ROW] >= 0][:, [ROW, COLUMN]].tolist()  # type: ignore[no-any-return]
 
 
 @kernel

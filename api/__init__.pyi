@@ -4,6 +4,7 @@ from ._animation import animate as animate
 from ._compare import compare as compare
 from ._compare import load_runs as load_runs
 from ._comparison import Comparison as Comparison
+from ._grade import grade as grade
 from ._problems import Problem as Problem
 from ._verify import crosscheck as crosscheck
 from ._verify import generate as generate

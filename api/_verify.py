@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,7 +17,7 @@ from knightboard.problems.kinds import KINDS, kind_named, require_settings
 from knightboard.problems.reading.notations import NotationLike
 from knightboard.problems.terms.constraints import Constraint, Stated
 from knightboard.problems.terms.problem import listed
-from knightboard.reports.crosscheck import failure_text, passed_text
+from knightboard.reports.crosscheck import failure_text, passed_text, tally_text
 from knightboard.reports.verification import (
     verification_csv,
     verification_junit,
@@ -32,7 +32,8 @@ from knightboard.verification import generating
 from knightboard.verification.case_files import find_cases
 from knightboard.verification.cases import Case, make_folder, require_folder
 from knightboard.verification.crosschecking import CrossChecker
-from knightboard.verification.verifying import Check, run_cases
+from knightboard.verification.traits import Without, as_without, is_without
+from knightboard.verification.verifying import Check, Failure, run_cases
 from knightboard.workers.pool import Workers
 
 # The command line sets this to its progress bar.
@@ -46,6 +47,7 @@ class Verification:
     """What `verify` returns. It is truthy if every check passed, and prints as the command does."""
 
     checks: list[Check] = field(repr=False)
+    _shown: Sequence[Failure] = field(default=(), repr=False, compare=False)
 
     @property
     def failures(self) -> list[Check]:
@@ -56,22 +58,34 @@ class Verification:
         return not self.failures
 
     def __str__(self) -> str:
-        return verification_text(self.checks)
+        return verification_text(self.checks, self._shown)
 
     def __repr__(self) -> str:
         return f"<Verification: checks={len(self.checks):,}, failures={len(self.failures):,}>"
 
 
 @dataclass(frozen=True)
+class Shrunk:
+    """One distinct fault of a cross-check."""
+
+    problem: Problem
+    fault: str
+    reason: str
+    path: Path | None
+    count: int  # of the instances that had it
+
+
+@dataclass(frozen=True)
 class CrossCheck:
     """What `crosscheck` returns. It is truthy if nothing failed, and prints as the command does."""
 
-    passed: int  # instances, up to the first failure
+    passed: int  # instances, up to the first failure unless it kept going
     problem: Problem | None = None  # the smallest one found that fails
     fault: str | None = None
     reason: str | None = None
     path: Path | None = None  # of the saved case
     _text: str = field(default="", repr=False)
+    faults: Sequence[Shrunk] = field(default=(), repr=False)  # the fields above are the first's
 
     def __bool__(self) -> bool:
         return self.fault is None
@@ -106,7 +120,7 @@ def verify(
         _require_output(csv, "the table of checks", ".csv", [*paths, junit])
     cases, entered = find_cases(paths), entrants(solvers)
     set_notation(entered, notation)
-    checks = run_cases(
+    checks, failures = run_cases(
         cases,
         entered,
         exact=exact,
@@ -117,7 +131,7 @@ def verify(
     for path, as_text in (junit, verification_junit), (csv, verification_csv):
         if path is not None:
             write_text(path, as_text(checks))
-    return Verification(checks)
+    return Verification(checks, failures)
 
 
 def crosscheck(
@@ -132,6 +146,8 @@ def crosscheck(
     jobs: int = 1,
     out: FilePath | None = None,
     notation: NotationLike = None,
+    without: Without = None,
+    keep_going: bool = False,
     **settings: Any,
 ) -> CrossCheck:
     """Hold a solver against the exact baseline on generated instances, and shrink a failure.
@@ -140,25 +156,35 @@ def crosscheck(
     as `barrier="both"`, ask for others. `where="random"` adds random constraints, and
     `minimize` or `maximize` a random objective. Their sizes rise to `max_size`.
     With `out`, a failure is saved in that folder as a case.
+
+    `without` leaves out any of "teleports", "barriers", "same-ends" and "unreachable". With
+    `keep_going` all instances are run, and each distinct fault is shrunk.
     """
-    name, family, settings, size = _family(kind, settings, max_size)
+    name, family, settings, size = checked_family(kind, settings, max_size)
     number = whole(instances, "instances", 1, generating.MAX_INSTANCES)
     folder = _folder(out, settings)
     terms: dict[str, Any] = {"exact": flag(exact, "exact"), "time_limit": seconds(time_limit)}
+    terms |= {"without": as_without(without), "keep_going": flag(keep_going, "keep_going")}
+    faults, texts = [], []
     with Workers(jobs) as workers:
-        checker = CrossChecker(family, solver, settings, workers, seed=_seed(seed), **terms)
+        checker = CrossChecker(family, solver, settings, workers, seed=checked_seed(seed), **terms)
         set_notation([checker.solver], notation, family.notations)
-        first = checker.search(number, size, progress.get())
-        if first is None:
+        findings = checker.search(number, size, progress.get())
+        if not findings:
             return CrossCheck(checker.passed, _text=passed_text(checker, name, number))
-        failure = checker.smallest(first, number, size)
-    assert failure.fault is not None
-    path = None
-    if folder is not None and (case := failure.case(name)):
-        make_folder(folder)
-        case.save(path := folder / f"{case.name}.json")
-    text = failure_text(checker, first, failure, path)
-    return CrossCheck(checker.passed, failure.problem, *failure.fault, path, text)
+        for finding in findings:
+            failure, path = checker.smallest(finding.first, checker.further(number, size)), None
+            assert failure.fault is not None
+            if folder is not None and (case := failure.case(name)):
+                make_folder(folder)
+                case.save(path := folder / f"{case.name}.json")
+            faults.append(Shrunk(failure.problem, *failure.fault, path, finding.count))
+            texts.append(failure_text(checker, finding, failure, path))
+    texts += [tally_text(checker, len(faults))] * keep_going
+    first, text = faults[0], "\n\n".join(texts)
+    return CrossCheck(
+        checker.passed, first.problem, first.fault, first.reason, first.path, text, faults
+    )
 
 
 def generate(
@@ -170,20 +196,27 @@ def generate(
     time_limit: float | None = 10,
     jobs: int = 1,
     out: FilePath | None = None,
+    without: Without = None,
     **settings: Any,
 ) -> list[Case]:
     """Seeded instances with their proved answers, as `crosscheck` makes them.
 
     Each case has `problem`, `expected` and `source`. With `out`, each is written to that folder,
     with its input file beside it unless it has constraints, which no such file holds. There are
-    fewer than `instances` only if no more exist.
+    fewer than `instances` only if no more exist. `without` is as in `crosscheck`.
     """
-    name, family, settings, size = _family(kind, settings, max_size)
-    number, seed = whole(instances, "instances", 1, generating.MAX_INSTANCES), _seed(seed)
-    folder, time_limit = _folder(out, settings), seconds(time_limit)
+    name, family, settings, size = checked_family(kind, settings, max_size)
+    number, seed = whole(instances, "instances", 1, generating.MAX_INSTANCES), checked_seed(seed)
+    folder, time_limit, left_out = _folder(out, settings), seconds(time_limit), as_without(without)
+
+    def kept(problem: Problem) -> Problem | None:
+        return problem if is_without(problem, left_out) else None
+
     with Workers(jobs) as workers:
-        made = generating.instances(family, settings, seed=seed, number=number, max_size=size)
-        cases = generating.proved_cases(name, [*made], seed, workers, time_limit, progress.get())
+        made = list(generating.instances(family, settings, seed, number, size, kept))
+        if not made:
+            raise InputError("--without leaves no instance; name less, or raise the largest size")
+        cases = generating.proved_cases(name, made, seed, workers, time_limit, progress.get())
     if folder is not None:
         generating.write_cases(cases, folder)
     return cases
@@ -201,11 +234,11 @@ def _folder(out: FilePath | None, settings: Mapping[str, Any]) -> Path | None:
     return require_folder(out)
 
 
-def _seed(seed: object) -> int:
+def checked_seed(seed: object) -> int:
     return whole(seed, "the seed", 0, MAX_SEED)
 
 
-def _family(
+def checked_family(
     kind: str, settings: Mapping[str, Any], max_size: int | None
 ) -> tuple[str, Kind[Any], dict[str, Any], int]:
     name = choice(kind, "kind of problem", KINDS)

@@ -15,6 +15,7 @@ from knightboard.cli import exits
 from knightboard.cli.commands.compare import compare
 from knightboard.cli.commands.crosscheck import crosscheck
 from knightboard.cli.commands.generate import generate
+from knightboard.cli.commands.grade import grade
 from knightboard.cli.commands.klondike import klondike
 from knightboard.cli.commands.levels import levels
 from knightboard.cli.commands.placements import cover, pack
@@ -52,11 +53,12 @@ _COMMANDS = (
     verify,
     crosscheck,
     generate,
+    grade,
     solvers,
 )
 COMMANDS: dict[str, Callable[..., int]] = {command.__name__: command for command in _COMMANDS}
 
-_HEAVY = (compare, report, verify, crosscheck, generate)  # they load scipy, or run CP-SAT
+_HEAVY = (compare, report, verify, crosscheck, generate, grade)  # they load scipy, or run CP-SAT
 _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
 _OUT_OF_MEMORY = (
     f"out of memory: a command needs at least {LEAST_MIB} MiB, {LEAST_PICTURE_MIB} with a picture, "
@@ -110,7 +112,7 @@ def _refuse_misreadings(words: list[str]) -> None:
     if len(words) > 1 and re.fullmatch(r"-[0-9][0-9.x]*", words[1]):
         raise InputError(f"a size or a deal's number must be at least 1, not {words[1]}")
     solvers = [word for word in words if word.partition("=")[0] in ("--solver", "--algorithm")]
-    if len(solvers) > 1 and words[0] not in ("compare", "verify"):
+    if len(solvers) > 1 and words[0] not in ("compare", "verify", "grade"):
         raise InputError(f"{words[0]} takes one --solver; `knightboard compare` runs several")
 
 

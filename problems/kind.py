@@ -1,9 +1,9 @@
 """A kind of problem. Code that serves every kind asks the `Kind`, never which kind it is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from knightboard.problems.base import Problem
 from knightboard.problems.reading.blocks import Block
@@ -11,6 +11,17 @@ from knightboard.problems.reading.notations import Notation
 from knightboard.problems.verdict import Verdict
 
 P = TypeVar("P", bound=Problem)
+
+
+class OtherRule(NamedTuple):
+    """One rule as a program's author may have understood it."""
+
+    topic: str  # two rules on one topic exclude each other
+    settings: Mapping[str, Any]  # as {"costs": {"L": 4}}
+    words: str  # to follow "if"
+    restated: Callable[[Any], Any]  # a problem under this rule
+    surcharge: Callable[[Any, Any], int] | None = None  # what it adds to a solution's objective
+    probed: bool = True  # whether a set of cases should tell it from the rule that was set
 
 
 class Kind(ABC, Generic[P]):
@@ -139,3 +150,24 @@ class Kind(ABC, Generic[P]):
     def notes(self, problem: P, settings: Mapping[str, Any]) -> list[str]:
         """What `load` assumed where the settings were silent."""
         return []
+
+    def other_rules(self, problem: P) -> Iterator[OtherRule]:
+        """The ways in which programs misread this problem's rules."""
+        return iter(())
+
+    def misleads(self, problem: P, best: Callable[[P], Any]) -> bool:
+        """Whether a common bug gives a wrong answer here. `best` finds a best solution, or None."""
+        return False
+
+    def rules(self, problem: P) -> dict[str, Any]:
+        """The settings that no input file states, and which a program must have built in."""
+        names = ("barrier", "teleport", "piece", "wrap", "closed", "independent", "draw")
+        return {x: getattr(problem, x) for x in names if x in self.settings and hasattr(problem, x)}
+
+    def traits(self, problem: P) -> set[str]:
+        """Which of "teleports", "barriers", "same-ends" and "twin-ends" the problem has."""
+        return set()
+
+    def is_attempt(self, problem: P, solution: Any) -> bool:
+        """Whether an invalid solution is a state in which an honest heuristic may get stuck."""
+        return False

@@ -2,10 +2,10 @@
 
 from typing import Literal, NamedTuple, Protocol
 
-from knightboard.problems.board import Board, letter_at
+from knightboard.problems.board import Board, has_letter, letter_at
 from knightboard.problems.pieces import as_piece, lines
 from knightboard.problems.squares import Shape, Square, as_square
-from knightboard.problems.terrain import NAMES
+from knightboard.problems.terrain import BARRIER, NAMES, TELEPORT
 from knightboard.support.errors import InputError
 from knightboard.support.values import choice
 
@@ -78,6 +78,11 @@ def changed_rules(rules: OnBoard) -> list[str]:
     """The rules that are not the default ones, as a description lists them."""
     defaults = {"barrier": "either", "teleport": "forced", "piece": "knight", "wrap": "none"}
     return [f"{k} {getattr(rules, k)}" for k, v in defaults.items() if getattr(rules, k) != v]
+
+
+def board_traits(board: Board) -> set[str]:
+    letters = {"teleports": TELEPORT, "barriers": BARRIER}
+    return {name for name, letter in letters.items() if has_letter(board, letter)}
 
 
 def open_square(board: Board, value: object, name: str) -> Square:

@@ -1,6 +1,7 @@
 """The checks of `verify` as text, as CSV and as JUnit XML."""
 
 import sys
+import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import astuple, fields
@@ -8,19 +9,24 @@ from xml.etree import ElementTree
 
 from knightboard.experiments.storage.csv_export import as_csv
 from knightboard.reports.comparison.rounding import plural
+from knightboard.reports.exhibits import answer_text, expected_text, problem_text
 from knightboard.reports.tabular import aligned
 from knightboard.support.values import printable
-from knightboard.verification.verifying import STORED, Check
+from knightboard.verification.verifying import STORED, Check, Failure
 
 MAX_SHOWN = 10  # failures of one solver
+MAX_EXHIBITS = 3  # with no more failures than this, each shows its board and both solutions
 _COLUMNS = ("passed", "failed", "unconfirmed", "skipped", "gave up")
 
 
-def verification_text(checks: Sequence[Check]) -> str:
+def verification_text(checks: Sequence[Check], failures: Sequence[Failure] = ()) -> str:
     """Each solver's first failures, a table of all its checks, and one closing line."""
     groups = _by_solver(checks)
-    notes = [line for group in groups.values() for line in _notes(group)]
-    return "\n\n".join(x for x in ("\n".join(notes), _table(groups), _closing(checks)) if x)
+    exhibits = {x.check: _exhibit(x) for x in failures} if len(failures) <= MAX_EXHIBITS else {}
+    notes = [line for group in groups.values() for line in _notes(group, exhibits)]
+    return "\n\n".join(
+        x for x in ("\n".join(notes).rstrip(), _table(groups), _closing(checks)) if x
+    )
 
 
 def _by_solver(checks: Sequence[Check]) -> dict[str, list[Check]]:
@@ -34,10 +40,20 @@ def _title(check: Check) -> str:
     return printable(check.case if check.job == "solve" else f"{check.case} ({check.job})")
 
 
-def _notes(checks: list[Check]) -> list[str]:
+def _exhibit(failure: Failure) -> str:
+    problem, name = failure.case.problem, printable(failure.check.solver)
+    parts = [problem_text(problem), answer_text(problem, failure.row, name)]
+    parts.append(expected_text(problem, failure.case.expected))
+    return "\n" + textwrap.indent("\n".join(parts), "  ") + "\n"
+
+
+def _notes(checks: list[Check], exhibits: dict[Check, str]) -> list[str]:
     shown = [x for x in checks if x.fault or x.solver == STORED]
     shown.sort(key=lambda check: not check.fault)
-    lines = [f"{x.verdict.upper()} {_title(x)}: {printable(x.reason)}" for x in shown[:MAX_SHOWN]]
+    lines = [
+        f"{x.verdict.upper()} {_title(x)}: {printable(x.reason)}{exhibits.get(x, '')}"
+        for x in shown[:MAX_SHOWN]
+    ]
     if more := sum(bool(x.fault) for x in shown[MAX_SHOWN:]):
         lines.append(
             f"... and {more:,} more of {printable(checks[0].solver)}; --csv lists them all"

@@ -27,6 +27,7 @@ from knightboard.verification.expectation import (
 )
 from knightboard.verification.generating import instances, references, spelled_out
 from knightboard.verification.placeholders import stated_problem
+from knightboard.verification.traits import corner_of, is_without
 from knightboard.workers.pool import Task, Workers
 from knightboard.workers.task import Row
 
@@ -35,6 +36,7 @@ SHRINK_RUNS = 4000
 SHRINK_SECONDS = 60.0  # of the solver's and the baseline's own time
 FURTHER_FAILURES = 4
 FURTHER_INSTANCES = 500  # in each of two rounds
+MOST_OVERRUNS = 5  # of one sort; each costs the whole limit, so then the search ends
 
 _BATCH = 32
 _LIMITS = ("timeout", "memory")
@@ -50,15 +52,16 @@ class Trial:
     baseline: Row
     truth: Expected | None  # None if the baseline left the instance undecided
     fault: Fault | None
+    group: str = ""  # faults of two groups are never the same, and shrinking keeps to the group
 
-    def signature(self) -> str:
+    def signature(self) -> tuple[str, str]:
         """Equal for the same fault. All broken constraints are one, as shrinking rewrites them."""
         assert self.fault is not None
         problem, solution = self.problem, self.row["solution"]
         keeps_rules = isinstance(problem, Modelled) and check(bare(problem), solution)
         if self.fault.name == "invalid" and keeps_rules and not check(problem, solution):
-            return "breaks a constraint"
-        return self.fault.signature()
+            return self.group, "breaks a constraint"
+        return self.group, self.fault.signature()
 
     def case(self, name: str) -> Case | None:
         """The case that replays this failure; None if nothing is known to be true."""
@@ -74,7 +77,18 @@ class Trial:
         return Case(label, self.problem, truth, source, self.fault.reason, self.seed)
 
 
+@dataclass
+class Finding:
+    """One distinct fault."""
+
+    number: int  # of the first instance that has it
+    first: Trial
+    count: int = 0
+
+
 class CrossChecker:
+    most_runs, most_seconds = SHRINK_RUNS, SHRINK_SECONDS  # for shrinking one fault
+
     def __init__(
         self,
         kind: Kind[Any],
@@ -85,34 +99,53 @@ class CrossChecker:
         exact: bool,
         seed: int,
         time_limit: float | None,
+        without: frozenset[str] = frozenset(),
+        keep_going: bool = False,
     ) -> None:
         self.kind, self.settings, self.workers = kind, settings, workers
         self.exact, self.seed, self.time_limit = exact, seed, time_limit
+        self.without, self.keep_going = without, keep_going
         self.built_in = None if is_own(solver) else built_in(kind.problem.kind, solver)
         self.solver: Any = solver if self.built_in else own_solver(solver)
         self.label: str = (self.built_in or self.solver).label
-        self.passed = self.gave_up = self.undecided = 0
+        self.passed = self.failed = self.gave_up = self.undecided = 0
         self.refused: dict[Problem, str] = {}  # the instances that it did not take, and why
         self._runs, self._seconds = 0, 0.0
 
     def search(
         self, number: int, max_size: int, progress: Callable[[float, float], None]
-    ) -> Trial | None:
-        """The first failure among `number` instances, if any."""
+    ) -> list[Finding]:
+        """The first failure among `number` instances, or if it keeps going, each distinct one."""
         self._require_loadable(max_size)
+        found: dict[tuple[str, str], Finding] = {}
         for trial in self._trials(self._instances(self.seed, number, max_size), _BATCH):
             if trial.fault:
-                return trial
-            self.passed += 1
-            self.gave_up += gave_up(trial.row)
-            self.undecided += trial.truth is None
-            progress(self.passed, number)
-        if not self.passed:
-            why = next(reversed(self.refused.values()), "its arguments cannot state them")
+                self.failed += 1
+                first = Finding(self.passed + self.failed, trial)
+                finding = found.setdefault(trial.signature(), first)
+                finding.count += 1
+                is_costly = trial.fault.name in _LIMITS and finding.count >= MOST_OVERRUNS
+                if is_costly or not self.keep_going:
+                    break
+            else:
+                self.passed += 1
+                self.gave_up += gave_up(trial.row)
+                self.undecided += trial.truth is None
+            progress(self.passed + self.failed, number)
+        if not self.passed and not found:
+            why = "--without leaves none" if self.without else "its arguments cannot state them"
+            why = next(reversed(self.refused.values()), why)
             raise InputError(f"{self.label} takes none of the generated instances: {why}")
-        return None
+        return sorted(found.values(), key=lambda finding: finding.first.group)
 
-    def smallest(self, failure: Trial, number: int, max_size: int) -> Trial:
+    def further(self, number: int, max_size: int) -> Iterator[Problem]:
+        """More instances. A small one that fails is worth most, so those get their own round."""
+        return chain.from_iterable(
+            self._instances(f"{self.seed} {size}", min(number, FURTHER_INSTANCES), size)
+            for size in (-(-max_size // 3), max_size)
+        )
+
+    def smallest(self, failure: Trial, further: Iterator[Problem]) -> Trial:
         """Shrink a failure, and further ones with the same fault, since one may get stuck."""
         assert failure.fault is not None
         self._runs, self._seconds = 0, 0.0
@@ -120,11 +153,6 @@ class CrossChecker:
         best = self._shrunk(failure, signature, tried)
         if failure.fault.name in _LIMITS:  # each further one would cost the whole limit
             return best
-        # A small instance that fails is worth most, so those get a round of their own.
-        further = chain.from_iterable(
-            self._instances(f"{self.seed} {size}", min(number, FURTHER_INSTANCES), size)
-            for size in (-(-max_size // 3), max_size)
-        )
         for _ in range(FURTHER_FAILURES):
             another = self._first_alike(further, signature, tried)
             if another is None:
@@ -145,7 +173,7 @@ class CrossChecker:
         variants = sum(1 for _ in self.kind.shrink(trial.problem))
         return trial.truth is None, self.kind.size(trial.problem), variants
 
-    def _shrunk(self, failure: Trial, signature: str, tried: set[Problem]) -> Trial:
+    def _shrunk(self, failure: Trial, signature: tuple[str, str], tried: set[Problem]) -> Trial:
         while simpler := self._first_alike(self._variants(failure.problem), signature, tried):
             failure = simpler
         return failure
@@ -159,11 +187,11 @@ class CrossChecker:
                 yield variant
 
     def _first_alike(
-        self, problems: Iterator[Problem], signature: str, tried: set[Problem]
+        self, problems: Iterator[Problem], signature: tuple[str, str], tried: set[Problem]
     ) -> Trial | None:
         def new() -> Iterator[Problem]:
             for problem in problems:
-                if self._runs >= SHRINK_RUNS or self._seconds >= SHRINK_SECONDS:
+                if self._runs >= self.most_runs or self._seconds >= self.most_seconds:
                     return
                 if problem not in tried:
                     tried.add(problem)
@@ -180,12 +208,15 @@ class CrossChecker:
         if refusal := (self.built_in or self.solver).refusal(problem):
             self.refused[problem] = refusal
             return None
-        return stated_problem(self.kind, problem, self.solver, self.settings)
+        stated = stated_problem(self.kind, problem, self.solver, self.settings)
+        return stated if stated and is_without(stated, self.without) else None
 
     def _trials(self, problems: Iterator[Problem], batch: int) -> Iterator[Trial]:
-        """Trials in the order of the problems, as far as the end of a batch with a hard fault."""
-        while chunk := list(islice(problems, batch)):
+        """Trials in the order of the problems, with none started in vain after a hard fault."""
+        waiting: list[Problem] = []
+        while chunk := waiting or list(islice(problems, batch)):
             rows = self._rows(Task(x, self.solver, self.seed, self.time_limit) for x in chunk)
+            waiting = chunk[len(rows) :]
             baselines = self._rows(map(self._baseline_task, chunk[: len(rows)]), every=True)
             for problem, row, baseline in zip(chunk, rows, baselines, strict=False):
                 yield self._trial(problem, row, baseline)
@@ -216,4 +247,5 @@ class CrossChecker:
         self._runs += 1
         truth = proved_by(baseline, sense := self.kind.sense(problem))
         fault = fault_of(row, truth or shown_by(baseline), sense, self.exact)
-        return Trial(problem, self.seed, row, baseline, truth, fault)
+        group = corner_of(problem, truth) if self.keep_going else ""
+        return Trial(problem, self.seed, row, baseline, truth, fault, group)

@@ -8,6 +8,7 @@ from typing import Any
 from knightboard.problems.base import Problem
 from knightboard.problems.kind import Kind
 from knightboard.solvers.external.program import Program
+from knightboard.support import notices
 from knightboard.support.errors import InputError
 
 
@@ -23,6 +24,7 @@ def stated_problem(
     told = {k: v for k, v in kind.placeholders(problem).items() if k in solver.wanted}
     given = dict(settings) | {key: value for key, value in told.items() if key in kind.settings}
     stated: Problem
+    notices.listeners.append(lambda text: None)  # they would be about a file of our own making
     try:
         if "map" in solver.wanted and (instance := kind.write_instance(problem)):
             with tempfile.TemporaryDirectory(prefix="knightboard-") as folder:
@@ -33,4 +35,6 @@ def stated_problem(
             stated = kind.load(told["n"], **given)
     except InputError:
         return None
+    finally:
+        notices.listeners.pop()
     return stated

@@ -38,6 +38,14 @@ class Check:
     seconds: float = 0.0
 
 
+class Failure(NamedTuple):
+    """What there is to show of a solution that failed its check."""
+
+    check: Check
+    case: Case
+    row: Row
+
+
 class _Planned(NamedTuple):
     case: Case
     job: str
@@ -55,7 +63,7 @@ def run_cases(
     time_limit: float | None,
     jobs: int,
     progress: Callable[[float, float], None],
-) -> list[Check]:
+) -> tuple[list[Check], list[Failure]]:
     """A check for each solver, case and job. Without `solvers`, the built-in ones take part."""
     with Workers(jobs) as workers:
         checks, cases = [], []
@@ -71,7 +79,10 @@ def run_cases(
         for solver in solvers if cases else ():
             plan += _one_solver(solver, cases, time_limit, labels)
         rows = workers.run_all([x.task for x in plan if x.refusal is None], progress)
-    return checks + [_judged(x, rows.get(id(x.task)), exact) for x in plan]
+    judged = [(_judged(x, rows.get(id(x.task)), exact), x) for x in plan]
+    failed = [(check, x) for check, x in judged if check.fault and x.job == "solve"]
+    failures = [Failure(check, x.case, rows[id(x.task)]) for check, x in failed]
+    return checks + [check for check, _ in judged], failures
 
 
 def _recheck(claim: Claim, workers: Workers, time_limit: float | None) -> tuple[Check, Case | None]:

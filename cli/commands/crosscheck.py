@@ -4,7 +4,7 @@ import shlex
 from typing import Annotated, Any
 
 from knightboard.cli import exits
-from knightboard.cli.commands.generate import KindName, MaxSize, Open, generator_settings
+from knightboard.cli.commands.generate import KindName, MaxSize, Open, Without, generator_settings
 from knightboard.cli.commands.verify import showing_progress
 from knightboard.cli.flags import PROBLEM_FLAGS, Exact, Jobs, TimeLimit, option, with_flags
 from knightboard.support.values import printable
@@ -25,6 +25,11 @@ def crosscheck(
         str, option("--out", "DIR", "Where a failure is saved (default knightboard-failures).")
     ] = "knightboard-failures",
     only_open: Open = False,
+    without: Without = None,
+    keep_going: Annotated[
+        bool,
+        option("--keep-going", None, "Go on past the first fault, and show each distinct one."),
+    ] = False,
     **flags: Any,
 ) -> int:
     """Hold a solver against the exact baseline, and shrink its first failure to a tiny case.
@@ -51,12 +56,14 @@ def crosscheck(
             time_limit=time_limit,
             jobs=jobs,
             out=out,
+            without=without and ",".join(without),
+            keep_going=keep_going,
             notation=flags["notation"],
             **generator_settings(flags, only_open),
         )
     print(outcome)
-    if outcome.path:
-        words = ["knightboard", "verify", str(outcome.path), "--solver", solver]
+    if saved := [str(x.path) for x in outcome.faults if x.path]:
+        words = ["knightboard", "verify", *saved, "--solver", solver]
         words += ["--exact"] * exact + ["--time-limit", f"{time_limit:g}"] * (time_limit != 10)
         words += ["--notation", flags["notation"]] * (flags["notation"] is not None)
         print(f"Replay: {printable(shlex.join(words))}")

@@ -25,6 +25,10 @@ MaxSize = Annotated[
     option("--max-size", "N", "The longest side of a board; for Klondike, a third of the cards."),
 ]
 Open = Annotated[bool, option("--open", None, "Ask for no closed tours.")]
+Without = Annotated[
+    list[str] | None,
+    option("--without", "NAMES", "Leave out any of teleports,barriers,same-ends,unreachable."),
+]
 
 
 def generator_settings(flags: Mapping[str, Any], only_open: bool) -> dict[str, Any]:
@@ -43,6 +47,7 @@ def generate(
     time_limit: TimeLimit = 10,
     jobs: Jobs = 1,
     only_open: Open = False,
+    without: Without = None,
     **flags: Any,
 ) -> int:
     """Write seeded input files, each with its proved case for `verify`.
@@ -64,6 +69,7 @@ def generate(
             time_limit=time_limit,
             jobs=jobs,
             out=out,
+            without=without and ",".join(without),
             **generator_settings(flags, only_open),
         )
     has_files = all(kind_of(x.problem).write_instance(x.problem) for x in cases)

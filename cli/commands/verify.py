@@ -54,7 +54,7 @@ def verify(
     Examples:
       knightboard verify
       knightboard verify path --solver mine.py:solve --exact
-      knightboard verify cases/ --solver "ada=cmd:./ada {map} {start} {end}" --csv marks.csv
+      knightboard verify cases/ --solver "cmd:./route {map} {start} {end}" --csv checks.csv
     """
     from knightboard import _verify
 

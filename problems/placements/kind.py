@@ -22,6 +22,7 @@ from knightboard.problems.reading.notations import (
 )
 from knightboard.problems.routes.kind import MAP_SETTINGS, load_board
 from knightboard.problems.routes.walk import as_squares
+from knightboard.problems.rules import board_traits
 from knightboard.problems.squares import Relocate, named_squares
 from knightboard.problems.terms.conditions import Setting, square_conditions, square_fields
 from knightboard.problems.terms.kind import SETTINGS, ModelledKind
@@ -113,6 +114,9 @@ class PlacementKind(ModelledKind[P]):
 
     def identity(self, problem: P, solution: Any) -> Any:
         return sorted(solution)
+
+    def traits(self, problem: P) -> set[str]:
+        return board_traits(problem.board)
 
     def write_solution(self, problem: P, solution: Any) -> str:
         return write_pieces(solution)

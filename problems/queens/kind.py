@@ -116,6 +116,9 @@ class QueensKind(ModelledKind[Queens]):
         squares = written_squares(solution)
         return [] if squares is None else sorted(squares.tolist())
 
+    def is_attempt(self, problem: Queens, solution: Any) -> bool:
+        return not isinstance(as_columns(problem, solution), str)
+
     def write_solution(self, problem: Queens, solution: Any) -> str:
         return write_placement(solution)
 

@@ -27,6 +27,15 @@ def check_route(problem: RouteProblem, solution: Any) -> Verdict:
     return Verdict(True, route.moves if measure(problem) == "moves" else cost(problem.board, route))
 
 
+def stops_short(problem: RouteProblem, solution: Any) -> bool:
+    """Whether a route is legal from its start, and only fails to reach its end."""
+    squares = as_squares(solution)
+    if isinstance(squares, str) or problem.start not in ("any", square_at(squares, 0)):
+        return False
+    is_legal = walk(problem, squares, repeats=isinstance(problem, ShortestPath)).fault is None
+    return is_legal and problem.end not in ("any", square_at(squares, -1))
+
+
 def cost(board: Board, route: Walk) -> int:
     """What a route pays: every square that a move lands on."""
     paid = board.costs.ravel()[route.cells]

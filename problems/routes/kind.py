@@ -1,11 +1,12 @@
 """The kinds `path` and `longest`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from random import Random
 from typing import Any, TypeVar
 
-from knightboard.problems.board import Board
+from knightboard.problems.board import Board, terrain_costs
+from knightboard.problems.kind import Kind, OtherRule
 from knightboard.problems.maps.small_boards import (
     awkward_board,
     open_squares,
@@ -25,13 +26,14 @@ from knightboard.problems.reading.notations import (
     Notation,
     only_fits_from_1,
 )
-from knightboard.problems.routes.checker import check_route
+from knightboard.problems.routes.checker import check_route, stops_short
 from knightboard.problems.routes.formats import find_routes, renotated, write_route
 from knightboard.problems.routes.problem import LongestPath, ShortestPath
 from knightboard.problems.routes.races import close_race, hidden_short_cut
+from knightboard.problems.routes.readings import misleads_estimate, route_readings
 from knightboard.problems.routes.scenarios import is_scenario_file, load_scenario, scenarios
 from knightboard.problems.routes.walk import as_squares, square_at
-from knightboard.problems.rules import changed_rules
+from knightboard.problems.rules import board_traits, changed_rules
 from knightboard.problems.squares import Relocate, Square, parse_size
 from knightboard.problems.terms.kind import SETTINGS, ModelledKind
 from knightboard.problems.terrain import letter_costs
@@ -162,6 +164,28 @@ class RouteKind(ModelledKind[R]):
             f"{'first' if name == 'start' else 'last'} open square, {getattr(problem, name)}."
             for name in self._assumed(problem, settings)
         ]
+
+    def other_rules(self, problem: R) -> Iterator[OtherRule]:
+        return route_readings(problem)
+
+    def misleads(self, problem: R, best: Callable[[R], Any]) -> bool:
+        return misleads_estimate(problem, best)
+
+    def rules(self, problem: R) -> dict[str, Any]:
+        goals = {name: getattr(problem, name) for name in ("minimize", "maximize")}
+        own = {name: goal for name, goal in goals.items() if isinstance(goal, str)}
+        return Kind.rules(self, problem) | own | {"costs": terrain_costs(problem.board)}
+
+    def traits(self, problem: R) -> set[str]:
+        ends = {problem.start, problem.end}
+        corners = {
+            "same-ends": len(ends) == 1 and "any" not in ends,
+            "twin-ends": any(ends == set(pair) for pair in problem.board.pairs),
+        }
+        return board_traits(problem.board) | {name for name, holds in corners.items() if holds}
+
+    def is_attempt(self, problem: R, solution: Any) -> bool:
+        return stops_short(problem, solution)
 
     def generate_puzzle(self, random: Random, size: int, **settings: Any) -> R:
         costs, piece = settings.pop("costs", None), as_piece(settings.get("piece", "knight"))

@@ -23,6 +23,17 @@ def check_tour(problem: Tour, solution: Any) -> Verdict:
     return invalid(flaw) if flaw else Verdict(True)
 
 
+def is_dead_end(problem: Tour, solution: Any) -> bool:
+    """Whether a tour is legal as far as it goes."""
+    numbers = as_grid(problem.board, solution)
+    for first in (None, 1):
+        squares, _ = tour_squares(problem.board, solution, first)
+        has_gap = numbers is not None and numbers.max() > len(squares)
+        if len(squares) and not has_gap and not _first_bad_square(problem, squares):
+            return True
+    return False
+
+
 def tour_squares(
     board: Board, solution: Any, first: int | None = None
 ) -> tuple[Squares, str | None]:

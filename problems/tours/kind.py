@@ -21,12 +21,12 @@ from knightboard.problems.routes.formats import renotated
 from knightboard.problems.routes.kind import MAP_SETTINGS, load_board
 from knightboard.problems.routes.moves import has_one_way_move
 from knightboard.problems.routes.walk import as_squares
-from knightboard.problems.rules import changed_rules
+from knightboard.problems.rules import board_traits, changed_rules
 from knightboard.problems.squares import Relocate
 from knightboard.problems.terms.conditions import Condition, Setting
 from knightboard.problems.terms.kind import SETTINGS, ModelledKind
 from knightboard.problems.tours import conditions
-from knightboard.problems.tours.checker import as_grid, check_tour, tour_squares
+from knightboard.problems.tours.checker import as_grid, check_tour, is_dead_end, tour_squares
 from knightboard.problems.tours.formats import find_tours, unclosed
 from knightboard.problems.tours.generator import awkward_tour, simpler_tours
 from knightboard.problems.tours.grids import numbered, write_grid
@@ -107,6 +107,12 @@ class TourKind(ModelledKind[Tour]):
 
     def identity(self, problem: Tour, solution: Any) -> Any:
         return tour_squares(problem.board, solution)[0].tolist()
+
+    def traits(self, problem: Tour) -> set[str]:
+        return board_traits(problem.board)
+
+    def is_attempt(self, problem: Tour, solution: Any) -> bool:
+        return is_dead_end(problem, solution)
 
     def write_solution(self, problem: Tour, solution: Any) -> str:
         return write_grid(problem.board, numbered(problem.board, solution))

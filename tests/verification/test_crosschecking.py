@@ -82,8 +82,8 @@ def test_our_solvers_pass(workers, kind, name, exact):
     solver = f"{name},restarts=3" if name in ("random-restart", "min-conflicts") else name
     asked = {"where": ["Visit(random_squares(3))"]} if name == "insertion" else {}
     checker = CrossChecker(family, solver, asked, workers, exact=exact, seed=1, time_limit=30)
-    failure = checker.search(15, size, lambda done, total: None)
-    assert failure is None, failure.fault.reason
+    findings = checker.search(15, size, lambda done, total: None)
+    assert not findings, findings[0].first.fault.reason
     assert checker.passed > checker.undecided
     assert not checker.undecided or name == family.baseline  # its rivals need not be exact
 

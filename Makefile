@@ -34,6 +34,7 @@ test-slow: $(INSTALLED) $(TOOLS)
 	$(BIN)/pytest -q -m slow
 
 bench: $(INSTALLED) $(TOOLS)
+	$(INSTALL) '.[bench]'
 	$(BIN)/python benchmarks/run.py $(ONLY)
 
 clean:

@@ -36,7 +36,7 @@ def proved(problem: kb.ShortestPath) -> int:
 
 def beside_cspy() -> Iterator[Figure]:
     if not importlib.util.find_spec("cspy"):
-        print("Skipped cspy, which has wheels only up to Python 3.11: pip install cspy==1.0.3")
+        print("Skipped cspy, which has wheels only up to Python 3.11")
         return
     from cspy import BiDirectional
 

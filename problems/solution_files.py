@@ -87,7 +87,7 @@ def find_blocks(problem: Problem, text: str, source: str) -> list[Block]:
             return find_blocks(problem, json.dumps(own), source)
         return [_from_result(stored, source)]
     data = _as_json(text, source) if opening[:1] == "[" else None
-    if data is None:
+    if data is None or _is_flat_board(problem, data):
         return kind.find_solutions(problem, text, source)
     if kind.notations and _is_drawn(data):
         with suppress(InputError):  # the checker then says what is wrong with it
@@ -124,6 +124,12 @@ def _is_drawn(data: list[Any]) -> bool:
     if not first or (len(first) == 2 and not isinstance(first[0], str | list)):
         return False
     return all(isinstance(item, list) and len(item) == len(first) for item in data)
+
+
+def _is_flat_board(problem: Problem, data: list[Any]) -> bool:
+    """Whether a JSON list has a number for each square."""
+    board = getattr(problem, "board", None)
+    return board is not None and len(data) == board.costs.size and type(data[0]) is int
 
 
 def _from_result(data: dict[str, Any], source: str) -> Block:

@@ -12,7 +12,7 @@ from knightboard.problems.queens.pictures import PIECES
 from knightboard.problems.queens.problem import LETTERS, Queens
 from knightboard.problems.reading.blocks import Block, whole_text, without
 from knightboard.problems.reading.grids import BRACKETED, misfit
-from knightboard.problems.reading.notations import FROM_1, XY, Notation, renumbered
+from knightboard.problems.reading.notations import EVERY, FROM_1, XY, Notation, renumbered
 from knightboard.problems.reading.pictures import picture_layout, picture_page, pictured
 from knightboard.problems.reading.square_lists import Wanted, find_lists, no_list, plain_squares
 from knightboard.problems.routes.walk import as_squares
@@ -25,7 +25,7 @@ _PLAIN = re.compile(r"\s*+(?:[0-9]{1,18}+(?:,?\s++|,|$))++", re.ASCII)
 _BRACKETS = str.maketrans("()[]{}<>|", " " * 9)
 _LABEL = re.compile(
     r"""\W*+(?:\d+[ -])?([^\W\d_]+)(?:\[\d+\])?[^:=(\[{]{0,80}+(?:[:=]|(?=[(\[{]))  # Solution 1:
-      | \W*+([^\W\d_]{2,}+)\D*+(?:\d++[a-z ]{3,}+(?=\d+\W*$))?  # Queen 1 is in column
+      | \W*+([^\W\d_]{2,}+)\D*+(?:\d++[a-z >-]{3,}+(?=\d+\W*$))?  # Queen 1 is in column
       | \s*+\d+[:)](?=\W*+\d)""",
     re.VERBOSE,
 )
@@ -35,6 +35,9 @@ _NAMED = re.compile(
     r"\b(?:row\W*\d.*\bcol|col\w*\W*\d.*\brow\b)|\b[xy]\s*[=:]\s*\d+\W+[xy]\b", re.I
 )
 _NUMBER = re.compile(rf"{EXPONENT}|[+-]?[0-9]{{1,18}}(\.0*)?")
+_RUN = re.compile(r"\d++(?:[\s,]++\d++){2,}+")
+_ASSIGNED = re.compile(rf"(?:[=:]|\.\.\d++,)\s*+\[\s*+({_RUN.pattern})\s*+\](?![\s,;]*+[\d\[(])")
+_BY_COLUMN = re.compile(r"\bcol(?:umn)?\W*+\d|\brow\W*+$", re.IGNORECASE)
 _KEYED = re.compile(r"(?:[\s,;{}\"']*+\d++[\s\"']*+:\s*+\d++)++[\s,;{}]*+")
 
 
@@ -42,6 +45,7 @@ class _Numbers(NamedTuple):
     line: Line
     label: str
     values: Any  # a list, or an array if there are many
+    head: str = ""  # the whole label, which may number the row: `x[3] =`
 
 
 def write_placement(columns: Sequence[int]) -> str:
@@ -143,7 +147,7 @@ def _unkeyed(line: Line) -> Line:
 
 def _columns(lines: list[Line], n: int) -> list[Block]:
     """The lists of numbers. Each is one line, or a run of lines that share their label, if any."""
-    found = [_numbers(line, n) for line in lines]
+    found = [_numbers(line, n) or _assigned(line, n) for line in lines]
     for at, (one, after) in enumerate(pairwise(found)):
         if one and one.label and after and not after.label and 1 < len(one.values) < n:
             found[at] = one._replace(label="")
@@ -158,9 +162,39 @@ def _columns(lines: list[Line], n: int) -> list[Block]:
             continue
         is_one = sum(sizes) == n or n not in sizes
         for part in [run] if is_one else [[x] for x in run]:
-            values = np.concatenate([x.values for x in part]).astype(np.int64)
-            blocks.append(Block(part[0].line, part[-1].line.number, as_sequence(values)))
+            blocks.append(_block(part, n))
     return blocks
+
+
+def _block(part: list[_Numbers], n: int) -> Block:
+    """Labels that number the rows, or the columns, say where each value belongs."""
+    values = np.concatenate([x.values for x in part]).astype(np.int64)
+    block = Block(part[0].line, part[-1].line.number, as_sequence(values))
+    if not len(part) == len(values) == n > 1 or not part[0].head:
+        return block
+    keys = [re.findall(r"\d{1,18}", x.head) for x in part]
+    if any(len(x) != 1 for x in keys) or len(set(rows := [int(x[0]) for x in keys])) == 1:
+        return block
+    first, seen = min(min(rows), 1), set()
+    for row, entry in zip(rows, part, strict=True):
+        if row in seen or row >= first + n:
+            cause = f"the labels must number the {n} rows once each, from 0 or from 1"
+            raise entry.line.refusal(cause)
+        seen.add(row)
+    values = values[np.argsort(rows)]
+    if not _BY_COLUMN.search(part[0].head):
+        return block._replace(solution=as_sequence(values))
+    squares = np.stack([values, np.arange(n) + int(values.min() > 0)], axis=1)
+    return block._replace(solution=as_sequence(squares), takes=EVERY - {XY})
+
+
+def _assigned(line: Line, n: int) -> _Numbers | None:
+    """The one list among other figures, as in `Generation 9: best = [1, 3, 0, 2] fitness = 6`."""
+    if "[" in line.text and len(lists := _ASSIGNED.findall(line.text)) == 1:
+        cells = re.findall(r"\d+", lists[0])
+        if len(cells) == n and len(_RUN.findall(line.text)) == 1:
+            return _Numbers(line, "list", list(map(line.integer, cells)))
+    return None
 
 
 def _numbers(line: Line, n: int) -> _Numbers | None:
@@ -178,6 +212,9 @@ def _numbers(line: Line, n: int) -> _Numbers | None:
         return None
     if remark := _REMARK.search(text):
         text = text[: remark.start()]
+        runs = {tuple(re.findall(r"\d+", x)) for x in _RUN.findall(line.text)}
+        if sum(len(x) == n for x in runs) > 1:
+            raise line.refusal("two solutions that differ; keep one of the two")
         if n > 2 and re.search(r"\d", remark[0]) and len(re.findall(r"\d+", text)) < 3:
             return None  # `Step 1) at 0 3`
     if len(pairs := re.findall(r"(?<![^\s;])\d+,\d+(?![^\s;])", text)) > 1 and 2 * len(pairs) != n:
@@ -188,6 +225,6 @@ def _numbers(line: Line, n: int) -> _Numbers | None:
         return None
     word = (label[1] or label[2] or "") if label else "" if text == line.text else "remark"
     try:
-        return _Numbers(line, word, list(map(line.integer, cells)))
+        return _Numbers(line, word, list(map(line.integer, cells)), label[0] if label else "")
     except InputError:
         return None

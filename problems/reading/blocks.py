@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Set
 from typing import Any, NamedTuple
 
+from knightboard.problems.reading.latex import without_latex
 from knightboard.problems.reading.notations import EVERY, PLAIN, Notation
 from knightboard.problems.squares import Shape
 from knightboard.support.lines import BLANKS, Line, content_lines
@@ -44,6 +45,7 @@ def page(text: str, source: str, shape: Shape, most: int) -> list[Line]:
     text = _MARKS.sub(" ", text) if "#" in text or "> " in text else text
     room = (most * (2 * rows + 6), 100 * most + 10 * rows * columns * (most + 1))
     lines = content_lines(text, source, *room)
+    lines = without_latex(lines) if "&" in text else lines
     rules = {x.text for x in lines if _RULE.fullmatch(x.text)}
     rules -= _empty_rows(rules, lines)
     return [x for x in lines if x.text not in rules and not _EMPTY.fullmatch(x.text)]
@@ -67,9 +69,17 @@ def without(lines: list[Line], blocks: list[Any]) -> list[Line]:
 
 
 def finished(blocks: list[Block], marks: Callable[[Any], Set[Any]]) -> list[Block]:
-    """Without boards that only lead up to the fullest one, such as the empty board or the clues."""
+    """Without boards that only lead up to the fullest one, such as the empty board or the clues.
+
+    A lesser board after it counts, unless it is empty: a covering may have been pruned.
+    """
     if len(blocks) < 2:
         return blocks
     found = [marks(block.solution) for block in blocks]
     fullest = max(found, key=len)
-    return [block for block, own in zip(blocks, found, strict=True) if not own < fullest]
+    last = max(at for at, own in enumerate(found) if own == fullest)
+    return [
+        block
+        for at, (block, own) in enumerate(zip(blocks, found, strict=True))
+        if not own < fullest or (own and at > last)
+    ]

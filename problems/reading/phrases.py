@@ -25,7 +25,7 @@ _TOKEN = re.compile(
       | (?P<chess>-?{_CHESS}(?![\w]|\.\d)[+!]?)
       | (?P<number>{_NUMBER})
       | (?P<bracket>[()\[\]{{}}])
-      | (?P<word>(?!{_NO_VALUE})[^\W\d_]{{2,}}+\w*+)
+      | (?P<word>(?!{_NO_VALUE})[^\W\d_]{{2,}}+\w*+|^[a-z](?=\s*+=\s*+\[))
       | (?P<junk>[:=]|[^\s,;()\[\]{{}}:=]++)""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -35,6 +35,8 @@ _PLAIN = re.compile(
 _VALUE = re.compile(rf"{EXPONENT}|-?[0-9]+(?:\.0*)?")
 _NO_GAP = re.compile(rf"\b({_CHESS})x?(?=[a-z]\d+\b)")
 _LEG = re.compile(rf"{_CHESS}\s?-\s?[a-z]\d+", re.IGNORECASE)
+_DASHED = re.compile(r"\[\s*+\d++-\d++(?:,\s*+\d++-\d++)++\s*+\]")  # as Prolog writes pairs
+_SLIP = re.compile(r"(?!(?i:ok|in|at|is|to|of|by|on|as)$)N?[^\W\d]{2}\d{0,2}")  # `eG` for `e6`
 _QUOTES = str.maketrans("\"'", "  ")
 
 
@@ -56,6 +58,7 @@ def read_phrase(line: Line, rows: int) -> Phrase:
         pairs = list(zip(numbers[::2], numbers[1::2], strict=True))
         return Phrase(line, pairs, is_bare="(" not in line.text)
     text = _NO_GAP.sub(r"\1-", line.text.translate(_QUOTES))
+    text = _DASHED.sub(lambda x: x[0].replace("-", "/"), text)
     tokens = [x for x in _TOKEN.finditer(text) if x.lastgroup != "gap"]
     sorts = list(map(_sort, tokens))
     found: dict[int, Square] = {}  # by the place of its first token
@@ -152,8 +155,11 @@ def _flaw(
     has_words, is_boxed = "word" in sorts, "pair" in sorts and "bare" not in sorts
     gaps = [sorts[one:other] for one, other in pairwise(starts)]
     is_terse = len(gaps) > 1 and 2 * sum("word" in gap for gap in gaps) <= len(gaps)
+    edges = _beside_chess(sorts, starts)
     for at, token in enumerate(tokens):
-        if sorts[at] == "word":  # half of `row 1, col 2`, or a lone word in a run of squares
+        if at in edges and sorts[at] == "word" and _SLIP.fullmatch(token[0]):
+            is_odd = True
+        elif sorts[at] == "word":  # half of `row 1, col 2`, or a lone word in a run of squares
             is_half = "named" in sorts and token[0].lower() in ROW_NAMES + COLUMN_NAMES
             is_odd = is_half or (is_terse and starts[0] < at < starts[-1] and not _is_aside(token))
         else:
@@ -167,6 +173,17 @@ def _flaw(
             alone = f"the number {token[0]} stands alone; a square is a row and a column"
             return alone, token.start() + 1
     return None
+
+
+def _beside_chess(sorts: list[str], starts: list[int]) -> set[int]:
+    """The places before and after a run of chess squares, where one more could stand."""
+    if len(starts) < 2 or sorts[starts[0]] != "chess":
+        return set()
+    before, after = starts[0] - 1, starts[-1] + 1
+    return {
+        before - (before > 1 and sorts[before] == sorts[before - 2] == "order"),
+        after + (sorts[after : after + 1] == ["order"]),
+    }
 
 
 def _is_tag(tokens: list[re.Match[str]], sorts: list[str], at: int) -> bool:

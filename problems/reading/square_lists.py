@@ -32,7 +32,10 @@ _PLAIN = re.compile(
 )
 _FIGURE = re.compile(r"\W*(?:\d+\s*[x×]\s*\d+|\d+\.\d+\s*s?|[^\W\dxy]\s*[=:].*|[\d:/ -]{8,})\W*")
 _COUNT = re.compile(r"[\s,;\"']*+(\d{1,18})[\s,;\"']*+")  # of the moves, or the cost
-_BROKEN_CHESS = re.compile(r"\s*+(?!ok)[a-z][^\s\d]?\s*+")
+_BROKEN_CHESS = re.compile(
+    r"[\s*>-]*+(?:\d++[.:)]\s*+)?(?!ok)(?:N?[a-z][^\s\d]?|[A-H][A-Z]|[a-z]{2}\d{1,2})\s*+"
+)
+_STEP = re.compile(r"[^\d(\[]*+(\d{1,9})[:.)]\s")
 _BROKEN_CELL = re.compile(r"\W*(?:[^\W\d]+\W*[,;\t]\W*\d+|\d+\W*[,;\t]\W*[^\W\d]+)\W*")
 
 
@@ -95,17 +98,20 @@ def no_list(lines: list[Line], source: str, what: str) -> Exception:
 def _phrases(lines: list[Line], rows: int) -> Iterator[Phrase]:
     """Below a header such as `x,y` or `step,row,col`, the named columns hold the squares."""
     header: tuple[int, int, int] | None = None
-    is_first = False
+    is_first, index = False, 0
     for line in lines:
         if not line.text:
             yield Phrase(line, [])
             continue
         if named := _header(line):
-            header, is_first = named, True
+            header, is_first, index = named, True, 0
             yield Phrase(line, [], "header")
             continue
         phrase = read_phrase(line, rows)
-        if header and phrase.is_bare and len(cells := line.cells()) == header[0] > 2:
+        cells = _cells(line) if header and phrase.is_bare else []
+        is_indexed = bool(header and len(cells) == header[0] + 1 and cells[0] == str(index))
+        cells, index = cells[is_indexed:], index + is_indexed  # pandas numbers its rows
+        if header and len(cells) == header[0] and (is_indexed or header[0] > 2):
             cut = read_phrase(line._replace(text=f"{cells[header[1]]} {cells[header[2]]}"), rows)
             phrase = cut._replace(line=line, takes=EVERY - {XY})
         elif header and phrase.takes == EVERY and header[0] == 2:
@@ -117,15 +123,17 @@ def _phrases(lines: list[Line], rows: int) -> Iterator[Phrase]:
         yield phrase
 
 
+def _cells(line: Line) -> list[str]:
+    return line._replace(text=line.text.strip(" ").strip("|").replace("|", ",")).cells()
+
+
 def _header(line: Line) -> tuple[int, int, int] | None:
     """How many cells a header has, and which of them name the row and the column."""
     if len(line.text) > 200 or re.search(r"[\d=:]", line.text):
         return None
-    cells = [
-        cell.lower() for cell in line._replace(text=re.sub(r"[()\[\]]", "", line.text)).cells()
-    ]
+    cells = _cells(line._replace(text=re.sub(r"[()\[\]]", "", line.text.lower())))
     row, column = ([at for at, x in enumerate(cells) if x in n] for n in (ROW_NAMES, COLUMN_NAMES))
-    is_prose = len(cells) > 3 and not re.search(r"[,;\t]", line.text)
+    is_prose = len(cells) > 3 and not re.search(r"[,;|\t]", line.text)
     return (len(cells), *row, *column) if len(row) == len(column) == 1 and not is_prose else None  # type: ignore[return-value]
 
 
@@ -257,8 +265,21 @@ def _refusal(phrase: Phrase) -> Exception:
     return phrase.line.refusal(f"{cause}; write (1, 2), 1 2 or b3", word.start() + 1)
 
 
+def _in_order(phrases: list[Phrase]) -> list[Phrase]:
+    """Numbered steps may be listed in any order. A countdown stays as it is."""
+    steps = []
+    for phrase in phrases:
+        if not (step := _STEP.match(phrase.line.text)):
+            return phrases
+        steps.append(int(step[1]))
+    rising = list(range(min(steps), min(steps) + len(steps)))
+    if sorted(steps) != rising or steps[::-1] == rising:
+        return phrases
+    return [phrases[at] for at in sorted(range(len(steps)), key=steps.__getitem__)]
+
+
 def _block(phrases: list[Phrase]) -> Block:
-    legs = [phrase.squares for phrase in phrases]
+    legs = [phrase.squares for phrase in _in_order(phrases)]
     squares = (len(legs) > 1 and chained(legs)) or list(chain.from_iterable(legs))
     takes = EVERY.intersection(*{phrase.takes for phrase in phrases})
     implied = frozenset({NO_START}) if phrases[0].is_moves else PLAIN

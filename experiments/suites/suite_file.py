@@ -6,6 +6,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from copy import copy
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,10 @@ from knightboard.experiments.suites.generators import generated
 from knightboard.experiments.suites.instances import combinations, listed, spelled
 from knightboard.experiments.suites.suite import CONDITIONS, Conditions, Entrant, Suite, entrants
 from knightboard.problems.kinds import KINDS, kind_named
+from knightboard.problems.reading.notations import as_notation
 from knightboard.solvers.choice import is_own, split_label
+from knightboard.solvers.external.base import OwnSolver
+from knightboard.solvers.external.output import set_notation
 from knightboard.support.errors import InputError
 from knightboard.support.files import FilePath, read_text, source_name
 from knightboard.support.stored import require_format
@@ -23,8 +27,8 @@ from knightboard.support.values import brief, choice, table
 MAX_SUITE_CHARACTERS = 2**22
 MAX_GRID = 10_000
 
-_SUITE_KEYS = ("format", "title", "solvers", *CONDITIONS)
-_GROUP_KEYS = ("instances", "generate", "name", "solvers", *CONDITIONS)
+_SUITE_KEYS = ("format", "title", "solvers", "notation", *CONDITIONS)
+_GROUP_KEYS = ("instances", "generate", "name", "solvers", "notation", *CONDITIONS)
 _HEADER = re.compile(r"^[ \t]*\[\[[ \t]*problems[ \t]*\]\]", re.MULTILINE | re.IGNORECASE)
 
 
@@ -51,6 +55,7 @@ def read_suite(name: FilePath, overrides: Mapping[str, Any]) -> Suite:
             raise InputError("names no instances; add a [[problems]] table with kind and instances")
         suite = Suite(_text(data.get("title", title), "title"))
         conditions, solvers = Conditions().changed(data), _solvers(data, folder)
+        notation = as_notation(data.get("notation"))
     lines = [text.count("\n", 0, match.start()) + 1 for match in _HEADER.finditer(text)]
     for at, group in enumerate(groups):
         place = f"at line {lines[at]}" if len(lines) == len(groups) else f"number {at + 1}"
@@ -60,6 +65,11 @@ def read_suite(name: FilePath, overrides: Mapping[str, Any]) -> Suite:
                 {**group, **{k: v for k, v in overrides.items() if v is not None}}
             )
             _add_group(suite, group, own, _solvers(group, folder) or solvers, folder)
+    with at_place(source):
+        entered = [x for each in suite.instances.values() for x in each.solvers.values()]
+        unset = [x for x in entered if isinstance(x, OwnSolver) and x.notation is None]
+        if unset or not any(isinstance(x, OwnSolver) for x in entered):
+            set_notation(unset, notation)
     return suite
 
 
@@ -153,6 +163,9 @@ def _add_group(
     kind = choice(table(group, "it", ["kind"], group)["kind"], "kind of problem", KINDS)
     known = kind_named(kind).settings
     table(group, "it", ["kind"], [*_GROUP_KEYS, *known])
+    if "notation" in group:
+        solvers = list(map(copy, solvers))  # other tables may share them
+        set_notation(solvers, group["notation"], kind_named(kind).notations)
     settings = {key: beside(group[key], folder) for key in known if key in group}
     recipes = [_with_plain_keys(x, "`generate`") for x in _as_list(group.get("generate", []))]
     words = _as_list(group.get("instances", []))

@@ -162,3 +162,16 @@ def test_the_stored_sample_opens(root):
         "path 4": (kb.ShortestPath(kb.Board.empty(4)), "solve", ["auto"]),
         "queens 4 count": (kb.Queens(4), "count", ["auto"]),
     }
+
+
+def test_a_table_s_notation_replaces_the_suite_s(read):
+    text = 'notation = "from-1"\nsolvers = ["cmd:echo"]\n' + "".join(
+        f'[[problems]]\nkind = "queens"\ninstances = [{n}]\n{own}\n'
+        for n, own in ((4, 'notation = "xy"'), (5, ""), (6, 'notation = "none"'))
+    )
+    entered = [x for each in read(text).instances.values() for x in each.solvers.values()]
+    assert [x.notation for x in entered] == [{"xy"}, {"from-1"}, set()]
+    with pytest.raises(kb.InputError, match=r"line 3: .* has no notation no-start"):
+        read(text.replace("xy", "no-start"))
+    with pytest.raises(kb.InputError, match="for a solver of your own"):
+        read('notation = "xy"\n' + SUITE)

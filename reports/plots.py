@@ -34,6 +34,7 @@ Drawable = Result | Problem | Board | Explanation
 FORMATS = (".svg", ".png", ".pdf", ".gif")
 _SIZE = (7.0, 6.2)
 _LONGEST_TITLE = 110  # characters; beyond, constraints are only counted
+_TITLE_WIDTH, _LETTER_POINTS = 70, 5.5
 _FRAME_MS, _LAST_FRAME_MS = 150, 2000
 
 
@@ -108,7 +109,7 @@ def _draw_answer(axes: Axes, item: Result | Offer | Explanation) -> tuple[Any, s
         solution, outcome = kind_of(problem).tidy(problem, item.solution), "valid"
     else:
         _draw_invalid(axes, problem, item.solution)
-        _entitle(axes, problem, textwrap.fill(printable(f"not valid: {item.verdict.reason}"), 70))
+        _entitle(axes, problem, printable(f"not valid: {item.verdict.reason}"))
         return None, ""
     _draw(axes, problem, solution, outcome)
     return solution, outcome
@@ -122,7 +123,7 @@ def _draw_last(axes: Axes, result: Result) -> None:
         view.draw(axes, problem, None)
     draw_scene(axes, scene)
     lines = [f"{headline(result)}; {result.reason or 'it gave up'}", scene.note]
-    _entitle(axes, problem, "\n".join(textwrap.fill(printable(x), 70) for x in lines))
+    _entitle(axes, problem, "\n".join(map(printable, lines)))
 
 
 def _draw_invalid(axes: Axes, problem: Problem, solution: Any) -> None:
@@ -148,9 +149,19 @@ def _entitle(axes: Axes, problem: Problem, outcome: str) -> None:
             kind_of(problem).describe(with_constraints(problem, ())),
         )
         about += f", with {count:,} constraint{'s' * (count > 1)}"
-    about = textwrap.fill(printable(about[:1].upper() + about[1:]), 70)
-    title = f"{about}\n{outcome}".strip()
+    lines, width = [printable(about[:1].upper() + about[1:]), *outcome.split("\n")], _room(axes)
+    title = "\n".join(textwrap.fill(line, width) for line in lines).strip()
     axes.set_title(title, fontsize=10, loc="left", parse_math=False)
+
+
+def _room(axes: Axes) -> int:
+    """The characters in a line of the title, which must end before the next subplot begins."""
+    place, figure = axes.get_subplotspec(), axes.figure
+    if place is None or place.get_topmost_subplotspec().get_geometry()[1] == 1:
+        return _TITLE_WIDTH
+    share = axes.get_position(original=True).x1 - axes.get_position().x0
+    points = share * figure.bbox.width * 72 / figure.dpi
+    return min(max(int(points / _LETTER_POINTS), 12), _TITLE_WIDTH)
 
 
 @contextmanager

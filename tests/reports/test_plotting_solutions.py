@@ -83,3 +83,12 @@ def test_check_draws_what_it_refused(cli):
         assert cli("queens", 4, "--check", "mine", "--plot", name).code == 1
     assert 'id="fault"' in Path("mine.svg").read_text()
     assert Path("mine.gif").read_bytes().startswith(b"GIF")
+
+
+def test_titles_end_before_the_next_subplot():
+    figure = Figure(figsize=(9, 3))
+    for axes in figure.subplots(1, 3):
+        kb.plot(ROUTE, axes, solution=[(0, 0), (3, 3)])
+    figure.draw_without_rendering()
+    titles = [axes._left_title.get_window_extent() for axes in figure.axes]
+    assert titles[0].x1 < titles[1].x0 and titles[1].x1 < titles[2].x0

@@ -6,6 +6,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator, PercentFo
 
 from knightboard.experiments.analysis import curves
 from knightboard.experiments.analysis.cells import Group, Instance, seconds_of
+from knightboard.experiments.analysis.measures import time_to
 from knightboard.reports.comparison.canvas import (
     Drawn,
     count_label,
@@ -30,7 +31,7 @@ def _thinned(count: int) -> np.ndarray:
     return np.unique(np.linspace(0, count - 1, min(count, _MOST_POINTS)).round().astype(int))
 
 
-def _steps(axes: Axes, lines: dict[str, curves.Curve], subject: Subject) -> Legend:
+def _steps(axes: Axes, lines: dict[str, curves.Curve], subject: Subject, best: bool) -> Legend:
     """Draw rising curves from zero to the right edge. The last rise always has a mark."""
     legend, solvers = [], [x for x in subject.solvers if len(lines[x][0])]
     for at, solver in enumerate(solvers):
@@ -42,6 +43,13 @@ def _steps(axes: Axes, lines: dict[str, curves.Curve], subject: Subject) -> Lege
         x, y = np.r_[x[0], x, axes.get_xlim()[1]], np.r_[0, y, y[-1]]
         style = subject.style(solver, linewidth=width, label=legend[-1][0])
         axes.plot(x, y, drawstyle="steps-post", markevery=marks, **style)
+    for solver in (x for x in subject.solvers if x not in solvers):
+        # One that never passed lies along the axis, or a figure without its caption would hide it.
+        cells = subject.group.solvers[solver]
+        if all(time == np.inf for cell in cells for time in time_to(cell, best=best)):
+            legend.append((subject.name(solver), subject.style(solver)))
+            style = subject.style(solver, label=legend[-1][0], clip_on=False, zorder=3)
+            axes.plot(axes.get_xlim(), (0, 0), markevery=[1], **style)
     return legend
 
 
@@ -63,7 +71,7 @@ def _within(
     """The runs that passed within each time, or each amount of the work that `x` names."""
     group, count = subject.group, len(subject.group.instances)
     lines = curves.cactus(group, best=best, work=x)
-    passed = "at the best objective" if best else group.success
+    passed = "at the best objective" if best and group.has_objective else group.success
     name_axes(axes, f"{x or 'time'} for one run", f"{'runs' if share else 'instances'} {passed}")
     logarithmic(axes, "x", _ends(lines, subject), count_label if x else seconds_label)
     if share:
@@ -71,7 +79,7 @@ def _within(
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     else:
         axes.yaxis.set_major_locator(MaxNLocator(6, integer=True))
-    legend = _steps(axes, lines, subject)
+    legend = _steps(axes, lines, subject, best)
     axes.set_ylim(0, 1.04 * (1 if share else count))
     return legend, _remarks(subject, lines)
 
@@ -96,16 +104,17 @@ def runtime(axes: Axes, subject: Subject, x: str | None = None) -> Drawn:
 
 
 def _goal(group: Group) -> str:
-    return "reached the best objective" if group.has_objective else f"were {group.success}"
+    return "ended at the best objective" if group.has_objective else f"were {group.success}"
 
 
 def profile(axes: Axes, subject: Subject) -> Drawn:
     lines = curves.profile(subject.group, best=True)
-    name_axes(axes, "time, as a multiple of the quickest", "share of runs")
+    passed = "at the best objective" if subject.group.has_objective else subject.group.success
+    name_axes(axes, "time, as a multiple of the quickest", f"runs {passed}")
     ends = [1, 2, *_ends(lines, subject)]
     logarithmic(axes, "x", ends, lambda x: f"{count_label(x)}×" * int(x >= 1))
     axes.set_xlim(left=0.93)
-    legend = _steps(axes, lines, subject)
+    legend = _steps(axes, lines, subject, best=True)
     axes.set_ylim(0, 1.04)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     caption = f"The share of runs that {_goal(subject.group)} within each multiple of the quickest "

@@ -165,7 +165,7 @@ def _evidence(group: Group, scores: list[Score], tests: list[Duel]) -> Iterator[
     claims = {
         "solved": "proves infeasibility" if group.infeasible else "succeeds",
         "objective": "has the better answer",
-        "time": f"is first to {'the best objective' if group.has_objective else 'an answer'}",
+        "time": f"is first to {'end with the best' if group.has_objective else 'an answer'}",
     }
     for measure, claim in claims.items():
         won = [test for test in clear if test.measure == measure]

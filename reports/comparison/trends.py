@@ -149,7 +149,7 @@ def success(axes: Axes, subject: Subject, x: str) -> Drawn:
 
     before = len(axes.collections)
     y = "at the best objective" if best else subject.group.success
-    legend, _ = _draw(axes, subject, along, y, measure)
+    legend, _ = _draw(axes, subject, along, y + _apart(subject), measure)
     _shares(axes)
     caption = f"The share of runs {subject.group.success}."
     if best:
@@ -160,7 +160,7 @@ def success(axes: Axes, subject: Subject, x: str) -> Drawn:
 
 def success_bars(axes: Axes, subject: Subject) -> Drawn:
     shown: list[Score] = [x for x in subject.scores if x.solver in subject.solvers]
-    name_axes(axes, subject.group.success, "")
+    name_axes(axes, subject.group.success + _apart(subject), "")
     for at, x in enumerate(shown):
         axes.barh(at, x.solved, height=0.55, color=subject.style(x.solver)["color"])
         axes.plot(x.interval, (at, at), "|-", color="#222222", linewidth=1, markersize=6)

@@ -128,7 +128,8 @@ def test_shares_are_of_the_solvable_instances_in_every_form(tmp_path):
     assert "succeeds significantly" not in page.text
     charts = [x.split(",")[1] for title, x in page.images if title == "Success against size"]
     texts = [set(ElementTree.fromstring(base64.b64decode(x)).itertext()) for x in charts]
-    assert [x & {"solved", "proved"} for x in texts] == [{"solved"}, {"proved"}]
+    labels = ["solved, infeasible left out", "proved"]
+    assert [x.intersection(labels) for x in texts] == [{x} for x in labels]
 
 
 def test_data_frames_and_the_csv_say_which_instances_are_infeasible(tmp_path):

@@ -158,3 +158,8 @@ def test_numbers_without_room_are_all_left_out(n, is_whole):
     problem = kb.Queens(n, maximize=kb.terms.on([[100_000 + x for x in range(n)]] * n))
     figure, fits = legible_figure(problem, None)
     assert (fits, len(figure.axes[0].texts)) == (is_whole, n * n * is_whole)
+
+
+@pytest.mark.parametrize("picture", ["runtime", "cactus-best", "profile"])
+def test_a_solver_that_never_passed_is_drawn_at_zero(picture):
+    assert set(lines(routes(), picture)["b"].values()) == {0}

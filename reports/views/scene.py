@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from knightboard.problems.board import twins
+from knightboard.problems.packed import Packed
 from knightboard.problems.rules import OnBoard
 from knightboard.problems.squares import Shape, Square, as_pair
 from knightboard.reports.views.geometry import strokes
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 ROUTE, EXPANDED = "#0b5f94", "#2f9e6e"
+_LONGEST_WAY = 50_000
 
 
 class Scene(NamedTuple):
@@ -37,14 +39,16 @@ class Scene(NamedTuple):
 
 def squares_within(shape: Shape, state: Any) -> list[Square]:
     """A stored state has met no checker, so it may hold anything."""
+    if isinstance(state, Packed):  # which only a solver makes
+        return list(state)
     named = map(as_pair, state if np.iterable(state) else ())
     return [x for x in named if x and 0 <= x[0] < shape[0] and 0 <= x[1] < shape[1]]
 
 
 def walk_scene(rules: OnBoard, squares: list[Square], *, closed: bool = False) -> Scene:
-    """The piece at the end of its way."""
+    """The piece at the end of its way. Of a very long way, only the last stretch is drawn."""
     scene = Scene(rules.board.shape, rules.piece, squares[-1:])
-    way, twin = squares + squares[:1] * closed, twins(rules.board)
+    way, twin = (squares + squares[:1] * closed)[-_LONGEST_WAY:], twins(rules.board)
     if len(way) < 2:
         return scene
     crossings = [at for at, (one, other) in enumerate(pairwise(way), 1) if twin.get(one) == other]

@@ -10,7 +10,8 @@ from random import Random
 import pytest
 
 import knightboard as kb
-from knightboard.problems.kinds import kind_named
+from knightboard.problems.kinds import kind_named, kind_of
+from knightboard.problems.judge import beats
 from knightboard.solvers.catalogue import catalogue, listed_kinds
 from knightboard.solvers.choice import built_in
 from knightboard.terms import on, turns
@@ -115,6 +116,8 @@ def require_the_same_run(problem, solver, seed):
         assert f"step limit of {limit:,}" in cut.reason
     else:
         assert cut.status == result.status or cut.status == "feasible"
+    if cut.bound is not None and result.objective is not None:
+        assert not beats(kind_of(problem).sense(problem), result.objective, cut.bound)
 
 
 @pytest.mark.parametrize(("kind", "solver"), CASES)

@@ -10,8 +10,8 @@ from random import Random
 import pytest
 
 import knightboard as kb
-from knightboard.problems.kinds import kind_named, kind_of
 from knightboard.problems.judge import beats
+from knightboard.problems.kinds import kind_named, kind_of
 from knightboard.solvers.catalogue import catalogue, listed_kinds
 from knightboard.solvers.choice import built_in
 from knightboard.terms import on, turns

@@ -7,6 +7,7 @@ from typing import Any
 from knightboard.problems.base import Problem
 from knightboard.problems.kinds import kind_of
 from knightboard.reports.views.choice import view_of
+from knightboard.support.stored import plain
 from knightboard.support.values import printable
 from knightboard.verification.expectation import Expected
 from knightboard.workers.task import Row
@@ -36,7 +37,9 @@ def solution_text(problem: Problem, solution: Any) -> str:
     kind = kind_of(problem)
     if kind.check(problem, solution):
         return excerpt(kind.write_solution(problem, kind.tidy(problem, solution)), _MAX_LINES)
-    text = json.dumps(solution)
+    if isinstance(stored := plain(solution), str) and not isinstance(solution, str):
+        return ""  # only the reader has a form for it, such as a numbered board with gaps
+    text = json.dumps(stored)
     return text if len(text) <= _MAX_RAW else text[:_MAX_RAW] + "..."
 
 

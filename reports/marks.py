@@ -77,7 +77,7 @@ def _table(marks: Sequence[Mark]) -> list[list[str]]:
     if any(x.corner_total for x in marks):
         columns["corner cases"] = [_share(x.corner_passed, x.corner_total) for x in marks]
     if any(x.unsolved for x in marks):
-        columns["not solved"] = [f"{x.unsolved:,}" for x in marks]
+        columns["not solved"] = [f"{x.unsolved:,}" if x.total else "-" for x in marks]
     return [list(columns), *map(list, zip(*columns.values(), strict=True))]
 
 
@@ -133,7 +133,7 @@ def _mistake_text(mistake: Mistake, name: str) -> str:
     trial, problem = mistake._trial, mistake.problem
     assert trial.truth is not None
     lines = [f"{printable(mistake.reason).removesuffix('.')}.", problem_text(problem)]
-    if mistake.solution is not None:
+    if solution_text(problem, mistake.solution):
         lines.append(answer_text(problem, trial.row, printable(name)))
     elif _shows_output(mistake):
         lines += ["its output:", textwrap.indent(excerpt(mistake.output, _OUTPUT_LINES), "  ")]
@@ -161,8 +161,8 @@ def _shown(mistake: Mistake, is_drawn: bool) -> dict[str, Any]:
     problem, kind, trial = mistake.problem, kind_of(mistake.problem), mistake._trial
     assert trial.truth is not None
     objective = trial.row["objective"]
-    own = "Its answer" + ("" if objective is None else f", of {objective:,}")
-    right = "A right answer" + (f", of {x:,}" if (x := trial.truth.objective) is not None else "")
+    own = "Its answer" + ("" if objective is None else f", objective {objective:,}")
+    right = "A right answer" + (f", objective {x:,}" if (x := trial.truth.objective) is not None else "")
     sides = [(own, mistake.solution), (right, mistake.expected)]
     sides = [x for x in sides if x[1] is not None] or [("The problem", None)]
     given = kind.write_instance(problem)

@@ -1,5 +1,6 @@
 """What a solver said about one problem, kept so that it can be judged in any notation."""
 
+import json
 import re
 from collections.abc import Callable, Sized
 from contextlib import suppress
@@ -24,8 +25,9 @@ UNREADABLE = "unreadable"
 _SOURCE = "its output"
 _CLAIMS = ("status", "bound", "reason")
 _COST = re.compile(r"(?i)\bcost[\"'\s:=]{1,4}(?:(?:is|of)[\s:]{1,3})?(\d{1,18})(?!\d|\.0*[1-9])")
-_ONE_SQUARE = re.compile(r"\s*\[\d+, ?\d+\]\s*")
-_EMPTY_LIST = re.compile(r"^(?:[^\W\d][\w ]{0,40}[:=] *(?:\[ *\])?|\[ *\]|\( *\)) *$", re.MULTILINE)
+_ONE_SQUARE = re.compile(r"(?a)\s*\[(?:0|[1-9][0-9]{0,8}), ?(?:0|[1-9][0-9]{0,8})\]\s*")
+_EMPTY_LIST = re.compile(r"(?m)^(?:[^\W\d][\w ]{0,40}[:=] *)?(?:\[ *\]|\( *\)) *$")
+_BARE_LABEL = re.compile(r"(?:[^\W\d][\w ]{0,40}[:=])?")
 # Standard error also carries "No such file" and the like, so a denial there must name its subject.
 _DENIED = re.compile(r"\bno\W(?:\w+ )?(?:route|path|solution|tour)|unreachable|impossible", re.I)
 
@@ -101,19 +103,20 @@ def _from_object(reply: Reply) -> Reply:
 
 def _from_text(problem: Problem, reply: Reply) -> Reply:
     text = reply.output
-    is_empty = not text.strip() or bool(_EMPTY_LIST.search(text))
-    denies = is_empty or says_none(text)
+    is_empty, denies = bool(_EMPTY_LIST.search(text)), says_none(text)
     try:
         blocks = find_blocks(problem, text, _SOURCE)
     except InputError:
-        if denies:
+        is_empty = is_empty or bool(_BARE_LABEL.fullmatch(text.rstrip().rpartition("\n")[2]))
+        if denies or is_empty:
             return replace(reply, denies=True, is_empty=is_empty)
         raise
     if _ONE_SQUARE.fullmatch(text) and NO_START in kind_of(problem).notations:
-        blocks = _as_blocks([parse_json(text, _SOURCE)])  # and not a list of two numbers
+        blocks = _as_blocks([json.loads(text.strip())])  # and not a list of two numbers
     # "No route from (0, 0) to (1, 1)" holds squares, but more than two are meant as an answer.
-    is_answer = any(isinstance(x.solution, Sized) and len(x.solution) > 2 for x in blocks)
-    return replace(reply, blocks=blocks, denies=denies and not is_answer, is_empty=is_empty)
+    if any(isinstance(x.solution, Sized) and len(x.solution) > 2 for x in blocks):
+        return replace(reply, blocks=blocks)
+    return replace(reply, blocks=blocks, denies=denies, is_empty=is_empty)
 
 
 def unheard(reply: Reply) -> Reply:
@@ -150,7 +153,7 @@ def as_row(
     try:
         result = conclude(problem, Answer(solution, **claims), label, Run())
     except SolverError as error:
-        row |= {"outcome": "invalid", "message": str(error), "solution": plain(solution)}
+        row |= {"outcome": "invalid", "message": str(error), "solution": solution}
     else:
         row |= {x: plain(getattr(result, x)) for x in ("objective", "solution", *_CLAIMS)}
     return row  # type: ignore[no-any-return]

@@ -128,6 +128,8 @@ def test_a_crash_or_a_wrong_route_is_no_way_to_say_so():
     assert read("Searching", 1, "KeyError: (0, 0)") == read("None", -11) == "crashed"
     assert read("(0,0) (1,2)", 1) == "crashed"
     assert read("Teleports not used\n(0,0) (1,1) (1,2)") == "invalid"
+    assert read("Route:\n(0,0)\n(1,1)") == "invalid"
+    assert read("Route:\n0 0 1") == "unreadable"
     assert read("Teleports not used\n(0,0) (1,2)") == "feasible"
 
 
@@ -193,6 +195,13 @@ def test_a_heuristic_is_marked_on_its_rate(cli):
     mark = kb.grade("cases", climb, heuristic=True, seeds=4)["climb"]
     assert (mark.passed, mark.unsolved, mark.total, mark.notation) == (1, 2, 4, {"from-1"})
     assert [(x.fault, x.count) for x in mark.faults] == [("invalid", 1)]
+
+
+def test_a_printed_dead_end_is_not_solved(cli):
+    write_cases([kb.Tour(kb.Board.empty(3, 4))])
+    stuck = r"cmd:printf '0 -1 -1 -1\n-1 -1 1 -1\n2 -1 -1 -1\n'"
+    [mark] = kb.grade("cases", stuck, heuristic=True).values()
+    assert (mark.unsolved, mark.total, mark.faults) == (1, 1, [])
 
 
 def test_what_an_honest_heuristic_may_leave():

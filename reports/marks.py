@@ -160,9 +160,13 @@ def marks_page(marks: Sequence[Mark], about: str) -> str:
 def _shown(mistake: Mistake, is_drawn: bool) -> dict[str, Any]:
     problem, kind, trial = mistake.problem, kind_of(mistake.problem), mistake._trial
     assert trial.truth is not None
-    objective = trial.row["objective"]
-    own = "Its answer" + ("" if objective is None else f", objective {objective:,}")
-    right = "A right answer" + (f", objective {x:,}" if (x := trial.truth.objective) is not None else "")
+    own, right = (
+        title if objective is None else f"{title}, objective {objective:,}"
+        for title, objective in (
+            ("Its answer", trial.row["objective"]),
+            ("A right answer", trial.truth.objective),
+        )
+    )
     sides = [(own, mistake.solution), (right, mistake.expected)]
     sides = [x for x in sides if x[1] is not None] or [("The problem", None)]
     given = kind.write_instance(problem)

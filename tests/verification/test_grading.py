@@ -220,7 +220,7 @@ def test_what_an_honest_heuristic_may_leave():
 @pytest.mark.slow
 def test_a_program_that_hangs_costs_few_runs():
     [mark] = kb.grade("queens", "cmd:sleep 9", instances=30, time_limit=0.05).values()
-    assert (mark.passed, mark.total) == (0, 30) and "25 were not run" in mark.notes[0]
+    assert (mark.passed, mark.total) == (0, 30) and "other 24 were not run" in mark.notes[0]
 
 
 def test_without_and_going_on(cli):

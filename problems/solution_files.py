@@ -49,7 +49,14 @@ _DENIAL = re.compile(
     re.IGNORECASE,
 )
 _FAILURE = re.compile(
-    r"\b(?:usage|traceback|timeout|timed out|gave up|implemented)\b|error|exception", re.IGNORECASE
+    r"\b(?:usage|traceback|timeout|timed out|gave up|implemented|todo|fault|killed|aborted)\b"
+    r"|error|exception|out of memory",
+    re.IGNORECASE,
+)
+# A line of words may deny in any language, but not as a prompt, a file's name or good news.
+_NO_DENIAL = re.compile(
+    r"[\d/\\]|[:?]\s*$|\b(?:found|exists?|yes|true|ok|possible|reachable|solved|success\w*)\b",
+    re.IGNORECASE,
 )
 
 Judge = Callable[[Any], Verdict]
@@ -241,11 +248,11 @@ def says_none(text: str) -> bool:
     """Whether a program's output is a usual way to say that there is no solution.
 
     Those are `None`, `null`, `False`, `-1` or an empty list, perhaps after a label; a line of
-    words; and a denial such as "No route from a1 to b2", among other lines. Silence and an error
-    message are not. Ask this only of a text that holds no valid solution.
+    words; and a denial such as "No route from a1 to b2", among other lines. Silence, an error
+    message and a claim of success are not. Ask this only of a text that holds no valid solution.
     """
     lines = [line.strip() for line in _COLOUR.sub("", text).split("\n", 1000) if line.strip()]
     if not lines or _FAILURE.search(text):
         return False
-    is_words = len(lines) == 1 and re.search(r"[^\W\d_]{2}", text) and not re.search(r"\d", text)
+    is_words = len(lines) == 1 and re.search(r"[^\W\d_]{2}", text) and not _NO_DENIAL.search(text)
     return bool(is_words or any(_NOTHING.fullmatch(x[:200]) or _DENIAL.search(x) for x in lines))

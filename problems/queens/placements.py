@@ -35,7 +35,7 @@ _NAMED = re.compile(
     r"\b(?:row\W*\d.*\bcol|col\w*\W*\d.*\brow\b)|\b[xy]\s*[=:]\s*\d+\W+[xy]\b", re.I
 )
 _NUMBER = re.compile(rf"{EXPONENT}|[+-]?[0-9]{{1,18}}(\.0*)?")
-_RUN = re.compile(r"\d++(?:[\s,]++\d++){2,}+")
+_RUN = re.compile(r"\b\d++(?:[\s,]++\d++){2,}+")
 _ASSIGNED = re.compile(rf"(?:[=:]|\.\.\d++,)\s*+\[\s*+({_RUN.pattern})\s*+\](?![\s,;]*+[\d\[(])")
 _BY_COLUMN = re.compile(r"\bcol(?:umn)?\W*+\d|\brow\W*+$", re.IGNORECASE)
 _KEYED = re.compile(r"(?:[\s,;{}\"']*+\d++[\s\"']*+:\s*+\d++)++[\s,;{}]*+")

@@ -251,6 +251,8 @@ def test_a_damaged_square_is_never_passed_over(last):
         "Path: None",
         "No route",
         "Keine Lösung",
+        "No path found",
+        "Failed",
         "8x8\nNo path from (0,0) to (1,1)",
     ],
 )
@@ -260,7 +262,10 @@ def test_ways_to_say_that_there_is_none(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["", " \n", "0 0", "a1 b3", "Path: (0,0)", "{}", "Error: file not found", "usage: x MAP"],
+    [
+        *("", " \n", "0 0", "a1 b3", "Path: (0,0)", "{}", "Error: file not found", "usage: x MAP"),
+        *("Found a path!", "True", "YES", "TODO", "Segmentation fault", "Enter start:", "maps/one"),
+    ],
 )
 def test_what_does_not_say_so(text):
     assert not says_none(text)

@@ -18,6 +18,7 @@ from knightboard.problems.reading.blocks import Block, whole_text
 from knightboard.problems.reading.notations import (
     FROM_1,
     MEANINGS,
+    NO_START,
     ONE_TELEPORT,
     PLAIN,
     Notation,
@@ -96,6 +97,8 @@ def find_blocks(problem: Problem, text: str, source: str) -> list[Block]:
     data = _as_json(text, source) if opening[:1] == "[" else None
     if data is None or _is_flat_board(problem, data):
         return kind.find_solutions(problem, text, source)
+    if NO_START in kind.notations and as_pair(data):  # a route of one square
+        return [whole_text(source, [data])]
     if kind.notations and _is_drawn(data):
         with suppress(InputError):  # the checker then says what is wrong with it
             return kind.find_solutions(problem, text, source)

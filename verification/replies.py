@@ -1,6 +1,5 @@
 """What a solver said about one problem, kept so that it can be judged in any notation."""
 
-import json
 import re
 from collections.abc import Callable, Sized
 from contextlib import suppress
@@ -25,7 +24,6 @@ UNREADABLE = "unreadable"
 _SOURCE = "its output"
 _CLAIMS = ("status", "bound", "reason")
 _COST = re.compile(r"(?i)\bcost[\"'\s:=]{1,4}(?:(?:is|of)[\s:]{1,3})?(\d{1,18})(?!\d|\.0*[1-9])")
-_ONE_SQUARE = re.compile(r"(?a)\s*\[(?:0|[1-9][0-9]{0,8}), ?(?:0|[1-9][0-9]{0,8})\]\s*")
 _EMPTY_LIST = re.compile(r"(?m)^(?:[^\W\d][\w ]{0,40}[:=] *)?(?:\[ *\]|\( *\)) *$")
 _BARE_LABEL = re.compile(r"(?:[^\W\d][\w ]{0,40}[:=])?")
 # Standard error also carries "No such file" and the like, so a denial there must name its subject.
@@ -111,8 +109,6 @@ def _from_text(problem: Problem, reply: Reply) -> Reply:
         if denies or is_empty:
             return replace(reply, denies=True, is_empty=is_empty)
         raise
-    if _ONE_SQUARE.fullmatch(text) and NO_START in kind_of(problem).notations:
-        blocks = _as_blocks([json.loads(text.strip())])  # and not a list of two numbers
     # "No route from (0, 0) to (1, 1)" holds squares, but more than two are meant as an answer.
     if any(isinstance(x.solution, Sized) and len(x.solution) > 2 for x in blocks):
         return replace(reply, blocks=blocks)

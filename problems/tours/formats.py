@@ -34,6 +34,10 @@ class Numbering:
 
     numbers: Numbers  # below 0 where a cell has no number
 
+    def tolist(self) -> list[list[int]]:
+        """How it is stored and shown."""
+        return self.numbers.tolist()  # type: ignore[no-any-return]
+
 
 def first_number(board: Board, numbers: Numbers) -> int:
     """0 if one open square holds it and none the last number from 1; otherwise 1."""

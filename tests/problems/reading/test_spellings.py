@@ -5,6 +5,7 @@ import pytest
 import knightboard as kb
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.solution_files import says_none
+from knightboard.support.stored import plain
 
 PATH, ROUTE = kb.ShortestPath(kb.Board.empty(8), (0, 0), (3, 6)), [(0, 0), (1, 2), (2, 4), (3, 6)]
 TOUR, GRID = kb.Tour(kb.Board.empty(3, 4)), " 1  4  7 10\n12  9  2  5\n 3  6 11  8\n"
@@ -19,6 +20,14 @@ def read(problem, text, **settings):
     solution = kb.read_solution(problem, text, **settings)
     assert kb.check(problem, solution).reason is None
     return kind_of(problem).tidy(problem, solution)
+
+
+def test_a_lone_pair_is_a_route_of_one_square():
+    assert read(kb.ShortestPath(PATH.board, (2, 3), (2, 3)), "[2, 3]") == [(2, 3)]
+
+
+def test_a_grid_that_is_no_tour_is_stored_as_its_numbers():
+    assert plain(kb.read_solution(TOUR, GRID.replace(" 8", "13")))[2] == [3, 6, 11, 13]
 
 
 def each(form, squares=ROUTE, gap="\n"):

@@ -47,7 +47,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 CONSTRAINTS ?= constraints.txt
-INSTALL := $(PIP) install -c $(CONSTRAINTS) --config-settings editable_mode=strict -e
+INSTALL := $(PIP) install --no-compile -c $(CONSTRAINTS) --config-settings editable_mode=strict -e
 
 $(INSTALLED): pyproject.toml $(CONSTRAINTS) | $(BIN)/python
 	@echo "Installing knightboard into $(VENV)"

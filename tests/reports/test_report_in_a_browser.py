@@ -54,13 +54,21 @@ def legend(page, part, title="Cactus plot"):
     return dict(zip((x.text for x in box.iter(f"{SVG}text")), lines, strict=True))
 
 
+def colour(style):
+    return "".join(re.findall(r"stroke: (#\w+)", style))
+
+
 def test_a_solver_looks_the_same_in_every_section(page):
     assert legend(page, 1)["greedy"] == legend(page, 2)["greedy"]
-    assert len({re.search("stroke: (#\\w+)", x)[1] for x in legend(page, 1).values()}) == 2
+    assert len(set(map(colour, legend(page, 1).values()))) == 2
 
 
 def test_a_legend_lists_only_what_is_drawn(page):
-    assert list(legend(page, 2)) == list(legend(page, 2, "Performance profile")) == ["greedy"]
+    for title in ("Cactus plot", "Performance profile"):
+        assert list(legend(page, 2, title)) == ["greedy", "stuck"]
+        curves = drawing(page, 2, title).findall(f".//{SVG}g[@id='axes_1']/{SVG}g/{SVG}path")
+        listed = set(map(colour, legend(page, 2, title).values()))
+        assert listed <= {colour(x.get("style")) for x in curves}
     assert "With no such run: stuck." in page.inner_text("#part2 figcaption")
 
 

@@ -12,7 +12,8 @@ import knightboard as kb
 @pytest.mark.parametrize(
     ("solver", "maps"),
     [
-        (("auto", "dijkstra", "astar", "networkx"), 2500),
+        (("auto", "dijkstra", "astar", "networkx"), 600),
+        pytest.param(("auto", "dijkstra", "astar", "networkx"), 2500, marks=pytest.mark.slow),
         (("cpsat",), 150),
         pytest.param(("cpsat",), 2500, marks=pytest.mark.slow),
     ],

@@ -21,16 +21,20 @@ def spec(name):
     ("kind", "name", "exact", "fault", "most"),
     [
         ("path", "blind_to_teleports", True, "worse", 20),
-        ("path", "jumps_barriers", False, "invalid", 6),
-        ("path", "rock_is_a_barrier", False, "false-infeasible", 6),
-        ("path", "lava_at_4", True, "worse", 20),
+        pytest.param("path", "jumps_barriers", False, "invalid", 6, marks=pytest.mark.slow),
+        pytest.param(
+            "path", "rock_is_a_barrier", False, "false-infeasible", 6, marks=pytest.mark.slow
+        ),
+        pytest.param("path", "lava_at_4", True, "worse", 20, marks=pytest.mark.slow),
         ("path", "charges_the_square_left", False, "invalid", 6),
-        ("path", "swaps_rows_and_columns", False, None, 6),
+        pytest.param("path", "swaps_rows_and_columns", False, None, 6, marks=pytest.mark.slow),
         ("path", "false_infeasible", False, "false-infeasible", 12),
         ("longest", "stops_at_the_first_route", False, "false-optimal", 12),
         ("tour", "never_closes", False, "invalid", 3),
         ("amazes", "misses_a_direction", False, "invalid", 10),
-        ("klondike", "never_recycles", False, "false-infeasible", 7),
+        pytest.param(
+            "klondike", "never_recycles", False, "false-infeasible", 7, marks=pytest.mark.slow
+        ),
     ],
 )
 def test_a_planted_fault_is_found_shrunk_and_replayed(kind, name, exact, fault, most, tmp_path):
@@ -115,6 +119,7 @@ def test_shrinking_keeps_what_the_settings_ask_for():
     assert problem.board.to_dict()["costs"]["L"] == 7
 
 
+@pytest.mark.slow
 def test_the_outcome_does_not_depend_on_the_jobs():
     runs = [kb.crosscheck("path", spec("jumps_barriers"), instances=60, jobs=n) for n in (1, 2)]
     assert not runs[0] and runs[0] == runs[1]

@@ -62,6 +62,7 @@ def test_a_worker_of_another_version_refuses():
         work_part(SCHEME + 1, 8, 10.0, 1, 12, 0, 16)
 
 
+@pytest.mark.slow
 def test_a_dask_cluster(tmp_path):
     distributed = pytest.importorskip("distributed")
     count(Queens(2), Run(), unique=True)

@@ -14,6 +14,7 @@ from knightboard.problems.reading.blocks import Block, whole_text
 from knightboard.problems.reading.notations import NO_START, Notation
 from knightboard.problems.results import Answer
 from knightboard.problems.solution_files import find_blocks, is_object, says_none, settle
+from knightboard.problems.squares import as_pair
 from knightboard.solvers.external.process import ending
 from knightboard.support.errors import InputError, SolverError
 from knightboard.support.stored import parse_json, plain
@@ -94,7 +95,10 @@ def _from_object(reply: Reply) -> Reply:
     if "solution" in data or data.keys() <= {*_CLAIMS, "stats"}:
         return _returned(reply, data)
     lists = [value for value in data.values() if isinstance(value, list)]
-    if len(lists) > 1 or not (lists or None in data.values() or says_none(reply.output)):
+    routes = [x for x in lists if not as_pair(x)]  # "start" and "end" may stand beside the answer
+    lists = routes if len(lists) > 1 or {"start", "end"} & data.keys() else lists
+    is_null = any(x is None and key not in ("error", "message") for key, x in data.items())
+    if len(lists) > 1 or not (lists or is_null or says_none(reply.output)):
         raise InputError('its JSON must hold one list; give that the key "solution"')
     return _returned(reply, {"solution": lists[0] if lists else None})
 

@@ -35,6 +35,7 @@ test-slow: $(INSTALLED) $(TOOLS)
 
 bench: $(INSTALLED) $(TOOLS)
 	$(INSTALL) '.[bench]'
+	@$(BYTECODE)
 	$(BIN)/python benchmarks/run.py $(ONLY)
 
 clean:
@@ -47,14 +48,18 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 CONSTRAINTS ?= constraints.txt
-INSTALL := $(PIP) install --no-compile -c $(CONSTRAINTS) --config-settings editable_mode=strict -e
+INSTALL := $(PIP) install -c $(CONSTRAINTS) --config-settings editable_mode=strict -e
+# pip byte-compiles a plain install, but not an editable one.
+BYTECODE := $(BIN)/python -m compileall -q build
 
 $(INSTALLED): pyproject.toml $(CONSTRAINTS) | $(BIN)/python
 	@echo "Installing knightboard into $(VENV)"
 	@rm -f $(VENV)/.installed-*
 	$(INSTALL) .
+	@$(BYTECODE)
 	@touch $@
 
 $(TOOLS): pyproject.toml $(CONSTRAINTS) | $(INSTALLED)
 	$(INSTALL) '.[dev]'
+	@$(BYTECODE)
 	@touch $@

@@ -8,7 +8,6 @@ from contextlib import redirect_stdout
 from typing import Any
 
 from knightboard.cli import exits
-from knightboard.cli.checking import checked_file
 from knightboard.cli.flags import ACTION_FLAGS, problem_settings
 from knightboard.cli.jobs import Job, chosen_job
 from knightboard.cli.listing import count_all, list_all, list_best
@@ -19,7 +18,6 @@ from knightboard.problems.kinds import kind_of
 from knightboard.problems.problem_files import load_problem
 from knightboard.problems.results import Result
 from knightboard.problems.solution_files import HEADING
-from knightboard.reports.plots import Offer, headline, save_picture
 from knightboard.reports.summary import fields, result_facts
 from knightboard.reports.views.choice import view_of
 from knightboard.reports.watching.files import save_animation
@@ -113,6 +111,8 @@ def _write_files(job: Job, result: Result, why: Explanation | None) -> None:
         print(f"There is no solution, so {flags['save']} was not written.", file=sys.stderr)
     job.is_saved = bool(flags["save"])
     if flags["plot"]:
+        from knightboard.reports.plots import save_picture
+
         save_picture(flags["plot"], why or result)
     if flags["graph"]:
         from knightboard.reports.search_graph.writing import write_graph
@@ -141,6 +141,8 @@ def _report(job: Job, result: Result, why: Explanation | None) -> str:
 
 def _other_solution(job: Job, result: Result, *, is_repaired: bool) -> str:
     """The one that an explanation came upon. --save and --show know nothing of it."""
+    from knightboard.reports.plots import headline
+
     heading = f"{'After the repair' if is_repaired else 'A solution'} ({headline(result)}):"
     if len(result.solution) > MAX_PRINTED:
         return f"{heading}\ntoo long to print; --json has it"
@@ -151,9 +153,13 @@ def _other_solution(job: Job, result: Result, *, is_repaired: bool) -> str:
 def _check(job: Job) -> int:
     flags = job.flags
     settings = None if job.is_stored else job.settings
+    from knightboard.cli.checking import checked_file
+
     problem, solution, verdict = checked_file(job.problem, settings, flags, job.inward)
     job.problem = problem
     if flags["plot"]:
+        from knightboard.reports.plots import Offer, save_picture
+
         save_picture(flags["plot"], Offer(problem, solution, verdict))
     if flags["show"]:
         job.show(solution)

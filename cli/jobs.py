@@ -10,7 +10,6 @@ from knightboard.problems.base import Problem
 from knightboard.problems.budget import Budget, Run
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.terms.parsing import files_named
-from knightboard.reports.plots import require_picture
 from knightboard.reports.summary import fields
 from knightboard.reports.views.choice import view_of
 from knightboard.reports.watching.files import require_animation
@@ -99,7 +98,11 @@ def chosen_job(flags: Mapping[str, Any], instance: str, settings: Mapping[str, A
 
 def _require_outputs(flags: Mapping[str, Any], inputs: list[str | None]) -> None:
     """Refuse a file that cannot be written, or must not be, before any work is done."""
-    guards: dict[str, Callable[[str], object]] = {"plot": require_picture, "save": require_writable}
+    guards: dict[str, Callable[[str], object]] = {"save": require_writable}
+    if flags["plot"] is not None:
+        from knightboard.reports.plots import require_picture
+
+        guards["plot"] = require_picture
     if flags["save_case"] is not None:
         from knightboard.verification.cases import require_case_path
 

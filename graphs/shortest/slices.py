@@ -25,11 +25,12 @@ def run_slices(field: Field, budget: Budget, advance: Callable[[Ints, int], int]
     """Call `advance(counters, most)` until it ends or the budget does, and note how in `field`."""
     counters, steps = np.zeros(4, np.int64), budget.steps
     counters[LENGTH], counters[LATEST] = 1, field.start
+    clock = budget.uncounted()  # a reader that held `budget` would keep the field alive in a cycle
 
     def read() -> tuple[Any, int]:
         square, cost = int(counters[LATEST]), int(field.cost[counters[LATEST]])
         try:
-            return as_sequence(field.way_to(square, budget)), cost
+            return as_sequence(field.way_to(square, clock)), cost
         except OutOfTime:
             return None, cost
 

@@ -10,9 +10,7 @@ import numpy as np
 from knightboard.problems.board import twins
 from knightboard.problems.packed import as_sequence
 from knightboard.problems.reading.blocks import Block, page, whole_text, without
-from knightboard.problems.reading.grids import Layout, find_grids
 from knightboard.problems.reading.notations import NO_START, ONE_TELEPORT, Notation, renumbered
-from knightboard.problems.reading.square_lists import Wanted, find_lists, no_list, plain_squares
 from knightboard.problems.routes.walk import Squares, as_squares, walk
 from knightboard.problems.squares import Square
 
@@ -27,6 +25,8 @@ def write_route(route: Iterable[Square]) -> str:
 
 def find_routes(text: str, problem: Any, source: str) -> list[Block]:
     """The lists of squares in `text`. Boards that are drawn beside them are passed over."""
+    from knightboard.problems.reading.square_lists import Wanted, find_lists, no_list, plain_squares
+
     if (squares := plain_squares(text)) is not None:
         return [whole_text(source, as_sequence(squares))]
     shape = problem.board.shape
@@ -35,6 +35,8 @@ def find_routes(text: str, problem: Any, source: str) -> list[Block]:
     lines = page(text, source, shape, most)
     if min(shape) > 2 and len(lines) > shape[0]:
         is_spelled = _SPELLED.search(text)  # otherwise a grid of numbers may be the route itself
+        from knightboard.problems.reading.grids import Layout, find_grids
+
         drawn = [
             grid
             for grid in find_grids(lines, Layout(shape, _CELL.fullmatch))

@@ -29,8 +29,6 @@ from knightboard.problems.reading.notations import (
 from knightboard.problems.routes.checker import check_route, stops_short
 from knightboard.problems.routes.formats import find_routes, renotated, write_route
 from knightboard.problems.routes.problem import LongestPath, ShortestPath
-from knightboard.problems.routes.races import close_race, hidden_short_cut
-from knightboard.problems.routes.readings import misleads_estimate, route_readings
 from knightboard.problems.routes.scenarios import is_scenario_file, load_scenario, scenarios
 from knightboard.problems.routes.walk import as_squares, square_at
 from knightboard.problems.rules import board_traits, changed_rules
@@ -166,9 +164,13 @@ class RouteKind(ModelledKind[R]):
         ]
 
     def other_rules(self, problem: R) -> Iterator[OtherRule]:
+        from knightboard.problems.routes.readings import route_readings
+
         return route_readings(problem)
 
     def misleads(self, problem: R, best: Callable[[R], Any]) -> bool:
+        from knightboard.problems.routes.readings import misleads_estimate
+
         return misleads_estimate(problem, best)
 
     def rules(self, problem: R) -> dict[str, Any]:
@@ -190,6 +192,8 @@ class RouteKind(ModelledKind[R]):
     def generate_puzzle(self, random: Random, size: int, **settings: Any) -> R:
         costs, piece = settings.pop("costs", None), as_piece(settings.get("piece", "knight"))
         pairs = settings.pop("pairs", None)
+        from knightboard.problems.routes.races import close_race, hidden_short_cut
+
         make = random.choice((close_race, close_race, hidden_short_cut, None, None, None, None))
         if make and (race := make(random, size, piece, costs)):
             settings = {"start": race[1], "end": race[2], **settings}

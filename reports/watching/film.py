@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from knightboard.problems.base import Problem
 from knightboard.problems.results import Result
 from knightboard.problems.steps import Step
-from knightboard.reports.plots import headline
 from knightboard.reports.views.choice import view_of
 from knightboard.reports.views.scene import Scene
 from knightboard.support.values import whole
@@ -73,4 +72,6 @@ class Film:
 
 
 def outcome(result: Result) -> str:
+    from knightboard.reports.plots import headline
+
     return headline(result) + (f"; {result.reason}" if result.reason else "")

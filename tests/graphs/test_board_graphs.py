@@ -1,3 +1,5 @@
+import gc
+import weakref
 from random import Random
 
 import naive
@@ -74,3 +76,12 @@ def test_the_estimate_stays_useful_with_teleports_and_custom_costs():
     guided, blind = kb.solve(problem, "astar"), kb.solve(problem, "dijkstra")
     assert guided.objective == blind.objective == 140
     assert 20 * guided.stats["expanded"] < blind.stats["expanded"]
+
+
+def test_a_distance_field_is_freed_without_the_cycle_collector():
+    gc.disable()
+    try:
+        costs = weakref.ref(kb.distances(kb.Board.empty(130), (0, 0)).base)
+        assert costs() is None
+    finally:
+        gc.enable()

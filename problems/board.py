@@ -9,8 +9,8 @@ from typing import Any, NoReturn, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from knightboard.problems.map_shapes import narrow_note
-from knightboard.problems.map_sources import array_map, cost_grid, teleports_in, text_map
+from knightboard.problems.map_files.shapes import narrow_note
+from knightboard.problems.map_files.sources import array_map, cost_grid, teleports_in, text_map
 from knightboard.problems.squares import Shape, Square, SquareLike, as_pair, as_square
 from knightboard.problems.teleports import Pair
 from knightboard.problems.terrain import (

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from knightboard.problems.map_format import parse_map
-from knightboard.problems.map_shapes import as_shape
-from knightboard.problems.puzzle_pictures import as_map
+from knightboard.problems.map_files.letters import parse_map
+from knightboard.problems.map_files.puzzle_pictures import as_map
+from knightboard.problems.map_files.shapes import as_shape
 from knightboard.problems.squares import Shape, Square
 from knightboard.problems.teleports import Pair, as_pairs, require_paired
 from knightboard.problems.terrain import (

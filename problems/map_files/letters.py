@@ -12,7 +12,7 @@ from functools import lru_cache
 from itertools import islice
 from shlex import quote
 
-from knightboard.problems.map_shapes import require_shape
+from knightboard.problems.map_files.shapes import require_shape
 from knightboard.problems.squares import Shape
 from knightboard.problems.terrain import (
     BARRIER,

@@ -1,0 +1,1 @@
+"""Reading a map: its letters, its shape, and pictures of puzzles."""

@@ -26,7 +26,11 @@ _SOURCE = "its output"
 _CLAIMS = ("status", "bound", "reason")
 _COST = re.compile(r"(?i)\bcost[\"'\s:=]{1,4}(?:(?:is|of)[\s:]{1,3})?(\d{1,18})(?!\d|\.0*[1-9])")
 _EMPTY_LIST = re.compile(r"(?m)^(?:[^\W\d][\w ]{0,40}[:=] *)?(?:\[ *\]|\( *\)) *$")
-_BARE_LABEL = re.compile(r"(?:[^\W\d][\w ]{0,40}[:=])?")
+# A label with nothing after it, as against a prompt such as "Enter start:".
+_BARE_LABEL = re.compile(
+    r"(?i)(?:(?!enter|input|type|give)[\w ]{0,30}"
+    r"(?:route|path|tour|solution|moves|steps|squares|result|answer)[\w ]{0,20}[:=])?"
+)
 # Standard error also carries "No such file" and the like, so a denial there must name its subject.
 _DENIED = re.compile(r"\bno\W(?:\w+ )?(?:route|path|solution|tour)|unreachable|impossible", re.I)
 

@@ -48,7 +48,7 @@ def _bitmaps(film: Film, result: Result) -> Iterator[Any]:
         board.set_axis_off()
     xs, ys = _draw_curve(chart, film)
     words: dict[str, Any] = {"va": "top", "color": INK, "parse_math": False}
-    about = f"{result.solver} on {kind_of(problem).describe(problem)}"
+    about = f"{result.solver}: {kind_of(problem).describe(problem)}"
     figure.text(0.02, 0.98, _fitted(about), fontsize=10, **words)
     canvas.draw()
     backdrop, fixed = canvas.copy_from_bbox(figure.bbox), set(board.get_children())

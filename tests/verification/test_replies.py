@@ -1,4 +1,4 @@
-"""What a program's JSON says, under keys of its own."""
+"""What a program says, under keys and labels of its own."""
 
 import pytest
 
@@ -15,6 +15,9 @@ PATH = kb.ShortestPath(kb.Board.empty(3), (0, 0), (1, 2))
         ('{"start": [0, 0], "end": [1, 2], "path": null}', "ok", "infeasible"),
         ('{"start": [0, 0], "path": []}', "ok", "infeasible"),
         ('{"path": "a3 c2", "error": null}', "unreadable", "unknown"),
+        ("Best route: ", "ok", "infeasible"),
+        ("Enter start: ", "unreadable", "unknown"),
+        ("Enter the path of the map: ", "unreadable", "unknown"),
     ],
 )
 def test_only_the_answer_s_key_denies(text, outcome, status):

@@ -3,12 +3,10 @@
 import tempfile
 import time
 from collections.abc import Iterator
-from statistics import median
 
-from harness import Figure, report
+from harness import Figure, report, second_core
 
 import knightboard as kb
-from knightboard.problems.budget import available_cores
 
 SHORT = "steepest"
 LONG_RUNS, LONG_STEPS = 4, 100_000_000
@@ -34,11 +32,9 @@ def long_run(problem: kb.Queens, seed: int) -> None:
         state = (state * 5 + 1) % 251
 
 
-def long_seconds(jobs: int) -> float:
-    start = time.perf_counter()
+def long_runs(jobs: int) -> None:
     rows = kb.compare(kb.Queens(8), long_run, seeds=LONG_RUNS, jobs=jobs, time_limit=100).runs
     assert [row["outcome"] for row in rows] == ["ok"] * LONG_RUNS
-    return time.perf_counter() - start
 
 
 def short_figures() -> Iterator[Figure]:
@@ -50,17 +46,9 @@ def short_figures() -> Iterator[Figure]:
     yield Figure("Compare 100,000 runs", many, unit, round(few, 3), None, False, f"{whole:.1f} s")
 
 
-def long_figures() -> Iterator[Figure]:
-    if available_cores() > 1:
-        turns = [(long_seconds(1), long_seconds(2)) for _ in range(3)]
-        one, two = map(median, zip(*turns, strict=True))
-        detail = f"{one:.1f} s and {two:.1f} s"
-        yield Figure("Compare long runs on two jobs", one / two, "x one job", 1.7, detail=detail)
-
-
 def figures() -> Iterator[Figure]:
     yield from short_figures()
-    yield from long_figures()
+    yield from second_core("Compare long runs on two jobs", long_runs, 3, must=85)
 
 
 if __name__ == "__main__":

@@ -4,17 +4,14 @@ The textbook counter takes about seven times as long for n = 17 as for 16, so it
 run. Sizes on the command line replace the usual two.
 """
 
-import statistics
 import sys
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from harness import Figure, report, seconds
+from harness import Figure, report, second_core, seconds
 from yardstick import QUEENS, textbook_seconds
 
 import knightboard as kb
-from knightboard.problems.budget import available_cores
 
 ROUNDS = {16: 31}
 USUAL_ROUNDS = 7
@@ -26,24 +23,11 @@ def count(n: int, threads: int) -> None:
         raise RuntimeError(f"join counted {result.count} for n = {n}, not {QUEENS[n]}")
 
 
-def count_twice_at_once(n: int) -> None:
-    """Two counts that share nothing: what the machine's second core is worth at this moment."""
-    with ThreadPoolExecutor(1) as pool:
-        other = pool.submit(count, n, 1)
-        count(n, 1)
-        other.result()
-
-
 def figures(sizes: Sequence[int] = (16, 17)) -> Iterator[Figure]:
     count(8, 1)
     for n in sizes:
-        # The jobs take turns, so that a slow spell of the machine falls on all of them.
-        jobs = (partial(count, n, 1), partial(count, n, 2), partial(count_twice_at_once, n))
-        rounds = [
-            [seconds(job, 1, warm=False) for job in jobs]
-            for _ in range(ROUNDS.get(n, USUAL_ROUNDS))
-        ]
-        one, two, twice = map(statistics.median, zip(*rounds, strict=True))
+        rounds = ROUNDS.get(n, USUAL_ROUNDS)
+        one = seconds(partial(count, n, 1), rounds, warm=False)
         textbook = textbook_seconds(n)
         yield Figure(
             f"Count {n}-queens, one thread",
@@ -53,16 +37,8 @@ def figures(sizes: Sequence[int] = (16, 17)) -> Iterator[Figure]:
             aim=11,
             detail=f"{one:.3f} s against {textbook:.2f} s",
         )
-        if available_cores() >= 2:
-            yield Figure(
-                f"Count {n}-queens, two threads",
-                one / two,
-                "x one thread's speed",
-                must=1.8,
-                aim=1.95,
-                detail=f"{two:.3f} s against {one:.3f} s; "
-                f"two separate counts at once gain {2 * one / twice:.2f}x here",
-            )
+        job = f"Count {n}-queens, two threads"
+        yield from second_core(job, partial(count, n), rounds, must=90, aim=97.5)
 
 
 if __name__ == "__main__":

@@ -8,11 +8,10 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from harness import Figure, report, seconds, shuffle_seconds
+from harness import Figure, report, second_core, seconds, shuffle_seconds
 from yardstick import QUEENS, textbook_seconds
 
 import knightboard as kb
-from knightboard.problems.budget import available_cores
 
 AMAZES_16 = 202_900  # OEIS A051223
 
@@ -42,12 +41,8 @@ def counting() -> Iterator[Figure]:
         higher=False,
         detail=f"{amazes:.3f} s against {textbook:.2f} s",
     )
-    # One and two threads take turns, so that a slow spell of the machine falls on both.
-    rounds = [
-        [seconds(partial(count, "queen", QUEENS[16], threads), 1, warm=False) for threads in (1, 2)]
-        for _ in range(5)
-    ]
-    one, two = map(statistics.median, zip(*rounds, strict=True))
+    queens = partial(count, "queen", QUEENS[16])
+    one = seconds(queens, warm=False)
     yield Figure(
         "Count 16-queens by backtracking, one thread",
         textbook / one,
@@ -55,14 +50,7 @@ def counting() -> Iterator[Figure]:
         must=2,
         detail=f"{one:.2f} s against {textbook:.2f} s",
     )
-    if available_cores() >= 2:
-        yield Figure(
-            "Count 16-queens by backtracking, two threads",
-            one / two,
-            "x one thread's speed",
-            must=1.8,
-            detail=f"{two:.2f} s against {one:.2f} s",
-        )
+    yield from second_core("Count 16-queens by backtracking, two threads", queens, 5, must=90)
 
 
 def repairing(piece: str, must: float, aim: float | None = None) -> Iterator[Figure]:

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from knightboard.problems.budget import Run
 from knightboard.problems.results import Tally
-from knightboard.search.queens.threads import GoOn, share_out
+from knightboard.search.threads import GoOn, share_out
 from knightboard.support.errors import SolverError
 
 

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import closing, nullcontext
+from typing import Any
 
 from knightboard.problems.budget import Run
 from knightboard.problems.queens.problem import Queens
 from knightboard.problems.results import Tally
-from knightboard.search.queens.join.checkpoint import Checkpoint
+from knightboard.search.checkpoint import Checkpoint, Subject
 from knightboard.search.queens.join.cluster import ClusterFailure, work_elsewhere
 from knightboard.search.queens.join.ledger import Ledger
 from knightboard.search.queens.join.limits import refuses
-from knightboard.search.queens.join.parts import Part, Worker, compile_kernels
-from knightboard.search.queens.threads import GoOn, share_out
+from knightboard.search.queens.join.parts import SCHEME, Part, Worker, compile_kernels
+from knightboard.search.threads import GoOn, share_out
 from knightboard.support.errors import InputError
 from knightboard.support.files import FilePath
 
@@ -23,7 +24,8 @@ def count(
     if why := refuses(problem):
         raise InputError(f"join {why}; use backtracking")
     n = problem.n
-    with nullcontext() if checkpoint is None else closing(Checkpoint(checkpoint, n)) as file:
+    opened = None if checkpoint is None else Checkpoint(checkpoint, subject(problem))
+    with closing(opened) if opened else nullcontext() as file:
         if n == 1:
             return Tally(1)  # The centre is the whole board, so there are no quadrants.
         ledger = Ledger(n, unique, file)
@@ -36,6 +38,14 @@ def count(
             return ledger.tally(f"the cluster failed ({failure})")
     run.progress(ledger.done, ledger.total)
     return ledger.tally("stopped by the time limit")
+
+
+def subject(problem: Queens) -> Subject:
+    return Subject("join", SCHEME, {"kind": "queens", "n": problem.n}, problem.n, _name)
+
+
+def _name(stored: dict[str, Any]) -> str | None:
+    return f"{n}-queens" if type(n := stored.get("n")) is int else None
 
 
 def _work_here(ledger: Ledger, run: Run) -> None:

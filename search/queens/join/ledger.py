@@ -3,7 +3,7 @@
 import threading
 
 from knightboard.problems.results import Tally
-from knightboard.search.queens.join.checkpoint import Checkpoint
+from knightboard.search.checkpoint import Checkpoint
 from knightboard.search.queens.join.parts import Outcome, Part, plan
 from knightboard.search.queens.join.splits import THIRDS
 from knightboard.support.errors import SolverError

@@ -9,8 +9,8 @@ import pytest
 
 from knightboard.problems.budget import Run
 from knightboard.problems.queens.problem import Queens
-from knightboard.search.queens.join.checkpoint import Checkpoint
-from knightboard.search.queens.join.counter import count
+from knightboard.search.checkpoint import Checkpoint
+from knightboard.search.queens.join.counter import count, subject
 from knightboard.search.queens.join.parts import plan
 from knightboard.support.errors import InputError
 
@@ -88,7 +88,7 @@ def test_a_part_recorded_twice_counts_once(file):
 
 def test_two_counts_for_one_part_are_refused(file):
     resume(file)
-    checkpoint = Checkpoint(file, 9)
+    checkpoint = Checkpoint(file, subject(kb.Queens(9)))
     checkpoint.add(plan(9, unique=False)[0], 2400)
     checkpoint.close()
     with pytest.raises(InputError, match="two different counts"):

@@ -9,11 +9,11 @@ import json
 import os
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from knightboard.search.queens.join.parts import SCHEME, Part
 from knightboard.support.errors import InputError
 from knightboard.support.files import FilePath, decode, require_suffix, require_writable, write_text
 from knightboard.support.stored import FORMAT, parse_json, require_format
@@ -22,14 +22,26 @@ from knightboard.support.values import brief
 _SYNC_SECONDS = 5.0
 _MOST_BYTES = 100 << 20
 
+Part = tuple[int, ...]
+
+
+class Subject(NamedTuple):
+    """What a checkpoint is of."""
+
+    solver: str
+    scheme: int  # how that solver cuts a count into parts
+    problem: dict[str, Any]
+    tag: int  # stands for the problem in each line's checksum
+    name: Callable[[dict[str, Any]], str | None] = lambda problem: None  # for any heading's problem
+
 
 class Checkpoint:
     """An open checkpoint. `weights` holds the parts that it had when it was opened."""
 
-    def __init__(self, path: FilePath, n: int) -> None:
+    def __init__(self, path: FilePath, subject: Subject) -> None:
         if not isinstance(path, str | os.PathLike) or os.fspath(path) in ("", "-"):
             raise InputError(f"checkpoint must be the name of a file, not {brief(path)}")
-        self._path, self._n = os.path.expanduser(path), n
+        self._path, self._subject = os.path.expanduser(path), subject
         if not os.path.exists(self._path):  # one that exists goes on under any name
             require_suffix(self._path, "a checkpoint", (".jsonl", ".ndjson", ".json"))
         require_writable(self._path)
@@ -63,17 +75,19 @@ class Checkpoint:
         return Path(self._path).read_bytes()
 
     def _foreign(self) -> InputError:
+        solver = self._subject.solver
         return InputError(
-            f"{self._path}: is not a checkpoint of the solver join; name another file"
+            f"{self._path}: is not a checkpoint of the solver {solver}; name another file"
         )
 
     def _heading(self) -> str:
-        problem = {"kind": "queens", "n": self._n}
-        heading = {"format": FORMAT, "solver": "join", "scheme": SCHEME, "problem": problem}
+        solver, scheme, problem = self._subject[:3]
+        heading = {"format": FORMAT, "solver": solver, "scheme": scheme, "problem": problem}
         return json.dumps(heading) + "\n"
 
     def _line(self, part: Part, weight: int) -> str:
-        checksum = zlib.crc32(json.dumps([SCHEME, self._n, part, weight]).encode())
+        scheme, tag = self._subject.scheme, self._subject.tag
+        checksum = zlib.crc32(json.dumps([scheme, tag, part, weight]).encode())
         return json.dumps({"part": part, "weight": weight, "checksum": checksum}) + "\n"
 
     def _parse(self, data: bytes) -> dict[Part, int]:
@@ -100,19 +114,20 @@ class Checkpoint:
             heading = None
         if (
             not isinstance(heading, dict)
-            or heading.get("solver") != "join"
+            or heading.get("solver") != self._subject.solver
             or "scheme" not in heading
         ):
             raise self._foreign()
         require_format(heading, self._path)
-        problem = heading.get("problem")
-        if problem != {"kind": "queens", "n": self._n}:
-            n = problem.get("n") if isinstance(problem, dict) else None
-            other = f"{n}-queens" if type(n) is int and n != self._n else "another problem"
+        subject, problem = self._subject, heading.get("problem")
+        if problem != subject.problem:
+            ours = subject.name(subject.problem)
+            theirs = subject.name(problem) if isinstance(problem, dict) else None
+            other = theirs if theirs and theirs != ours else "another problem"
             raise InputError(
-                f"{self._path}: is a checkpoint of {other}, not {self._n}-queens; {fix}"
+                f"{self._path}: is a checkpoint of {other}, not {ours or 'this one'}; {fix}"
             )
-        if heading["scheme"] != SCHEME:
+        if heading["scheme"] != subject.scheme:
             raise InputError(
                 f"{self._path}: comes from a version of knightboard that cuts a count into other "
                 f"parts; finish it with that version, or {fix}"
@@ -122,7 +137,7 @@ class Checkpoint:
         """None for a line that is not as it was written."""
         with suppress(ValueError, TypeError, KeyError, RecursionError):
             record = json.loads(line)
-            part, weight = Part(*record["part"]), record["weight"]
+            part, weight = tuple(record["part"]), record["weight"]
             whole = all(type(number) is int for number in (*part, weight))
             if whole and record == json.loads(self._line(part, weight)):
                 return part, weight

@@ -13,6 +13,7 @@ from knightboard.cli.jobs import Job, chosen_job
 from knightboard.cli.listing import count_all, list_all, list_best
 from knightboard.cli.progress import progress_bar
 from knightboard.cli.watching import film_for, last_text, show
+from knightboard.kernels.deferral import deferring
 from knightboard.problems.explanation import Explanation, facts
 from knightboard.problems.kinds import kind_of
 from knightboard.problems.problem_files import load_problem
@@ -65,7 +66,11 @@ def _solve(job: Job) -> int:
     film = film_for(job)
     try:
         # What a user's function prints must not end up among the results.
-        with progress_bar("Solving") as run.progress, redirect_stdout(sys.stderr):
+        with (
+            deferring(run.budget.time_limit),
+            progress_bar("Solving") as run.progress,
+            redirect_stdout(sys.stderr),
+        ):
             solver = with_notation(problem, flags["solver"], flags["notation"])
             result = (
                 watch(problem, solver, run, film.see) if film else run_solver(problem, solver, run)

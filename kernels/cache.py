@@ -7,17 +7,37 @@ index pointing at the wrong code. And it runs whatever machine code it finds, ho
 
 import contextlib
 import hashlib
+import os
 from pathlib import Path
+from types import FunctionType
 
 from knightboard.support.errors import InputError
 from knightboard.support.files import replacing
 
+SUBFOLDER = "knightboard"  # of NUMBA_CACHE_DIR
 _SEAL = hashlib.sha256().digest_size
 
 
-def entry(folder: Path, name: str, origin: object) -> Path:
+def entry(folder: Path, function: FunctionType, origin: object) -> Path:
     """The file for code compiled from `origin`, whose `repr` says all that the code depends on."""
-    return folder / f"{name}.{hashlib.sha256(repr(origin).encode()).hexdigest()[:32]}.nbc"
+    return folder / _name(function, hashlib.sha256(repr(origin).encode()).hexdigest()[:32])
+
+
+def may_hold(function: FunctionType) -> bool:
+    """Whether some version of a function lies where numba would look. A guess, without numba."""
+    name, home = _name(function, "*"), Path(function.__code__.co_filename).parent
+    users = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    places = [(home / "__pycache__", name), (Path(users, "numba"), f"{home.name}_*/{name}")]
+    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
+        places = [(Path(chosen, SUBFOLDER), name)]
+    try:
+        return any(any(folder.glob(pattern)) for folder, pattern in places)
+    except OSError:
+        return False
+
+
+def _name(function: FunctionType, version: str) -> str:
+    return f"{function.__module__}.{function.__name__}.{version}.nbc"
 
 
 def read(path: Path) -> bytes | None:

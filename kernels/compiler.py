@@ -63,6 +63,12 @@ def compile_kernel(function: FunctionType, allocates: bool) -> Callable[..., Any
     return dispatcher
 
 
+def compile_for(compiled: Any, arguments: tuple[Any, ...]) -> None:
+    """Compile and keep what a call with these arguments would, without making the call."""
+    if not numba.config.DISABLE_JIT:
+        compiled.compile(tuple(map(numba.typeof, arguments)))
+
+
 @contextlib.contextmanager
 def compiling_off_clock() -> Iterator[None]:
     """Stop this thread's clock whenever numba compiles or loads anyone's code in it."""
@@ -146,7 +152,7 @@ def _cache(function: FunctionType, options: dict[str, Any]) -> Any:
     from numba.core.caching import FunctionCache
 
     kept, chosen = FunctionCache(function), numba.config.CACHE_DIR
-    folder = Path(chosen, "knightboard") if chosen else Path(kept.cache_path)
+    folder = Path(chosen, disk.SUBFOLDER) if chosen else Path(kept.cache_path)
     kept._cache_file = _Files(folder, function, options)
     return kept
 
@@ -162,7 +168,7 @@ class _Files:
         settings = (self.options, config.BOUNDSCHECK, config.OPT, config.DEBUGINFO_DEFAULT)
         compiler = (numba.__version__, np.__version__, sys.version, _THIS_SOURCE, settings)
         origin = (key, _layouts(key[0]), fingerprint(function), compiler)
-        return disk.entry(self.folder, f"{function.__module__}.{function.__name__}", origin)
+        return disk.entry(self.folder, function, origin)
 
     def load(self, key: Any) -> Any:
         stored = disk.read(self._path(key))

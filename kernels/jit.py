@@ -1,7 +1,7 @@
 """`@kernel`: a function that numba compiles at its first call, with all the helpers that it calls.
 
 Helpers are ordinary functions and need no decorator. Nothing imports numba until a kernel is
-called, and inside `with interpreted():` not even then.
+called, and inside `with interpreted():` not even then. `deferral` lets a small job do the same.
 """
 
 from collections.abc import Callable
@@ -11,6 +11,7 @@ from typing import Any, TypeVar, overload
 
 import numpy as np
 
+from knightboard.kernels import cache, deferral
 from knightboard.support.clock import off_clock
 from knightboard.support.memory import LEAST_COMPILED_MIB, require_memory
 
@@ -20,6 +21,7 @@ _SLOWDOWN = 100
 
 _is_interpreted = ContextVar("is_interpreted", default=False)
 _compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
+_sources: dict[Callable[..., Any], tuple[Any, bool]] = {}  # each function, and its `allocates`
 
 
 @overload
@@ -40,15 +42,40 @@ def kernel(function: Any = None, /, *, allocates: bool = False) -> Any:
     def call(*arguments: Any) -> Any:
         if _is_interpreted.get():
             return function(*map(_plain, arguments))
-        if call not in _compiled:
-            with off_clock():
-                require_memory(LEAST_COMPILED_MIB)
-                from knightboard.kernels.compiler import compile_kernel
+        if (job := deferral.current()) and _defers(job, call, arguments):
+            with job.counting(call, arguments), interpreted():
+                return call(*arguments)
+        return (_compiled.get(call) or _load(call))(*arguments)
 
-                _compiled[call] = compile_kernel(function, allocates)
-        return _compiled[call](*arguments)
-
+    _sources[call] = function, allocates
     return call
+
+
+def _load(entry: Callable[..., Any], example: tuple[Any, ...] | None = None) -> Callable[..., Any]:
+    """A kernel's compiled form, ready for arguments like those of the `example`."""
+    with off_clock():
+        require_memory(LEAST_COMPILED_MIB)
+        from knightboard.kernels.compiler import compile_for, compile_kernel
+
+        if entry not in _compiled:
+            _compiled[entry] = compile_kernel(*_sources[entry])
+        if example is not None:
+            compile_for(_compiled[entry], example)
+    return _compiled[entry]
+
+
+def _defers(job: deferral.Deferral, entry: Callable[..., Any], arguments: tuple[Any, ...]) -> bool:
+    """Whether to interpret this call. A job's first kernel tells whether it was compiled before.
+
+    So a job that outgrows plain Python also compiles the kernels that it has finished with.
+    """
+    with off_clock():
+        is_warm = not job.calls and (is_loaded(entry) or cache.may_hold(_sources[entry][0]))
+    if is_warm or not job.allows(arguments):
+        job.is_over = True
+        while job.calls:
+            _load(*job.calls.popitem())
+    return not job.is_over
 
 
 def inlined(helper: F) -> F:

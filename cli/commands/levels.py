@@ -68,6 +68,7 @@ def levels(instance: Map, **flags: Any) -> int:
 def _solve(path: Any, flags: dict[str, Any]) -> dict[int, Any]:
     from dataclasses import replace
 
+    from knightboard.kernels.deferral import deferring
     from knightboard.problems.routes.problem import LongestPath
     from knightboard.solvers.solve import solve
 
@@ -81,7 +82,8 @@ def _solve(path: Any, flags: dict[str, Any]) -> dict[int, Any]:
     }
     limit = DEFAULT_SECONDS if flags["time_limit"] is None else flags["time_limit"]
     settings = {"seed": flags["seed"], "threads": flags["threads"], "time_limit": limit}
-    return {level: solve(*job, **settings) for level, job in jobs.items()}
+    with deferring(limit):
+        return {level: solve(*job, **settings) for level, job in jobs.items()}
 
 
 def _print_json(verdict: Any, results: dict[int, Any]) -> None:

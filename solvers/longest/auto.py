@@ -3,6 +3,7 @@
 from knightboard.graphs.circuits.branch_and_bound import BranchAndBound
 from knightboard.graphs.circuits.limits import too_many_cases
 from knightboard.graphs.circuits.warnsdorff import walk_cases
+from knightboard.kernels.deferral import deferrable
 from knightboard.kernels.jit import interpreted
 from knightboard.problems.budget import OutOfTime, Run
 from knightboard.problems.results import Answer
@@ -24,7 +25,7 @@ def solve(problem: LongestPath, run: Run, *, to_the_end: bool = True) -> Answer:
     if why := too_many_cases(problem):
         return Answer(reason=f"patching {why}")
     squares = int((problem.board.costs > 0).sum())
-    with BranchAndBound(problem, run) as tree:
+    with deferrable(), BranchAndBound(problem, run) as tree:
         if squares <= _INTERPRETED:
             with interpreted():
                 walk_cases(tree)

@@ -10,6 +10,7 @@ import numpy as np
 from knightboard.graphs.placements.bounds import Inequalities
 from knightboard.graphs.placements.relaxation import dual_weights
 from knightboard.heuristics.placements.portfolio import Portfolio
+from knightboard.kernels.deferral import deferrable
 from knightboard.kernels.jit import interpreted
 from knightboard.problems.budget import Run
 from knightboard.problems.placements.problem import Placement
@@ -39,7 +40,8 @@ _PACE = 2_000_000, 1_000_000_000
 def solve(problem: Placement, run: Run) -> Answer:
     if too_large_for_arrays(problem):
         return _model().solve(problem, run)  # type: ignore[no-any-return]
-    return native.stage(_improve)(problem, run)
+    with deferrable():
+        return native.stage(_improve)(problem, run)
 
 
 def _model() -> Any:

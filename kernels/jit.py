@@ -91,7 +91,7 @@ def is_loaded(entry: Callable[..., Any]) -> bool:
 
 def sliced(work: int) -> int:
     """This much compiled work, or what an interpreted kernel does in about the same time."""
-    return work // _SLOWDOWN + 1 if _is_interpreted.get() else work
+    return work // _SLOWDOWN + 1 if _is_interpreted.get() or deferral.current() else work
 
 
 class interpreted:

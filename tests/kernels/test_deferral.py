@@ -14,7 +14,7 @@ import pytest
 import knightboard as kb
 from knightboard.kernels import cache, deferral
 from knightboard.kernels.deferral import deferrable, deferring
-from knightboard.kernels.jit import interpreted, is_loaded, kernel
+from knightboard.kernels.jit import interpreted, is_loaded, kernel, sliced
 from knightboard.problems.maps.terrain_maps import terrain_map
 
 CELLS = np.ones(3, np.int64)
@@ -64,8 +64,8 @@ def test_only_a_small_unhurried_job_defers_and_only_if_caller_and_solver_agree(c
         return is_loaded(entry)
 
     with deferring(10), deferrable():
-        assert not compiles()
-        assert compiles(np.ones(100_001, np.int64))
+        assert not compiles() and sliced(1000) < 20
+        assert compiles(np.ones(100_001, np.int64)) and sliced(1000) == 1000
     with deferring(9), deferrable():
         assert compiles()
     with deferring(None):

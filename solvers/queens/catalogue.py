@@ -93,7 +93,7 @@ def _backtracking() -> Code:
 @SOLVERS.add(
     Solver(
         "join",
-        "counts plain queens by joining quadrants; checkpoints, resumes and runs on Dask",
+        "counts an empty board by joining quadrants; checkpoints, resumes and runs on Dask",
         exact=True,
         jobs=("count",),
         distributes=True,

@@ -21,7 +21,7 @@ class ClusterFailure(Exception):
     """The executor lost a part or would not take one."""
 
 
-def work_elsewhere(ledger: Ledger, run: Run, executor: Executor) -> None:
+def work_elsewhere(ledger: Ledger, leaps: bool, run: Run, executor: Executor) -> None:
     """Keep the executor supplied with parts until they or the time run out.
 
     An executor does not tell its size, and withdrawing a task can take a round trip. So only a
@@ -36,7 +36,7 @@ def work_elsewhere(ledger: Ledger, run: Run, executor: Executor) -> None:
                 part = queue.popleft()
                 with _blaming_the_cluster():
                     future = executor.submit(
-                        work_part, SCHEME, ledger.n, run.budget.remaining(), *part
+                        work_part, SCHEME, ledger.n, leaps, run.budget.remaining(), *part
                     )
                 flying[future] = part
             else:
@@ -56,13 +56,13 @@ def work_elsewhere(ledger: Ledger, run: Run, executor: Executor) -> None:
                 ledger.add(part, Outcome(*future.result()))
 
 
-def work_part(scheme: int, n: int, seconds: float, *part: int) -> tuple[Any, ...]:
+def work_part(scheme: int, n: int, leaps: bool, seconds: float, *part: int) -> tuple[Any, ...]:
     """What a worker runs. Only plain numbers travel, and it keeps no memory afterwards."""
     if scheme != SCHEME:
         raise InputError("a worker has another version of knightboard; install the same everywhere")
     compile_kernels([Part(*part)])
     budget = Budget(seconds or 1e-9)
-    return tuple(Worker(n).work(Part(*part), lambda: not budget.expired()))
+    return tuple(Worker(n, leaps).work(Part(*part), lambda: not budget.expired()))
 
 
 @contextmanager

@@ -1,11 +1,11 @@
-"""The solver `join`: count the solutions of plain N-Queens."""
+"""The solver `join`: count the solutions of N-Queens or amazes on an empty board."""
 
 from collections.abc import Iterator
 from contextlib import closing, nullcontext
 from typing import Any
 
 from knightboard.problems.budget import Run
-from knightboard.problems.queens.problem import Queens
+from knightboard.problems.queens.problem import Queens, leaps
 from knightboard.problems.results import Tally
 from knightboard.search.checkpoint import Checkpoint, Subject
 from knightboard.search.queens.join.cluster import ClusterFailure, work_elsewhere
@@ -31,9 +31,9 @@ def count(
         ledger = Ledger(n, unique, file)
         try:
             if run.executor is None:
-                _work_here(ledger, run)
+                _work_here(ledger, leaps(problem), run)
             else:
-                work_elsewhere(ledger, run, run.executor)
+                work_elsewhere(ledger, leaps(problem), run, run.executor)
         except ClusterFailure as failure:
             return ledger.tally(f"the cluster failed ({failure})")
     run.progress(ledger.done, ledger.total)
@@ -41,16 +41,21 @@ def count(
 
 
 def subject(problem: Queens) -> Subject:
-    return Subject("join", SCHEME, {"kind": "queens", "n": problem.n}, problem.n, _name)
+    """Amazes have a tag of their own, so that not even one line passes for a count of queens."""
+    n = problem.n
+    if leaps(problem):
+        return Subject("join", SCHEME, {"kind": "queens", "n": n, "piece": "amaze"}, -n, _name)
+    return Subject("join", SCHEME, {"kind": "queens", "n": n}, n, _name)
 
 
 def _name(stored: dict[str, Any]) -> str | None:
-    return f"{n}-queens" if type(n := stored.get("n")) is int else None
+    pieces = "amazes" if stored.get("piece") == "amaze" else "queens"
+    return f"{n}-{pieces}" if type(n := stored.get("n")) is int else None
 
 
-def _work_here(ledger: Ledger, run: Run) -> None:
+def _work_here(ledger: Ledger, leaps: bool, run: Run) -> None:
     def work(parts: Iterator[Part], go_on: GoOn) -> None:
-        worker = Worker(ledger.n)
+        worker = Worker(ledger.n, leaps)
         for part in parts:
             ledger.add(part, worker.work(part, go_on))
 

@@ -4,9 +4,10 @@ A quadrant is a square of side `n // 2`. Its rows and columns are numbered outwa
 of the board, so that a symmetry of the board carries a set of them to the same bit mask. On an odd
 board the middle row and the middle column get the number `n // 2`.
 
-A claim is two words, and two queens can stand together if both words are disjoint. The *shared*
-word has a bit for each diagonal that leaves a quadrant. The *private* word has the row in its low
-bits, then the diagonals that only cut off the quadrant's corner, then the order of the arms.
+A claim is three words, and two queens can stand together if the first two are disjoint. The
+*shared* word has a bit for each diagonal that leaves a quadrant. The *private* word has the row in
+its low bits, then the diagonals that only cut off the quadrant's corner, then the order of the
+arms. An amaze also has a *rung*, and near the middle a *post* in its shared word: see `seams`.
 """
 
 from enum import IntEnum
@@ -16,8 +17,10 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from knightboard.search.queens.join.seams import post
+
 NORTH_WEST, NORTH_EAST, SOUTH_WEST, SOUTH_EAST = range(4)
-SHARED, PRIVATE = range(2)
+SHARED, PRIVATE, RUNG = range(3)
 
 CLOSED = 1 << 62
 """A private bit that is taken from the start: a square that claims it can hold no queen."""
@@ -50,13 +53,13 @@ def shared_bits(n: int) -> int:
 
 
 @lru_cache(maxsize=8)
-def claims(n: int, frame: Frame) -> NDArray[np.int64]:
-    """What a queen claims, indexed by quadrant, column, row and word."""
+def claims(n: int, frame: Frame, leaps: bool = False) -> NDArray[np.int64]:
+    """What a queen claims, or with `leaps` an amaze, indexed by quadrant, column, row and word."""
     lines = range(n // 2 + 1)
     squares = product(range(4), lines, lines)
-    table = np.array([_claim(n, frame, *square) for square in squares], np.int64)
+    table = np.array([_claim(n, frame, leaps, *square) for square in squares], np.int64)
     table.flags.writeable = False
-    return table.reshape(4, len(lines), len(lines), 2)
+    return table.reshape(4, len(lines), len(lines), 3)
 
 
 def _reach(n: int) -> int:
@@ -64,14 +67,18 @@ def _reach(n: int) -> int:
     return (n - 1) // 2
 
 
-def _claim(n: int, frame: Frame, quadrant: int, column: int, row: int) -> tuple[int, int]:
+def _claim(
+    n: int, frame: Frame, leaps: bool, quadrant: int, column: int, row: int
+) -> tuple[int, int, int]:
     half = n // 2
     on_arm = half in (row, column)
     if on_arm and (frame != Frame.ARMS or quadrant != NORTH_WEST or row == column):
-        return 0, CLOSED
+        return 0, CLOSED, 0
     # The queen on the centre, or a queen's own image, holds the main diagonals.
     if row == column and frame != Frame.ARMS and (n % 2 or frame != Frame.QUADRANTS):
-        return 0, CLOSED
+        return 0, CLOSED, 0
+    if leaps and n % 2 and frame != Frame.ARMS and row + column == 1:  # a leap from the centre
+        return 0, CLOSED, 0
 
     # Coordinates from the centre in half squares, which are whole numbers on every board.
     y, x = (
@@ -92,7 +99,24 @@ def _claim(n: int, frame: Frame, quadrant: int, column: int, row: int) -> tuple[
         private |= 1 << _ORDER_BITS + column
     if column == half:
         private |= (2 << row) - 1 << _ORDER_BITS
-    return shared, private
+    if not leaps:
+        return shared, private, 0
+    rung = 1 if row == half else 2 << row
+    if frame == Frame.QUARTER_TURN:
+        # The image in the north-east has this row for its column, and this column for its row.
+        return shared | post(row, column + 1), private, rung
+    return shared | _post(n, frame, y, x), private, rung
+
+
+def _post(n: int, frame: Frame, y: int, x: int) -> int:
+    """The seam lies below the middle row, if there is one."""
+    rows_between = (-y if y <= 0 else y - 1) // 2
+    if frame == Frame.HALF_TURN:
+        # Only the second row and the first row's image can be a leap apart, on an even board.
+        if n % 2:
+            return 0
+        x = x if rows_between else -x
+    return post(rows_between, (x + n - 1) // 2 + 3)
 
 
 def _shared_diagonals(n: int, y: int, x: int) -> int:

@@ -7,8 +7,6 @@ LARGEST = 24
 
 def refuses(problem: Queens) -> str | None:
     """Why the join cannot count this problem, in words that follow its name."""
-    if problem.piece != "queen":
-        return "counts only queens, not amazes"
     if problem.wrap != "none":
         return "does not take a board that wraps"
     if problem.placed or problem.blocked:

@@ -79,10 +79,10 @@ def _rehearse(frame: int) -> None:
 class Worker:
     """Works out parts of one board, one after another, in memory that it keeps between them."""
 
-    def __init__(self, n: int, room: int | None = None) -> None:
-        self._n = n
+    def __init__(self, n: int, leaps: bool = False, room: int | None = None) -> None:
+        self._n, self._leaps = n, leaps
         self._room = room or 1 << max(10, n - 2)
-        self._space = allocate(n, self._room)
+        self._space = allocate(n, leaps, self._room)
         self._frame = -1
 
     def work(self, part: Part, go_on: Callable[[], bool]) -> Outcome:
@@ -91,7 +91,7 @@ class Worker:
             self._frame = part.frame
             self._space.shelved.fill(0)
         frame = Frame(part.frame)
-        table, bits = claims(self._n, frame), shared_bits(self._n)
+        table, bits = claims(self._n, frame, self._leaps), shared_bits(self._n)
         cursor = np.zeros(CURSOR_SIZE, np.int64)
         cursor[EAST] = part.start
         while cursor[EAST] < part.stop and go_on():
@@ -104,5 +104,5 @@ class Worker:
             ):
                 continue
             self._room *= 2
-            self._space = allocate(self._n, self._room)
+            self._space = allocate(self._n, self._leaps, self._room)
         return Outcome(int(cursor[WEIGHT]), int(cursor[HALVES]), bool(cursor[EAST] >= part.stop))

@@ -15,6 +15,7 @@ from knightboard.kernels.jit import kernel
 from knightboard.search.queens.join.frames import NORTH_WEST, SOUTH_WEST
 from knightboard.search.queens.join.halves import FULL, join, shelve_pair
 from knightboard.search.queens.join.matching import Words, batch_size, count_disjoint, store
+from knightboard.search.queens.join.seams import spares_half_turn, spares_quarter_turn
 from knightboard.search.queens.join.space import Space
 
 THIRDS = 3
@@ -75,22 +76,26 @@ def count_turned(claims: Words, quarter: bool, west: int, space: Space) -> int:
     """Count the solutions with these north-western columns that a turn leaves unchanged.
 
     The northern half-board fixes such a solution, and for a quarter turn one quadrant does. The
-    claims already hold the images' diagonals, so only rows and columns are left to agree. Return
-    `FULL` if the space is too small.
+    claims already hold the images' diagonals, so only rows, columns and leaps are left to agree.
+    Return `FULL` if the space is too small.
     """
     every = space.shelved.shape[1] - 1
     rest = every ^ west
     western, eastern = shelve_pair(claims, NORTH_WEST, west, rest, space)
     if western == FULL or eastern == FULL:
         return FULL
-    if quarter:
-        return space.shelf[western + rest + 1] - space.shelf[western + rest]
+    shelf, out = space.shelf, space.halves[0]
     solutions = 0
+    if quarter:
+        for index in range(shelf[western + rest], shelf[western + rest + 1]):
+            solutions += not space.leaps or spares_quarter_turn(shelf[index], space.fringes[index])
+        return solutions
     for rows in range(every + 1):
-        size = join(space.shelf, western, eastern, rows, every, space.halves[0], 0)
+        size = join(shelf, space.fringes, western, eastern, rows, every, out, 0)
         if size == FULL:
             return FULL
-        solutions += size
+        for index in range(size):
+            solutions += spares_half_turn(out[index])
     return solutions
 
 
@@ -99,13 +104,13 @@ def _make_halves(
 ) -> bool:
     """List one side's half-boards with no set of rows above `limit`, those that tie first."""
     western, eastern = lists
-    shelf, out = space.shelf, space.halves[side]
+    shelf, fringes, out = space.shelf, space.fringes, space.halves[side]
     every = space.shelved.shape[1] - 1
     size = cursor[_TIED + side] = 0
     for greater in range(min(limit, every), every // 2, -1):
         for rows in (greater, every ^ greater):
             if shelf[western + rows] < shelf[western + rows + 1]:
-                size = join(shelf, western, eastern, rows, every, out, size)
+                size = join(shelf, fringes, western, eastern, rows, every, out, size)
                 if size == FULL:
                     return False
         if greater == limit:
@@ -122,12 +127,12 @@ def _match_batch(bits: int, ties: int, cursor: Words, space: Space) -> int:
     is_tied = start < cursor[_TIED + stored]
     end = start + batch_size(cursor[(_TIED if is_tied else _SIZE) + stored] - start)
     masks = space.halves[stored, start:end]
-    store(masks, bits, space.planes, space.table)
+    store(masks, bits, space.leaps, space.planes, space.table)
 
     tied, size = cursor[_TIED + asked], cursor[_SIZE + asked]
     for tie in range(2):
         queries = space.halves[asked, :tied] if tie else space.halves[asked, tied:size]
-        pairs = count_disjoint(queries, masks, bits, space.table)
+        pairs = count_disjoint(queries, masks, bits, space.leaps, space.table)
         cursor[WEIGHT] += pairs * (8 * THIRDS // (ties + is_tied + tie))
 
     cursor[_MATCHED] = end

@@ -42,6 +42,22 @@ def test_one_file_serves_the_plain_and_the_unique_count(file):
     assert unique.stats["resumed"] == plain.stats["parts"]
 
 
+def test_amazes_resume_and_are_never_taken_for_queens(file, tmp_path):
+    amazes = Queens(11, piece="amaze")
+    count(amazes, Run(), checkpoint=file)
+    tally = count(amazes, Run(), checkpoint=file)
+    assert (tally.count, tally.stats["half_boards"]) == (44, 0)
+    with pytest.raises(InputError, match="of 11-amazes, not 11-queens"):
+        resume(file, 11)
+    other = tmp_path / "queens.jsonl"
+    resume(other, 11)
+    with pytest.raises(InputError, match="of 11-queens, not 11-amazes"):
+        count(amazes, Run(), checkpoint=other)
+    other.write_text(other.read_text().splitlines(True)[0] + file.read_text().partition("\n")[2])
+    tally = resume(other, 11)
+    assert (tally.count, tally.stats["resumed"]) == (2680, 0)
+
+
 def test_a_file_cut_at_any_byte_resumes_and_is_mended(file):
     resume(file, 5)
     whole = file.read_bytes()
@@ -89,7 +105,7 @@ def test_a_part_recorded_twice_counts_once(file):
 
 def test_two_counts_for_one_part_are_refused(file):
     resume(file)
-    checkpoint = Checkpoint(file, subject(kb.Queens(9)))
+    checkpoint = Checkpoint(file, subject(Queens(9)))
     checkpoint.add(plan(9, unique=False)[0], 2400)
     checkpoint.close()
     with pytest.raises(InputError, match="two different counts"):

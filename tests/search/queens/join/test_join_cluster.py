@@ -30,6 +30,7 @@ class Stalling(Executor):
 def test_any_executor_will_do():
     with ThreadPoolExecutor(2) as executor:
         assert count(Queens(13), Run(executor=executor), unique=True)[:2] == (9233, True)
+        assert count(Queens(13, piece="amaze"), Run(executor=executor))[:2] == (1876, True)
 
 
 def test_the_time_limit_withdraws_the_waiting_parts(tmp_path):
@@ -59,7 +60,7 @@ def test_a_failing_cluster_leaves_an_incomplete_count_with_the_finished_parts(fa
 
 def test_a_worker_of_another_version_refuses():
     with pytest.raises(InputError, match="another version"):
-        work_part(SCHEME + 1, 8, 10.0, 1, 12, 0, 16)
+        work_part(SCHEME + 1, 8, False, 10.0, 1, 12, 0, 16)
 
 
 @pytest.mark.slow

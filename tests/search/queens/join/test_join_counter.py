@@ -5,13 +5,19 @@ import pytest
 
 from knightboard.problems.budget import Budget, Run
 from knightboard.problems.queens.problem import Queens
+from knightboard.search.queens.forward import Forward
 from knightboard.search.queens.join import parts
 from knightboard.search.queens.join.counter import count
+from knightboard.search.queens.join.frames import Frame
+from knightboard.search.queens.join.splits import THIRDS
 from knightboard.support.errors import InputError
 
 # OEIS A000170 and A002562, from n = 1.
 ALL = [1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365596, 2279184, 14772512, 95815104]
 UNIQUE = [1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233, 45752, 285053, 1846955]
+# OEIS A051223 and A051224.
+AMAZES = [1, *[0] * 8, 4, 44, 156, 1876, 5180, 32516, 202900, 1330622, 8924976]
+UNIQUE_AMAZES = [1, *[0] * 8, 1, 6, 22, 239, 653, 4089, 25411, 166463, 1115871]
 
 
 class Slices(Budget):
@@ -34,6 +40,27 @@ def test_all_solutions(n, expected):
 @pytest.mark.parametrize(("n", "expected"), list(enumerate(UNIQUE, 1)))
 def test_solutions_up_to_symmetry(n, expected):
     assert count(Queens(n), Run(), unique=True)[:2] == (expected, True)
+
+
+@pytest.mark.parametrize("n", range(1, 19))
+def test_amazes(n):
+    problem = Queens(n, piece="amaze")
+    assert count(problem, Run())[:2] == (AMAZES[n - 1], True)
+    assert count(problem, Run(), unique=True)[:2] == (UNIQUE_AMAZES[n - 1], True)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("n", range(19, 25))
+def test_amazes_that_a_turn_leaves_unchanged_agree_with_backtracking(n):
+    worker = parts.Worker(n, leaps=True)
+    turns = [(Frame.QUARTER_TURN, 90, 2), *[(Frame.HALF_TURN, 180, 1)] * (n < 23)]
+    for frame, turn, times in turns:
+        search = Forward([2**n - 1] * n, True, turn=turn)
+        while not search.advance():
+            pass
+        own = [part for part in parts.plan(n, unique=True) if part.frame == frame]
+        weight = sum(worker.work(part, lambda: True).weight for part in own)
+        assert weight == search.found * times * THIRDS
 
 
 @pytest.mark.slow
@@ -105,7 +132,7 @@ def test_an_error_in_another_thread_ends_the_count(monkeypatch):
 @pytest.mark.parametrize(
     ("problem", "why"),
     [
-        (Queens(10, piece="amaze"), "not amazes"),
+        (Queens(11, piece="amaze", wrap="both"), "wraps"),
         (Queens(8, placed=[(0, 0)]), "no placed"),
         (Queens(8, blocked=[(0, 0)]), "blocked"),
         (Queens(25), "up to 24"),

@@ -14,8 +14,8 @@ def always():
     return True
 
 
-def total(n, unique=False, room=None):
-    worker = Worker(n, room)
+def total(n, unique=False, room=None, leaps=False):
+    worker = Worker(n, leaps, room)
     weight = sum(worker.work(part, always).weight for part in plan(n, unique))
     return divmod(weight, THIRDS * (8 if unique else 1))
 
@@ -28,9 +28,9 @@ def test_the_table_counts_the_disjoint_pairs(bits, size):
     masks, queries = sparse[:size], np.append(sparse[size:], [0, (1 << bits) - 1])
     planes = np.full((2, matching.BATCH), -1)
     table = np.full(np.prod(matching.table_shape(bits)), -1)
-    store(masks, bits, planes, table)
+    store(masks, bits, False, planes, table)
     expected = np.count_nonzero(queries[:, None] & masks == 0)
-    assert count_disjoint(queries, masks, bits, table) == expected
+    assert count_disjoint(queries, masks, bits, False, table) == expected
 
 
 def test_batches_fit_the_table_and_make_progress():
@@ -41,7 +41,7 @@ def test_batches_fit_the_table_and_make_progress():
 @pytest.mark.parametrize("n", range(2, 25))
 def test_claims_overlap_exactly_when_two_queens_share_a_diagonal(n):
     half = n // 2
-    table = claims(n, Frame.ARMS if n % 2 else Frame.QUADRANTS)[:, :half, :half].reshape(-1, 2)
+    table = claims(n, Frame.ARMS if n % 2 else Frame.QUADRANTS)[:, :half, :half, :2].reshape(-1, 2)
     quadrant, column, row = np.indices((4, half, half)).reshape(3, -1)
     y = np.where(quadrant < 2, half - 1 - row, n - half + row)
     x = np.where(quadrant % 2, n - half + column, half - 1 - column)
@@ -60,6 +60,7 @@ def test_a_space_that_is_too_small_grows(n, unique, count):
 def test_a_full_shelf_is_cleared(monkeypatch):
     monkeypatch.setattr(space, "_SHELF_WORDS", 100)
     assert total(13, unique=True) == (9233, 0)
+    assert total(13, unique=True, room=1, leaps=True) == (239, 0)
 
 
 def test_pieces_of_a_part_add_up_to_it():

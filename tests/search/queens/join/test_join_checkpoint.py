@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-import knightboard as kb
 from knightboard.problems.budget import Run
 from knightboard.problems.queens.problem import Queens
 from knightboard.search.checkpoint import Checkpoint

@@ -18,6 +18,7 @@ from knightboard.search.queens.sweep import Sweep
 from knightboard.search.queens.wide import WideForward
 
 WIDEST_COMPILED = 64
+NO_PLACEMENT = "a complete search found no placement"
 
 _BATCH = 512
 # With a larger share of open squares than this, the sweep's speed beats forward checking's cuts.
@@ -48,9 +49,7 @@ def solve(problem: Queens, run: Run, *, compiled: bool = True, nodes: float = ma
     if search.latest:
         return Answer(search.latest[0], stats=stats)
     if done:
-        return Answer(
-            status="infeasible", reason="a complete search found no placement", stats=stats
-        )
+        return Answer(status="infeasible", reason=NO_PLACEMENT, stats=stats)
     return Answer(reason=run.budget.why_stopped(), stats=stats)
 
 

@@ -30,6 +30,9 @@ _LARGEST_UNCOMPILED_REPAIR = 2000
 _MOST_FREE_ROWS_UNCOMPILED = 11
 # A few seconds. CP-SAT is slower on most boards, but it learns from its dead ends.
 _LONG_SEARCH = 40_000_000
+_FIRST_SEARCH = 300_000  # about as long as a repair that fails
+# With fewer free rows, backtracking counts sooner than the diagonals can be chosen.
+_FEWEST_ROWS_BY_DIAGONALS = 18
 # Below this, the sweep is done in milliseconds and compiles sooner.
 _SMALLEST_JOIN = 14
 
@@ -66,13 +69,21 @@ def _stages(problem: Queens) -> Iterator[Callable[[Queens, Run], Answer]]:
             from knightboard.search.queens.matching import refute
         yield refute
     if is_narrow:
-        yield partial(backtracking.solve, nodes=_LONG_SEARCH)
+        yield partial(backtracking.solve, nodes=_FIRST_SEARCH if may_repair else _LONG_SEARCH)
     if may_repair:
         yield partial(queens_local.min_conflicts, restarts=30 if can_model else 100)
+    if _suits_diagonals(problem):
+        with off_clock():
+            from knightboard.solvers.queens import by_diagonals
+        yield partial(by_diagonals.solve, nodes=_LONG_SEARCH)
     if can_model:
         with off_clock():
             from knightboard.models import queens as model
         yield model.solve
+
+
+def _suits_diagonals(problem: Queens) -> bool:
+    return problem.n <= backtracking.WIDEST_COMPILED and problem.wrap == "none"
 
 
 def _short_repair(problem: Queens, run: Run) -> Answer:
@@ -102,6 +113,12 @@ def count(problem: Queens, run: Run, *, unique: bool = False) -> Tally:
         return model.count(problem, run, unique=unique)
     if is_varied(problem):
         return exact.count(problem, run)
+    is_large = problem.n - len(problem.placed) >= _FEWEST_ROWS_BY_DIAGONALS
+    if problem.blocked and is_large and not unique and _suits_diagonals(problem):
+        with off_clock():
+            from knightboard.solvers.queens import by_diagonals
+        if tally := by_diagonals.count(problem, run):
+            return tally
     # A plain count searches one orientation in eight, which is worth one more row.
     is_small = _is_small(problem, bonus=is_plain(problem) and not unique)
     return backtracking.count(problem, run, unique=unique, compiled=not is_small)

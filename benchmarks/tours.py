@@ -1,5 +1,6 @@
-"""Tours: building and checking huge ones, counting, and Warnsdorff's success rates."""
+"""Tours: building and checking huge ones, counting, clues, and Warnsdorff's success rates."""
 
+import math
 import tracemalloc
 from collections.abc import Iterator
 from statistics import median
@@ -7,6 +8,7 @@ from statistics import median
 from harness import Figure, report, seconds, shuffle_seconds
 
 import knightboard as kb
+from knightboard.experiments.suites.generators import GENERATORS
 
 
 def _solve(problem: kb.Tour, repeats: int) -> tuple[float, kb.Result]:
@@ -32,6 +34,20 @@ def _peak_bytes(problem: kb.Tour) -> int:
 def _less(job: str, value: float, unit: str, time: float, *targets: float) -> Figure:
     must, aim = (*targets, None, None)[:2]
     return Figure(job, value, unit, must, aim, higher=False, detail=f"{time * 1000:,.1f} ms")
+
+
+def _clued() -> Iterator[Figure]:
+    make = GENERATORS["clued_tour"].make
+    results = [
+        kb.solve(make("tour", {}, seed=seed, size=20, clues=clues), time_limit=10)
+        for clues in (40, 100)
+        for seed in range(10)
+    ]
+    times = [x.seconds if x else math.inf for x in results]
+    job, solved = "20x20 tours with 40 and with 100 clues", sum(map(bool, results))
+    yield Figure(job, solved, "of 20 solved in 10 s", 16, 20)
+    detail = f"median {median(times):.2f} s"
+    yield Figure("The slowest of those", max(times), "s", aim=1, higher=False, detail=detail)
 
 
 def figures() -> Iterator[Figure]:
@@ -60,6 +76,8 @@ def figures() -> Iterator[Figure]:
     assert kb.count(six).count == 9862
     time = seconds(lambda: kb.count(six))
     yield _less("Count the closed tours of 6x6", time, "s", time, 1)
+
+    yield from _clued()
 
     for side, published in ((7, "75%"), (25, "98% or more"), (50, "81%"), (100, "about 35%")):
         problem, runs = kb.Tour(kb.Board.empty(side)), 500

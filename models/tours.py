@@ -8,7 +8,7 @@ import networkx as nx
 from ortools.sat.python import cp_model
 
 from knightboard.models import listing
-from knightboard.models.base import Value
+from knightboard.models.base import RELAXATION_FIRST, Value
 from knightboard.models.circuit import CircuitModel
 from knightboard.models.terms.vocabulary import Expression
 from knightboard.problems.budget import Budget, Run
@@ -160,6 +160,13 @@ class TourModel(CircuitModel[Tour]):
         yield from super()._assignment(tour[at:] + tour[:at])
         if self._is_free_to_turn() and self._positions:
             yield self._turn, at
+
+
+def tuned(problem: Tour) -> dict[str, Any]:
+    """Quicker parameters than the baseline's. Only without clues does the relaxation help."""
+    if problem.clues:
+        return {"linearization_level": 0, "cp_model_probing_level": 0, "symmetry_level": 0}
+    return {**RELAXATION_FIRST, "linearization_level": 2}
 
 
 def solve(problem: Tour, run: Run, **parameters: Any) -> Answer:

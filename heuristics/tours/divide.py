@@ -13,7 +13,7 @@ from knightboard.problems.budget import Run
 from knightboard.problems.results import Answer
 from knightboard.problems.squares import Square
 from knightboard.problems.tours.problem import Tour
-from knightboard.search.tours.backtracking import Effort, attempt, find
+from knightboard.search.tours.backtracking import Attempt, Effort, find
 
 _NODES_PER_BLOCK = 20_000
 _SEARCHED_WHOLE = 24  # 3x4, 3x7 and 3x8 have impossible starts that only a search shows.
@@ -51,7 +51,7 @@ def solve(problem: Tour, run: Run) -> Answer:
 
 def _without_tour(problem: Tour, run: Run, effort: Effort) -> Answer:
     if problem.board.shape[0] * problem.board.shape[1] <= _SEARCHED_WHOLE:
-        return attempt(tour_graph(problem, run.budget), run)
+        return Attempt(tour_graph(problem, run.budget), run).go()
     reason = "found no way to divide this board between these ends; try cpsat"
     return Answer(reason=reason, stats=effort.stats)
 

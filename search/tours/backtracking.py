@@ -1,8 +1,9 @@
 """Complete search for tours: finding one, counting them, and listing them."""
 
+import math
 from collections import Counter
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from random import Random
 from typing import Any
@@ -87,27 +88,53 @@ class Effort:
 
 def solve(problem: Tour, run: Run) -> Answer:
     """Find a tour, or prove that there is none."""
-    return attempt(tour_graph(problem, run.budget), run)
+    return Attempt(tour_graph(problem, run.budget), run).go()
 
 
-def attempt(graph: TourGraph, run: Run, max_nodes: int | None = None) -> Answer:
-    """As `solve`, but give up after about `max_nodes`."""
-    effort = Effort(run.budget, squares=graph.squares)
-    try:
-        path, is_final = find(graph, effort, run.seed, max_nodes)
-    except OutOfTime:
-        return Answer(reason=run.budget.why_stopped(), stats=effort.stats)
-    if path is not None:
-        return Answer(graph.squares[path], stats=effort.stats)
-    if is_final:
-        return Answer(status="infeasible", reason=_NONE_LEFT, stats=effort.stats)
-    return Answer(reason="the search reached its limit of nodes", stats=effort.stats)
+class Attempt:
+    """A search for one tour that can be continued."""
+
+    def __init__(self, graph: TourGraph, run: Run) -> None:
+        self._graph, self._effort = graph, Effort(run.budget, squares=graph.squares)
+        self._rounds = _rounds(graph, self._effort, run.seed)
+        self._credit = 0.0
+        self._last_word: Answer | None = None
+        self._reported: Counter[str] = Counter()
+
+    def go(self, nodes: float = math.inf) -> Answer:
+        """Search about so many more nodes. The answer's `stats` count only those."""
+        self._credit += nodes
+        try:
+            while self._last_word is None and self._credit > 0:
+                self._credit -= next(self._rounds)
+        except OutOfTime:
+            self._last_word = Answer(reason=self._effort.budget.why_stopped())
+        except StopIteration as stop:
+            if stop.value is None:
+                self._last_word = Answer(status="infeasible", reason=_NONE_LEFT)
+            else:
+                self._last_word = Answer(self._graph.squares[stop.value])
+        answer = self._last_word or Answer(reason="the search reached its limit of nodes")
+        stats = {name: x - self._reported[name] for name, x in self._effort.stats.items()}
+        self._reported = self._effort.stats.copy()
+        return replace(answer, stats=stats)
 
 
 def find(
     graph: TourGraph, effort: Effort, seed: int, max_nodes: int | None
 ) -> tuple[Integers | None, bool]:
-    """A tour's nodes or None, and whether that is the last word.
+    """A tour's nodes or None, and whether that is the last word."""
+    rounds, spent = _rounds(graph, effort, seed), 0
+    try:
+        while max_nodes is None or spent < max_nodes:
+            spent += next(rounds)
+    except StopIteration as stop:
+        return stop.value, True
+    return None, False
+
+
+def _rounds(graph: TourGraph, effort: Effort, seed: int) -> Generator[int, None, Integers | None]:
+    """Yields the work of each round, and returns a tour's nodes, or None if there is no tour.
 
     One wrong turn early on can hide every tour behind a vast barren subtree. So the systematic
     search shares its time equally with short probes that break Warnsdorff's ties at random, whose
@@ -116,22 +143,22 @@ def find(
     openings, random = Openings(graph, effort.budget), Random(seed)
     systematic = _systematic(openings, effort, random if seed else None)
     next(systematic)
-    spent, probe, run, length = 0, 0, 1, 1
-    while max_nodes is None or spent < max_nodes:
+    probe, run, length = 0, 1, 1
+    while True:
         work = length * (3 * graph.size + 50)
         try:
             systematic.send(work)
         except StopIteration as stop:
-            return stop.value, True
+            return stop.value  # type: ignore[no-any-return]
         # Openings come likeliest first, so the probes try the early ones most.
         opening = openings.nth(random.randrange(1 + probe // 2))
         search = openings.search(opening, random)
         effort.stats["restarts"] += 1
         if effort.advance(search, work) == FOUND:
-            return openings.tour(search), True
-        spent, probe = spent + 2 * work, probe + 1
+            return openings.tour(search)
+        yield 2 * work
+        probe += 1
         run, length = (run + 1, 1) if run & -run == length else (run, 2 * length)
-    return None, False
 
 
 def _systematic(

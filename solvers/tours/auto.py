@@ -1,6 +1,6 @@
 """`auto` for tours: cheap proofs first, then ever costlier methods until one has the answer.
 
-Every stage but the last ends by its own count of work, never by the clock, so answers repeat.
+Stages and turns end by their own counts of work, so answers repeat.
 """
 
 from collections import Counter
@@ -19,7 +19,6 @@ from knightboard.problems.results import Answer, Tally
 from knightboard.problems.tours.problem import Tour
 from knightboard.search.tours import backtracking
 from knightboard.solvers.board_limits import (
-    too_large_for_cpsat,
     too_large_to_search,
     too_many_moves,
 )
@@ -28,7 +27,6 @@ from knightboard.support.clock import off_clock
 from knightboard.support.errors import InputError
 
 _QUICK_SQUARES = 1_500  # Up to here a short search often succeeds, and needs no compiler.
-_NODES, _NODES_WITH_FEW_CLUES = 2_000_000, 30_000_000  # where CP-SAT is at its weakest
 _WARNSDORFF_RESTARTS = 3
 _SMALL = 100  # squares; up to here the problem itself is as quickly solved as a narrower one
 # Leapers with some of the piece's moves. A leap that passes the barrier rule is clear for it too.
@@ -72,8 +70,9 @@ def _stages(problem: Tour, run: Run, to_the_end: bool) -> Iterator[tuple[str, An
     if graph:
         run.budget.check()
         yield "proof", _proved(by_graph(graph))
-    if graph and graph.size <= _QUICK_SQUARES:
-        yield "backtracking", backtracking.attempt(graph, run, backtracking.INTERPRETED_NODES // 2)
+    search = backtracking.Attempt(graph, run) if graph else None
+    if graph and search and graph.size <= _QUICK_SQUARES:
+        yield "backtracking", search.go(backtracking.INTERPRETED_NODES // 2)
     if not (problem.clues or too_many_to_list(problem)):
         with off_clock():
             from knightboard.heuristics.tours import warnsdorff
@@ -85,17 +84,10 @@ def _stages(problem: Tour, run: Run, to_the_end: bool) -> Iterator[tuple[str, An
         with off_clock():
             from knightboard.heuristics.tours import patching
         yield "patching", patching.decide(problem, run)
-    if not to_the_end:
-        return
-    if graph and not too_large_for_cpsat(problem):
-        has_few_clues = 0 < len(problem.clues) < graph.size / 5
-        nodes = _NODES_WITH_FEW_CLUES if has_few_clues else _NODES
-        yield "backtracking", backtracking.attempt(graph, run, nodes)
+    if graph and search and (to_the_end or problem.clues):
         with off_clock():
-            from knightboard.models import tours as model
-        yield "cpsat", model.solve(problem, run)
-    elif graph:
-        yield "backtracking", backtracking.attempt(graph, run)
+            from knightboard.solvers.tours.contest import Contest
+        yield Contest(problem, graph, search, run).decide(to_the_end)
 
 
 def _narrower(problem: Tour) -> list[Tour]:

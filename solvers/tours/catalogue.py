@@ -40,7 +40,7 @@ SOLVERS = Catalogue()
 @SOLVERS.add(
     Solver(
         "auto",
-        "cheap proofs, then the fastest method that applies, and CP-SAT last",
+        "cheap proofs, then the fastest method that applies, then the costly ones in turns",
         exact=True,
         jobs=ENUMERATES,
         seeded=True,

@@ -1,11 +1,13 @@
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import product
 from random import Random
 
 import pytest
 
 import knightboard as kb
+from knightboard.experiments.suites.generators import GENERATORS
 
 
 def has_tour(short, long, closed):
@@ -93,6 +95,32 @@ def test_patching_answers_where_a_short_search_does_not():
     refuted = kb.solve(kb.Tour(kb.Board.empty(9), piece="zebra"))
     assert (found.status, refuted.status) == ("feasible", "infeasible")
     assert found.stats["method"] == refuted.stats["method"] == "patching"
+
+
+def clued(side, clues, seed, **settings):
+    return GENERATORS["clued_tour"].make("tour", settings, seed=seed, size=side, clues=clues)
+
+
+@pytest.mark.parametrize(("clues", "closed"), [(30, False), (60, False), (40, True)])
+def test_beliefs_complete_a_clued_tour_and_repeat(clues, closed):
+    problem = clued(16, clues, 0, closed=closed)
+    result = kb.solve(problem)
+    assert (result.status, result.stats["method"]) == ("feasible", "beliefs")
+    assert kb.solve(problem).solution == result.solution
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("clues", [12, 16, 24])
+def test_auto_agrees_with_cpsat_when_two_clues_change_places(clues):
+    outcomes = set()
+    for seed in range(60):
+        problem = clued(8, clues, seed, closed=seed % 3 == 0)
+        (a, m), *rest = Random(seed).sample(problem.clues, clues)
+        b, n = min((x for x in rest if (x[1] - m) % 2 == 0), key=lambda x: abs(x[1] - m))
+        problem = replace(problem, clues=dict(problem.clues) | {a: n, b: m})
+        outcomes.add(status := kb.solve(problem).status)
+        assert status == kb.solve(problem, "cpsat").status, seed
+    assert "infeasible" in outcomes
 
 
 def test_small_problems_load_neither_numba_nor_ortools():

@@ -1,33 +1,12 @@
 """Every tour solver against a list of all tours that only the route checker helped to make."""
 
-from random import Random
-
-import numpy as np
 import pytest
+from all_tours import all_tours, generated, legal_steps
 from certifying import certify_once
 
 import knightboard as kb
 from knightboard.heuristics.tours.patching import decide
 from knightboard.problems.budget import Run
-from knightboard.problems.maps.small_boards import open_squares
-from knightboard.problems.routes.walk import walk
-from knightboard.problems.tours.kind import TOUR
-
-PIECES = ["knight", "knight", "knight", "wazir", "pawn", "camel", "0,1+1,2", "1,1+1,2"]
-
-
-def generated(seed):
-    random = Random(seed)
-    while True:
-        problem = TOUR.generate(
-            random,
-            random.randint(1, 5),
-            barrier=random.choice(["either", "long-first", "long-first", "both"]),
-            teleport=random.choice(["forced", "optional"]),
-            piece=random.choice(PIECES),
-        )
-        if TOUR.size(problem) <= (7 if "+" in problem.piece else 11):
-            return problem
 
 
 def as_counted(problem, tours):
@@ -37,20 +16,6 @@ def as_counted(problem, tours):
     steps = legal_steps(problem)
     step = frozenset if all((b, a) in steps for a, b in steps) else tuple
     return [frozenset(map(step, zip(x, [*x[1:], x[0]], strict=True))) for x in tours]
-
-
-def legal_steps(problem):
-    squares = open_squares(problem.board)
-    pairs = [(a, b) for a in squares for b in squares if a != b]
-    return {pair for pair in pairs if not walk(problem, np.array(pair)).fault}
-
-
-def all_tours(problem):
-    squares, steps = open_squares(problem.board), legal_steps(problem)
-    paths = [[square] for square in squares]
-    for _ in squares[1:]:
-        paths = [[*x, s] for x in paths for s in squares if (x[-1], s) in steps and s not in x]
-    return [path for path in paths if kb.check(problem, path)]
 
 
 def agree(seed):

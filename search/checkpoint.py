@@ -11,13 +11,14 @@ import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from knightboard.support.errors import InputError
 from knightboard.support.files import FilePath, decode, require_suffix, require_writable, write_text
-from knightboard.support.stored import FORMAT, parse_json, require_format
-from knightboard.support.values import brief
+from knightboard.support.stored import FORMAT, MAX_DIGITS, parse_json, require_format
+from knightboard.support.values import brief, digits
 
 _SYNC_SECONDS = 5.0
 _MOST_BYTES = 100 << 20
@@ -87,8 +88,9 @@ class Checkpoint:
 
     def _line(self, part: Part, weight: int) -> str:
         scheme, tag = self._subject.scheme, self._subject.tag
-        checksum = zlib.crc32(json.dumps([scheme, tag, part, weight]).encode())
-        return json.dumps({"part": part, "weight": weight, "checksum": checksum}) + "\n"
+        name, number = json.dumps(part), digits(weight)  # `json` stops at 4,300 digits
+        checksum = zlib.crc32(f"[{scheme}, {tag}, {name}, {number}]".encode())
+        return f'{{"part": {name}, "weight": {number}, "checksum": {checksum}}}\n'
 
     def _parse(self, data: bytes) -> dict[Part, int]:
         if self._heading().encode().startswith(data.strip()):
@@ -136,10 +138,10 @@ class Checkpoint:
     def _record(self, line: str) -> tuple[Part, int] | None:
         """None for a line that is not as it was written."""
         with suppress(ValueError, TypeError, KeyError, RecursionError):
-            record = json.loads(line)
+            record = _parsed(line)
             part, weight = tuple(record["part"]), record["weight"]
             whole = all(type(number) is int for number in (*part, weight))
-            if whole and record == json.loads(self._line(part, weight)):
+            if whole and record == _parsed(self._line(part, weight)):
                 return part, weight
         return None
 
@@ -152,3 +154,7 @@ class Checkpoint:
                 f"{self._path}: cannot be used ({error.strerror}); the parts in it are safe, so "
                 "put that right or move the file, and run again"
             ) from None
+
+
+def _parsed(line: str) -> Any:
+    return json.loads(line, parse_int=lambda x: int(Decimal(x) if len(x) <= MAX_DIGITS else x))

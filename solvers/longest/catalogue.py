@@ -15,6 +15,7 @@ from knightboard.solvers.entry import (
     Solver,
     Stepping,
 )
+from knightboard.solvers.frontier import MEMORY, too_large_to_plan
 from knightboard.solvers.simple_paths import dispatch
 from knightboard.solvers.simple_paths.limits import too_large_to_prune
 from knightboard.solvers.takes import EVERYTHING, LANGUAGE
@@ -81,6 +82,22 @@ def _backtracking() -> Code:
     from knightboard.search.longest import backtracking as longest
 
     return dispatch.backtracking(Code(longest.solve))
+
+
+@SOLVERS.add(
+    Solver(
+        "frontier",
+        "dynamic programming across narrow cuts; proves routes in mazes and on strips",
+        exact=True,
+        options=(MEMORY,),
+        refuses=lambda problem: too_large_to_plan(problem) or too_many_cases(problem),
+        geometry=ANY_GEOMETRY,
+    )
+)
+def _frontier() -> Code:
+    from knightboard.search.frontier import longest
+
+    return Code(longest.solve)
 
 
 @SOLVERS.add(

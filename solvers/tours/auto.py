@@ -6,7 +6,6 @@ Stages and turns end by their own counts of work, so answers repeat.
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from knightboard.graphs.circuits.limits import too_many_cases
 from knightboard.graphs.tours.graph import tour_graph
@@ -15,7 +14,7 @@ from knightboard.graphs.tours.theorems import by_theorem, is_plain
 from knightboard.heuristics.tours import divide
 from knightboard.problems.board import open_count
 from knightboard.problems.budget import OutOfTime, Run
-from knightboard.problems.results import Answer, Tally
+from knightboard.problems.results import Answer
 from knightboard.problems.tours.problem import Tour
 from knightboard.search.tours import backtracking
 from knightboard.solvers.board_limits import (
@@ -24,7 +23,6 @@ from knightboard.solvers.board_limits import (
 )
 from knightboard.solvers.tours.limits import too_many_to_list
 from knightboard.support.clock import off_clock
-from knightboard.support.errors import InputError
 
 _QUICK_SQUARES = 1_500  # Up to here a short search often succeeds, and needs no compiler.
 _WARNSDORFF_RESTARTS = 3
@@ -102,23 +100,3 @@ def _narrower(problem: Tour) -> list[Tour]:
 
 def _proved(reason: str | None) -> Answer:
     return Answer(status="infeasible", reason=reason) if reason else Answer()
-
-
-def why_none(problem: Tour, run: Run) -> str | None:
-    """A cheap proof that there is nothing to count. Refuses what cannot be counted."""
-    if reason := by_theorem(problem):
-        return reason
-    if why := too_large_to_search(problem):
-        raise InputError(f"counting or listing tours {why}; use a smaller one")
-    return by_graph(tour_graph(problem, run.budget))
-
-
-def count(problem: Tour, run: Run, *, unique: bool) -> Tally:
-    if reason := why_none(problem, run):
-        return Tally(0, reason=reason)
-    return backtracking.count(problem, run, unique=unique)
-
-
-def solutions(problem: Tour, run: Run, *, unique: bool) -> Iterator[Any]:
-    if not why_none(problem, run):
-        yield from backtracking.solutions(problem, run, unique=unique)

@@ -18,6 +18,7 @@ from knightboard.solvers.entry import (
     Solver,
     Stepping,
 )
+from knightboard.solvers.frontier import MEMORY, too_large_to_plan
 from knightboard.solvers.simple_paths import dispatch
 from knightboard.solvers.simple_paths.limits import too_large_to_prune
 from knightboard.solvers.takes import EVERYTHING, LANGUAGE
@@ -51,9 +52,10 @@ SOLVERS = Catalogue()
 )
 def _auto() -> Code:
     from knightboard.solvers.tours import auto as tours_auto
+    from knightboard.solvers.tours import counting
 
-    plain = Code(tours_auto.solve, tours_auto.count, tours_auto.solutions)
-    return dispatch.auto(plain, SOLVERS["cpsat"], tours_auto.why_none)
+    plain = Code(tours_auto.solve, counting.count, counting.solutions)
+    return dispatch.auto(plain, SOLVERS["cpsat"], counting.why_none)
 
 
 @SOLVERS.add(
@@ -130,6 +132,23 @@ def _backtracking() -> Code:
     from knightboard.search.tours import backtracking as tours
 
     return dispatch.backtracking(Code(tours.solve, tours.count, tours.solutions))
+
+
+@SOLVERS.add(
+    Solver(
+        "frontier",
+        "dynamic programming across narrow cuts; counts tours without listing them",
+        exact=True,
+        jobs=("solve", "count"),
+        options=(MEMORY, Option("checkpoint", str, None, "a file from which a count resumes")),
+        refuses=lambda problem: _unless_without_clues(problem) or too_large_to_plan(problem),
+        geometry=ANY_GEOMETRY,
+    )
+)
+def _frontier() -> Code:
+    from knightboard.search.frontier import tours
+
+    return Code(tours.solve, tours.count)
 
 
 @SOLVERS.add(

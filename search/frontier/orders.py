@@ -1,0 +1,115 @@
+"""Orders in which to eliminate the vertices, with an estimate of the work that each takes."""
+
+import heapq
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from knightboard.search.frontier.network import OPTIONAL, Integers, Network
+
+# How a vertex on the frontier multiplies the patterns: by 1 for each of unused and full that it
+# can be, and by this if it can be a loose end, which has a mate too. Fitted on rectangles.
+_LOOSE = 1.2
+_MOST_LOG = 300.0
+# Directions of sweeps: what a row and a column add to a square's rank. Ties go by row.
+_SLOPES = ((1, 0), (0, 1), (1, 1), (1, -1))
+
+
+class Order(NamedTuple):
+    vertices: Integers
+    is_tree: bool  # tables grow apart and are joined; otherwise one table takes every step
+    width: int  # about the most vertices on a frontier
+    work: float  # about the patterns in all tables together
+
+
+def best_sweep(network: Network, check_clock: Callable[[], None]) -> Order:
+    """The cheapest of the orders that pass over the board with one frontier."""
+    orders = []
+    for ranks in _sweeps(network):
+        check_clock()
+        orders.append(swept(network, _with_links(network, ranks)))
+    return min(orders, key=lambda order: order.work)
+
+
+def _sweeps(network: Network) -> Iterator[Integers]:
+    rows, columns = network.place.T
+    for down, across in _SLOPES:
+        ranks = np.argsort(np.lexsort((columns, rows, down * rows + across * columns)))
+        yield ranks
+        yield -ranks
+
+
+def swept(network: Network, vertices: Integers) -> Order:
+    """An order with one frontier, and its estimate."""
+    size = network.size
+    early, late = np.sort(np.argsort(vertices)[network.ends], axis=0)
+    by_late = np.lexsort((early, late))
+    early, late = early[by_late], late[by_late]
+    decided = np.arange(len(late)) - np.searchsorted(late, late) + 1
+    left = network.degrees[vertices][late] - decided
+    may_be_unused = (left > 1) | (network.kind[vertices][late] == OPTIONAL)
+    factors = np.log(np.maximum(may_be_unused + _LOOSE * (left > 0) + (decided > 1), 1))
+    changes = factors - np.where(decided > 1, np.roll(factors, 1), 0)
+    logs = np.bincount(early, changes, size) - np.bincount(late, changes, size)
+    entries = np.bincount(early, decided == 1, size) - np.bincount(late, decided == 1, size)
+    work = np.exp(np.minimum(logs.cumsum(), _MOST_LOG)).sum()
+    return Order(vertices, False, int(entries.cumsum().max()), float(work))
+
+
+def _with_links(network: Network, ranks: Integers) -> Integers:
+    """The vertices by rank, with each link before its stubs, and the depot where it costs least.
+
+    Where vertices are optional, the depot comes last, so that no cycle closes without it.
+    """
+    keys, last = ranks.astype(float), float(ranks.max() + 1)
+    is_rooted = bool(network.kind.any())
+    for vertex in network.depot_vertices[::-1]:
+        near = network.ends[::-1][network.ends == vertex]
+        near = near[network.node[near] != network.depot]
+        keys[vertex] = keys[near[0]] - 0.5 if len(near) == 1 and not is_rooted else last
+    stubs, links = network.splits[:, :2], network.splits[:, 2]
+    keys[links] = keys[stubs].min(axis=1) - 0.25
+    return np.argsort(keys, kind="stable")
+
+
+def by_least_fill(network: Network, widest: int, check_clock: Callable[[], None]) -> Order | None:
+    """A tree decomposition by the rule of least fill, unless it is wider than `widest`.
+
+    The depot must be split. It is the root, and is left out of the width.
+    """
+    near: list[set[int]] = [set() for _ in range(network.size)]
+    is_inner = network.node != network.depot
+    for one, two in network.ends[:, is_inner[network.ends].all(axis=0)].T.tolist():
+        near[one].add(two)
+        near[two].add(one)
+
+    def cost(vertex: int) -> tuple[int, int, int]:
+        around = near[vertex]
+        if len(around) > widest:
+            return widest * widest, len(around), vertex
+        return sum([len(around - near[x]) for x in around]) - len(around), len(around), vertex
+
+    costs = {}
+    for vertex in np.flatnonzero(is_inner).tolist():
+        check_clock()
+        costs[vertex] = cost(vertex)
+    heap, ranks = sorted(costs.values()), np.zeros(network.size, np.int64)
+    width, work = 0, 0.0
+    while heap:
+        _, degree, vertex = entry = heapq.heappop(heap)
+        if costs.get(vertex) != entry:
+            continue
+        if degree > widest:
+            return None
+        check_clock()
+        del costs[vertex]
+        ranks[vertex], around = -len(costs), near[vertex]
+        width, work = max(width, degree), work + (2 + _LOOSE) ** degree
+        for other in around:
+            near[other] |= around
+            near[other] -= {other, vertex}
+        for other in around:
+            costs[other] = cost(other)
+            heapq.heappush(heap, costs[other])
+    return Order(_with_links(network, ranks), True, width, work)

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightboard.search.frontier.network import OPTIONAL, Integers, Network
+from knightboard.search.frontier.estimate import LOOSE, annealed, profile
+from knightboard.search.frontier.network import Integers, Network
+from knightboard.search.frontier.patterns import MOST_SLOTS
 
-# How a vertex on the frontier multiplies the patterns: by 1 for each of unused and full that it
-# can be, and by this if it can be a loose end, which has a mate too. Fitted on rectangles.
-_LOOSE = 1.2
-_MOST_LOG = 300.0
+# Annealing gets a twentieth of the time that the sweep would take, where that is neither a moment
+# nor beyond hope.
+_WORK_A_SWAP, _LEAST_SWAPS, _MOST_SWAPS = 500, 5_000, 20_000_000
+_HOPELESS = 1e14
 # Directions of sweeps: what a row and a column add to a square's rank. Ties go by row.
 _SLOPES = ((1, 0), (0, 1), (1, 1), (1, -1))
 
@@ -23,13 +25,28 @@ class Order(NamedTuple):
     work: float  # about the patterns in all tables together
 
 
-def best_sweep(network: Network, check_clock: Callable[[], None]) -> Order:
-    """The cheapest of the orders that pass over the board with one frontier."""
+def best_sweep(
+    network: Network, check_clock: Callable[[], None], hopeless: float = _HOPELESS
+) -> Order:
+    """The cheapest of the orders that pass over the board with one frontier.
+
+    It is annealed, unless its work is over `hopeless`.
+    """
     orders = []
     for ranks in _sweeps(network):
         check_clock()
         orders.append(swept(network, _with_links(network, ranks)))
-    return min(orders, key=lambda order: order.work)
+    best = min(orders, key=_cost)
+    swaps = min(int(best.work / _WORK_A_SWAP), _MOST_SWAPS)
+    if swaps < _LEAST_SWAPS or best.work > hopeless:
+        return best
+    return min(
+        best, swept(network, annealed(network, best.vertices, swaps, check_clock)), key=_cost
+    )
+
+
+def _cost(order: Order) -> tuple[bool, float]:
+    return order.width > MOST_SLOTS, order.work
 
 
 def _sweeps(network: Network) -> Iterator[Integers]:
@@ -42,19 +59,8 @@ def _sweeps(network: Network) -> Iterator[Integers]:
 
 def swept(network: Network, vertices: Integers) -> Order:
     """An order with one frontier, and its estimate."""
-    size = network.size
-    early, late = np.sort(np.argsort(vertices)[network.ends], axis=0)
-    by_late = np.lexsort((early, late))
-    early, late = early[by_late], late[by_late]
-    decided = np.arange(len(late)) - np.searchsorted(late, late) + 1
-    left = network.degrees[vertices][late] - decided
-    may_be_unused = (left > 1) | (network.kind[vertices][late] == OPTIONAL)
-    factors = np.log(np.maximum(may_be_unused + _LOOSE * (left > 0) + (decided > 1), 1))
-    changes = factors - np.where(decided > 1, np.roll(factors, 1), 0)
-    logs = np.bincount(early, changes, size) - np.bincount(late, changes, size)
-    entries = np.bincount(early, decided == 1, size) - np.bincount(late, decided == 1, size)
-    work = np.exp(np.minimum(logs.cumsum(), _MOST_LOG)).sum()
-    return Order(vertices, False, int(entries.cumsum().max()), float(work))
+    sizes, widths = profile(network, vertices)
+    return Order(vertices, False, int(widths.max()), float(sizes.sum()))
 
 
 def _with_links(network: Network, ranks: Integers) -> Integers:
@@ -105,7 +111,7 @@ def by_least_fill(network: Network, widest: int, check_clock: Callable[[], None]
         check_clock()
         del costs[vertex]
         ranks[vertex], around = -len(costs), near[vertex]
-        width, work = max(width, degree), work + (2 + _LOOSE) ** degree
+        width, work = max(width, degree), work + (2 + LOOSE) ** degree
         for other in around:
             near[other] |= around
             near[other] -= {other, vertex}

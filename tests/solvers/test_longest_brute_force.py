@@ -128,10 +128,10 @@ def agree(seeds):
         truth = brute_force(problem, leaps)
         for name, bound in bounds(problem).items():
             assert bound >= truth or problem.start == problem.end != "any", (seed, name)
-        for solver in ("warnsdorff", "patching", "backtracking", "auto"):
+        for solver in ("warnsdorff", "patching", "backtracking", "frontier", "auto"):
             # `solve` has passed the route through the checker.
             result, where = certify_once(kb.solve(problem, solver, seed=seed)), (seed, solver)
-            exact = solver in ("backtracking", "auto")
+            exact = solver in ("backtracking", "frontier", "auto")
             if truth < 0:
                 assert result.status == ("infeasible" if exact else "unknown"), where
             else:

@@ -1,0 +1,77 @@
+"""`frontier` on longest routes. The tests against brute force include it too."""
+
+from random import Random
+
+import numpy as np
+import pytest
+
+import knightboard as kb
+from knightboard.search.frontier import longest, orders, plan, tables
+
+
+def rooms(seed):
+    """Small rooms round a cross of walls with doors, so that a tree of tables has real joins."""
+    random = Random(seed)
+    piece, side = random.choice([("knight", 7), ("knight", 7), ("wazir", 7), ("king", 5)])
+    letters = np.array([random.choices(".WLR", (12, 2, 1, 2), k=side) for _ in range(side)])
+    for wall in (letters[side // 2], letters[:, side // 2]):
+        wall[:] = random.choices("B.", (3, 2), k=side)
+    squares = [tuple(x) for x in np.argwhere(letters == ".").tolist()]
+    for square in random.sample(squares, random.choice([0, 0, 2])):
+        letters[square] = "T"
+    return kb.LongestPath(
+        kb.Board.parse("\n".join(map("".join, letters))),
+        *(random.choice(["any", *random.sample(squares, 3)]) for _ in range(2)),
+        piece=piece,
+        barrier=random.choice(["either", "long-first", "both"]),
+        teleport=random.choice(["forced", "optional"]),
+        maximize=random.choice(["moves", "cost"]),
+    )
+
+
+def agree(seeds, monkeypatch):
+    """Returns how many of these problems needed tables."""
+    monkeypatch.setattr(longest, "walk_cases", lambda tree: None)  # so no route is known before
+    monkeypatch.setattr(tables, "_BUCKET", 300)
+    worked = 0
+    for seed in seeds:
+        problem = rooms(seed)
+        result, truth = kb.solve(problem, "frontier", threads=2), kb.solve(problem, "cpsat")
+        assert (result.status, result.objective) == (truth.status, truth.objective), seed
+        worked += result.stats["patterns"] > 100
+    return worked
+
+
+def test_it_agrees_with_the_baseline(monkeypatch):
+    assert agree(range(12), monkeypatch) >= 5
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("narrow_slots", [15, 0])
+def test_it_agrees_with_the_baseline_on_many_maps_in_either_layout(narrow_slots, monkeypatch):
+    monkeypatch.setattr(plan, "NARROW_SLOTS", narrow_slots)
+    assert agree(range(100 * narrow_slots, 100 * narrow_slots + 500), monkeypatch) > 200
+
+
+def test_a_tree_and_a_sweep_agree(monkeypatch):
+    problem = kb.LongestPath(kb.terrain_map(4, 30, density=0.2, seed=3), maximize="cost")
+    used = []
+
+    def choosing(is_tree):
+        def order(net, tree, *_):
+            used.append(is_tree)
+            sweep = orders.best_sweep(net, tree.check_clock)
+            return orders.by_least_fill(net, 20, tree.check_clock) if is_tree else sweep
+
+        monkeypatch.setattr(longest, "_order", order)
+        return kb.solve(problem, "frontier")
+
+    swept, branched = choosing(False), choosing(True)
+    assert used == [False, True] and swept.status == branched.status == "optimal"
+    assert swept.objective == branched.objective
+
+
+def test_a_wide_map_gets_a_route_a_bound_and_the_reason():
+    result = kb.solve(kb.LongestPath(kb.terrain_map(40, seed=1)), "frontier")
+    assert result.status == "feasible" and result.objective < result.bound
+    assert "frontier takes up to 24" in result.reason

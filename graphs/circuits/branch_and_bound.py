@@ -14,7 +14,7 @@ import numpy as np
 
 from knightboard.graphs.circuits import free_ends
 from knightboard.graphs.circuits.circuit import Circuit, cases, circuit
-from knightboard.graphs.circuits.degree_bound import degree_bound
+from knightboard.graphs.circuits.degree_bound import by_degrees
 from knightboard.graphs.circuits.move_lists import (
     NO_ROUTE,
     Index,
@@ -24,6 +24,7 @@ from knightboard.graphs.circuits.move_lists import (
     end_squares,
 )
 from knightboard.graphs.circuits.pruning import prune
+from knightboard.graphs.circuits.two_factor import Links
 from knightboard.graphs.grid import move_grid
 from knightboard.problems.budget import OutOfTime, Run
 from knightboard.problems.results import Answer, Status
@@ -42,6 +43,7 @@ class Branch:
     build: Callable[[], Circuit]
     pruned: Circuit | None = None
     has_degree_bound: bool = False
+    links: Links | None = None  # that the degree bound has left
     has_split: bool = False
     work: int = 0  # spent on searching it
 
@@ -127,7 +129,8 @@ class BranchAndBound:
                 self._build(branch)
             elif not branch.has_degree_bound:
                 branch.has_degree_bound = True
-                self.limit(branch, degree_bound(branch.graph, self.check_clock))
+                bound, branch.links = by_degrees(branch.graph, self.check_clock) or (None, None)
+                self.limit(branch, bound)
             elif split and not branch.has_split and branch.work > 30 * branch.graph.size:
                 branch.has_split = True
                 self._split(branch)

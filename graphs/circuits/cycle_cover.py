@@ -25,6 +25,14 @@ class Cover(NamedTuple):
     successor: Index
     value: int
 
+    @property
+    def mate(self) -> Index:
+        """The cover as a matching of stubs (see `split_graph`)."""
+        mate = np.empty(2 * len(self.successor), np.int32)
+        mate[1::2] = 2 * self.successor
+        mate[2 * self.successor] = np.arange(1, len(mate), 2)
+        return mate
+
 
 class _Assignment(NamedTuple):
     """Invariant: cost + out_price[tail] - in_price[head] is never negative, and 0 if matched."""

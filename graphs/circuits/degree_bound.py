@@ -11,36 +11,60 @@ so a node skipped on one side costs one on the other.
 
 from collections.abc import Callable
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
 from knightboard.graphs.circuits.circuit import Circuit
-from knightboard.graphs.circuits.matching import CLOSED, Matching, empty_matching, match
-from knightboard.graphs.circuits.move_lists import Arcs, Index, Rows, Weights
+from knightboard.graphs.circuits.hall_groups import Groups
+from knightboard.graphs.circuits.matching import adopt, empty_matching, match, mates
+from knightboard.graphs.circuits.move_lists import Arcs, Index
 from knightboard.graphs.circuits.split_graph import END, START, SplitGraph, split_graph
-from knightboard.kernels.integers import int64
+from knightboard.graphs.circuits.two_factor import Links
 from knightboard.kernels.jit import kernel
 
-_SMALL_GROUP = 64
+LARGE = 4096  # nodes; on fewer, the ways meant for large boards would not repay their compilation
+
+
+class Degrees(NamedTuple):
+    bound: int
+    links: Links | None  # a largest matching of the stubs, on a large board of two colours
 
 
 def degree_bound(graph: Circuit, check_clock: Callable[[], None]) -> int | None:
     """No route of the case is worth more than this. None if the case has no route."""
+    found = by_degrees(graph, check_clock)
+    return None if found is None else found.bound
+
+
+def by_degrees(
+    graph: Circuit,
+    check_clock: Callable[[], None],
+    *,
+    windows: bool = False,
+    guess: Index | None = None,
+) -> Degrees | None:
+    """The bound, with the matching that proves it.
+
+    `windows` tightens it by exact search. `guess` is a matching of stubs to start from.
+    """
     split = split_graph(graph, directed=False)
     check_clock()
     colour = colours(split)
-    if colour is not None:
-        sides = [
-            set(colour[split.to[split.first[stub] : split.first[stub + 1]]].tolist())
-            for stub in (END, START)
-        ]
-        bounds = []
-        for last, first in product(*sides):
-            colour[END], colour[START] = 1 - last, 1 - first
-            bounds.append(_bound(split, colour, True, check_clock))
-    else:
-        bounds = [_bound(split, np.zeros(2 * graph.size, np.int32), False, check_clock)]
-    return max((bound for bound in bounds if bound is not None), default=None)
+    if colour is None:
+        return _bound(split, np.zeros(2 * graph.size, np.int32), 1, windows, None, check_clock)
+    colour[1::2] = np.where(split.unsplit, colour[::2], colour[1::2])
+    sides = [
+        np.unique(colour[split.to[split.first[stub] : split.first[stub + 1]]])
+        for stub in (END, START)
+    ]
+    found = []
+    for last, first in product(*sides):
+        colour[END], colour[START] = 1 - last, 1 - first
+        if degrees := _bound(split, colour.copy(), 2, windows, guess, check_clock):
+            found.append(degrees)
+            guess = degrees.links.mate if degrees.links else None
+    return max(found, key=lambda degrees: degrees.bound, default=None)
 
 
 def colours(split: SplitGraph) -> Index | None:
@@ -50,44 +74,52 @@ def colours(split: SplitGraph) -> Index | None:
 
 
 def _bound(
-    split: SplitGraph, colour: Index, coloured: bool, check_clock: Callable[[], None]
-) -> int | None:
-    """The bound for routes whose ends have the opposite colours to the depot's stubs."""
-    size = len(colour)
+    split: SplitGraph,
+    colour: Index,
+    count: int,
+    windows: bool,
+    guess: Index | None,
+    check_clock: Callable[[], None],
+) -> Degrees | None:
+    """The bound for `count` colours, where the ends have the opposite ones to the depot's stubs."""
     nodes = np.flatnonzero(split.unsplit)
     nodes = nodes[np.argsort(-split.weight[nodes], kind="stable")]
-    fixed = np.flatnonzero(np.repeat(split.unsplit == 0, 2))
-    graph = Arcs(split.first, split.to)
-    if coloured:
-        graph = Arcs(np.zeros_like(split.first), np.empty_like(split.to))
-        _keep_unlike(split, colour, graph)
-    matching = empty_matching(split.unsplit, size)
-    if len(match(graph, matching, fixed.astype(np.int32), check_clock)):
-        return None
-    groups = (np.full(size, -1, np.int32), *np.zeros((2, size), np.int32))
-    skipped, lost = np.zeros(2, np.int64), 0
-    for alike in np.split(nodes, np.flatnonzero(np.diff(split.weight[nodes])) + 1):
-        asking = (2 * alike[:, None] + (0, 1)).astype(np.int32).ravel()
-        unserved = match(graph, matching, asking, check_clock)
-        if len(unserved):
-            before = skipped.sum()
-            _count_skips(graph, matching, groups, unserved, colour, skipped)
-            lost += int((skipped.sum() - before) * split.weight[alike[0]])
-    starts = split.to[split.first[START] : split.first[START + 1]]
-    if coloured:
-        starts = starts[colour[starts] != colour[START]]
-        sides = [nodes[colour[2 * nodes] == side] for side in (0, 1)]
-        room = [
-            2 * (len(sides[side]) - int(skipped[side])) + int((colour[fixed] == side).sum())
-            for side in (0, 1)
+    sides = [nodes[colour[2 * nodes] == side] for side in range(count)]
+    fixed = np.flatnonzero(np.repeat(split.unsplit == 0, 2)).astype(np.int32)
+    graphs = [Arcs(split.first, split.to)]
+    if count == 2:
+        graphs = [Arcs(np.zeros_like(split.first), np.empty_like(split.to)) for _ in sides]
+        graphs = [
+            Arcs(arcs.first, arcs.to[: _list_from(split, colour, side, arcs)])
+            for side, arcs in enumerate(graphs)
         ]
+    room, lost = [], 0
+    for side, graph in enumerate(graphs):
+        matching, stubs = empty_matching(split.unsplit, len(colour)), fixed[colour[fixed] == side]
+        if len(match(graph, matching, stubs, check_clock)):
+            return None
+        groups = Groups(graph, graphs[side - 1], matching, check_clock)
+        changes = np.flatnonzero(np.diff(split.weight[sides[side]])) + 1
+        waves = np.split(sides[side], changes) if len(sides[side]) else []
+        for alike in waves:
+            asking = (2 * alike[:, None] + (0, 1)).astype(np.int32).ravel()
+            if guess is not None and alike is waves[-1]:
+                adopt(matching, guess, (colour == side) & (colour[guess] != side))
+            skips = groups.ask(asking, windows=windows and alike is waves[-1])
+            lost += skips * int(split.weight[alike[0]])
+        room.append(2 * (len(sides[side]) - groups.skipped) + len(stubs))
+        guess = mates(matching) if count == 2 and (windows or len(nodes) >= LARGE) else None
+    starts = split.to[split.first[START] : split.first[START + 1]]
+    if count == 2:
+        starts = starts[colour[starts] != colour[START]]
         spare, odd = divmod(abs(room[0] - room[1]), 2)
         larger = sides[room[1] > room[0]]
         if odd or spare > len(larger):
             return None
         if spare:
             lost += int(split.weight[larger[-spare:]].sum())
-    return int(split.weight.sum() - lost - split.weight[starts >> 1].min())
+    bound = int(split.weight.sum() - lost - split.weight[starts >> 1].min())
+    return Degrees(bound, None if guess is None else Links(guess, colour))
 
 
 @kernel
@@ -113,77 +145,14 @@ def _two_colour(split: SplitGraph, colour: Index, queue: Index) -> bool:
 
 
 @kernel
-def _keep_unlike(split: SplitGraph, colour: Index, kept: Arcs) -> None:
-    """List the edges that join two colours."""
+def _list_from(split: SplitGraph, colour: Index, side: int, kept: Arcs) -> int:
+    """List the edges from one colour to the other. Returns their number."""
     count = 0
     for vertex in range(len(colour)):
-        for edge in range(split.first[vertex], split.first[vertex + 1]):
-            if colour[split.to[edge]] != colour[vertex]:
-                kept.to[count] = split.to[edge]
-                count += 1
+        if colour[vertex] == side:
+            for edge in range(split.first[vertex], split.first[vertex + 1]):
+                if colour[split.to[edge]] != side:
+                    kept.to[count] = split.to[edge]
+                    count += 1
         kept.first[vertex + 1] = count
-
-
-@kernel
-def _count_skips(
-    graph: Arcs, matching: Matching, groups: Rows, unserved: Index, colour: Index, skipped: Weights
-) -> None:
-    """Add to `skipped`, by colour, the nodes that the `unserved` stubs prove a route must skip.
-
-    A stub's group is every vertex that could give way to it, and so on. Groups that meet are united
-    (`parent` is a union-find forest), and the union skips at least what its parts do. Rounding up
-    in many small groups proves more than in one large one, so the small ones go first.
-    """
-    first, to = graph
-    unsplit, asks, serves, seen, _, stack = matching
-    (parent, short, skips), queue = groups, stack[0]
-    for limit in (_SMALL_GROUP, len(parent)):
-        for index in range(len(unserved)):
-            if unserved[index] < 0:
-                continue
-            root = unserved[index] & ~1
-            done, count, met = 0, 0, len(queue)
-            if parent[root] < 0:
-                parent[root], queue[0], count = root, root, 1
-            while done < count <= limit:
-                vertex = queue[done]
-                done += 1
-                for edge in range(first[vertex], first[vertex + 1]):
-                    other = to[edge]
-                    if other in (asks[vertex], asks[vertex + unsplit[vertex >> 1]]):
-                        continue
-                    for giver in range(other, other + 1 + unsplit[other >> 1]):
-                        rival = serves[giver] & ~unsplit[serves[giver] >> 1]
-                        if parent[rival] < 0:
-                            parent[rival], queue[count] = root, rival
-                            count += 1
-                        elif parent[rival] != root and seen[rival] == CLOSED:
-                            met -= 1
-                            queue[met], seen[rival] = rival, 0
-            for at in range(met, len(queue)):
-                seen[queue[at]] = CLOSED
-            if count > limit:
-                for at in range(count):
-                    parent[queue[at]] = -1
-                continue
-            for at in range(count):
-                seen[queue[at]] = CLOSED
-            root = _find(parent, int64(root))
-            for at in range(met, len(queue)):
-                top = _find(parent, int64(queue[at]))
-                if top != root:
-                    parent[top] = root
-                    short[root] += short[top]
-                    skips[root] += skips[top]
-            short[root] += 1
-            if short[root] > 2 * skips[root]:
-                skips[root] += 1
-                skipped[colour[root]] += 1
-            unserved[index] = -1
-
-
-def _find(parent: Index, vertex: int) -> int:
-    while parent[vertex] != vertex:
-        parent[vertex] = parent[parent[vertex]]
-        vertex = parent[vertex]
-    return vertex
+    return count

@@ -10,10 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knightboard.graphs.circuits.move_lists import Arcs, Index, Rows
+from knightboard.graphs.circuits.circuit import transposed
+from knightboard.graphs.circuits.move_lists import Arcs, Index, Mask, Rows
+from knightboard.graphs.circuits.push_relabel import pour, restore
 from knightboard.kernels.jit import kernel
 
 _SLICE = 2_000_000  # edges looked at in one call of the kernel
+MANY = 4096  # stubs; for fewer, pushing and relabelling would not repay its compilation
 CLOSED = 2**31 - 1  # in `seen`: no augmenting path will ever pass this vertex
 
 
@@ -39,11 +42,18 @@ def match(
     check_clock: Callable[[], None],
     *,
     mutual: bool = True,
+    back: Arcs | None = None,
 ) -> Index:
     """Serve as many of `stubs` as can be. Returns the others.
 
     If not `mutual`, it avoids pairs that serve each other, and the matching may not be maximum.
+    `back` is the transposed graph, if the caller has it.
     """
+    if mutual and len(stubs) >= MANY:
+        unsplit, asks, serves, old = *state[:3], state.asks.copy()
+        pour(graph, back or transposed(graph), unsplit, asks, serves, stubs, check_clock)
+        restore(unsplit, old, asks, serves)
+        stubs = stubs[asks[stubs] < 0]
     while len(stubs):
         state.phase[0] += 1
         done = 0
@@ -54,6 +64,22 @@ def match(
         if len(stubs) == before:
             break
     return stubs
+
+
+def mates(state: Matching) -> Index:
+    """By stub, the one that it serves or is served by, or -1. No stub may do both."""
+    mate, givers = state.serves.copy(), np.flatnonzero(state.serves >= 0)
+    mate[mate[givers]] = givers
+    return mate
+
+
+def adopt(state: Matching, mate: Index, among: Mask) -> None:
+    """Let the stubs `among` ask their mates instead. Those that were served stay served."""
+    before, askers = state.asks.copy(), np.flatnonzero(among & (mate >= 0))
+    givers = mate[askers]
+    state.asks[:] = state.serves[:] = -1
+    state.asks[askers], state.serves[givers] = givers & ~state.unsplit[givers >> 1], askers
+    restore(state.unsplit, before, state.asks, state.serves)
 
 
 @kernel

@@ -20,6 +20,7 @@ from knightboard.kernels.integers import int64
 from knightboard.kernels.jit import kernel
 
 _STRIDE = 24  # nodes that one walker passes before the next has its turn
+_SHORT = 24
 HEAVY = 2**61  # added to the weight of the depot's cycle, which is always charged in full
 HOLE = -1
 
@@ -49,6 +50,10 @@ def empty_set(size: int) -> Index:
     return numbers
 
 
+def members(numbers: Index) -> Index:
+    return numbers[0, : numbers[0, -1]]
+
+
 def _put(numbers: Index, number: int, inside: bool) -> int:
     """Add a number that is not in the set, or remove one that is."""
     numbers[0, -1] += 1 if inside else -1
@@ -59,13 +64,10 @@ def _put(numbers: Index, number: int, inside: bool) -> int:
     return number
 
 
-def from_successors(graph: SplitGraph, successor: Index) -> Cycles:
-    size = len(successor)
-    mate = np.empty(2 * size, np.int32)
-    mate[1::2] = 2 * successor
-    mate[2 * successor] = np.arange(1, 2 * size, 2)
+def from_mates(graph: SplitGraph, mate: Index) -> Cycles:
+    size = len(mate) // 2
     cycles = Cycles(
-        mate=mate,
+        mate=mate.copy(),
         label=np.full(size, HOLE, np.int32),
         mass=np.zeros(size, np.int64),
         member=np.zeros(size, np.int32),
@@ -82,9 +84,21 @@ def from_successors(graph: SplitGraph, successor: Index) -> Cycles:
 
 
 def energy(graph: SplitGraph, cycles: Cycles, charge: float) -> float:
-    holes, labels = (numbers[0, : numbers[0, -1]] for numbers in (cycles.holes, cycles.labels))
+    holes, labels = members(cycles.holes), members(cycles.labels)
     lost = graph.weight[holes].sum() + graph.weight[cycles.mate[START] >> 1]
     return float(lost + np.minimum(cycles.mass[labels], charge).sum())
+
+
+def short_cycles(cycles: Cycles) -> list[Index]:
+    """A few cycles of three to `_SHORT` nodes, without the depot: the nodes of each, in order."""
+    found = []
+    for origin in cycles.member[members(cycles.labels)[:_SHORT]].tolist():
+        stubs = [origin]
+        while (stub := int(cycles.mate[stubs[-1] ^ 1])) != origin and len(stubs) < _SHORT:
+            stubs.append(stub)
+        if stub == origin and len(stubs) > 2 and min(stubs) > START:
+            found.append(np.array(stubs, np.int32) >> 1)
+    return found
 
 
 def entered_stubs(mate: Index) -> Index:

@@ -20,7 +20,7 @@ from knightboard.kernels.integers import int64
 from knightboard.kernels.jit import kernel
 from knightboard.kernels.rng import State
 
-_CLOSE, _FILL, _DROP = 0, 1, 2
+CLOSE, FILL, DROP = 0, 1, 2
 _FAN = 32  # neighbours tried from one stub; a free end has the whole board for neighbours
 BEST, WORK, EXCHANGES, ACCEPTED, _SAVED_AT = range(5)
 
@@ -82,15 +82,18 @@ def anneal(
 
 
 @kernel
-def sweep(graph: SplitGraph, cycles: Cycles, begin: int, end: int) -> int:
+def sweep(graph: SplitGraph, cycles: Cycles, begin: int, end: int, settled: int) -> int:
     """Merge cycles wherever two links lie side by side, at the stubs from `begin` to `end`.
 
     This simplest exchange cannot fail, and most cycles fall to it. Returns the number of merges.
+    The stubs of the cycle `settled` are passed over.
     """
     first, to, unsplit, weight = graph
     mate, label, old_mate, cuts = cycles.mate, cycles.label, cycles.old_mate, cycles.cuts
     merges = 0
     for stub in range(begin, end):
+        if label[stub >> 1] == settled:
+            continue
         vertex = stub & ~unsplit[stub >> 1]
         for edge in range(first[vertex], min(first[vertex + 1], first[vertex] + _FAN)):
             other = to[edge]
@@ -178,15 +181,15 @@ def _rewire(
         head = int64(mate[taken])
         join(mate, old_mate, cuts, kept, int64(taken))
     for left in range(events, -1, -1):
-        aim = _CLOSE if not left else _DROP if rng.below(random, 2) else _FILL
+        aim = CLOSE if not left else DROP if rng.below(random, 2) else FILL
         if not left and gain + affordable < 0:
             return False
-        head = _leg(graph, cycles, annealer, head, goal, kept, aim, budget)
+        head = leg(graph, cycles, annealer, head, goal, kept, aim, budget)
         if head < 0:
             return False
-        if aim == _FILL:
+        if aim == FILL:
             gain += weight[head >> 1]
-        elif aim == _DROP:
+        elif aim == DROP:
             gain -= weight[head >> 1]
             if head ^ 1 == goal:
                 break
@@ -197,7 +200,7 @@ def _rewire(
     return True
 
 
-def _leg(
+def leg(
     graph: SplitGraph,
     cycles: Cycles,
     annealer: Annealer,
@@ -215,17 +218,17 @@ def _leg(
     first, to, unsplit, weight = graph
     mate, old_mate, cuts = cycles.mate, cycles.old_mate, cycles.cuts
     queue, came_from, random = annealer.queue, annealer.came_from, annealer.random
-    if aim == _DROP:
+    if aim == DROP:
         budget = 1 + rng.below(random, 1 + rng.below(random, budget))
     goal_vertex = goal & ~unsplit[goal >> 1]
     turn = rng.below(random, 1 << 30)
     queue[0], came_from[head] = head, head
     at, count, found = 0, 1, -1
-    while at < min(count, budget) and (found < 0 or aim == _DROP):
+    while at < min(count, budget) and (found < 0 or aim == DROP):
         stub = queue[at]
         at += 1
         node = stub >> 1
-        if aim == _DROP and node != DEPOT and (found < 0 or weight[node] <= weight[found >> 1]):
+        if aim == DROP and node != DEPOT and (found < 0 or weight[node] <= weight[found >> 1]):
             found = stub
         vertex = stub & ~unsplit[node]
         begin, degree = first[vertex], first[vertex + 1] - first[vertex]
@@ -237,7 +240,7 @@ def _leg(
             edge = edge + 1 if edge + 1 < degree else 0
             if other == beside and unsplit[other >> 1]:
                 continue
-            if other == goal_vertex and aim == _CLOSE:
+            if other == goal_vertex and aim == CLOSE:
                 found = stub
                 break
             for taken in range(other, other + 1 + unsplit[other >> 1]):
@@ -246,12 +249,12 @@ def _leg(
                     continue
                 if came_from[freed] >= 0 or came_from[taken] >= 0:
                     continue
-                if freed != taken ^ 1 or (aim == _FILL and found < 0):
+                if freed != taken ^ 1 or (aim == FILL and found < 0):
                     queue[count], came_from[freed] = freed, stub
                     count += 1
                     if freed == taken ^ 1:
                         found = freed
-        if degree > _FAN and aim == _CLOSE and _beside(graph, int64(vertex), goal_vertex):
+        if degree > _FAN and aim == CLOSE and _beside(graph, int64(vertex), goal_vertex):
             found = stub
     annealer.tally[WORK] += at
     stub = found

@@ -70,7 +70,7 @@ def _covers(problem: Tour, moves: Moves, run: Run) -> Iterator[tuple[Circuit, In
             continue
         cover = cycle_cover(graph, run.budget.check)
         if cover is not None and cover.value == target:
-            yield graph, cover.successor
+            yield graph, cover.mate
 
 
 def _ends(problem: Tour, moves: Moves) -> tuple[Mask, Mask]:

@@ -150,3 +150,10 @@ def test_a_sample_of_small_maps():
 @pytest.mark.parametrize("first", range(1000, 11_000, 1000))
 def test_thousands_of_small_maps(first):
     assert agree(range(first, first + 1000)) > 0.98
+
+
+@pytest.mark.slow
+def test_the_ways_of_large_boards_on_small_maps(monkeypatch):
+    monkeypatch.setattr("knightboard.graphs.circuits.matching.MANY", 1)
+    monkeypatch.setattr("knightboard.graphs.circuits.degree_bound.LARGE", 1)
+    assert agree(range(20_000, 21_000)) > 0.98

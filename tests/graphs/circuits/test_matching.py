@@ -3,12 +3,18 @@ import pytest
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_flow
 
+from knightboard.graphs.circuits import matching
 from knightboard.graphs.circuits.matching import empty_matching, match
 from knightboard.graphs.circuits.move_lists import Arcs
+from knightboard.kernels.jit import interpreted
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_as_many_stubs_are_served_as_a_maximum_flow_allows(seed):
+@pytest.mark.parametrize(
+    "seed", [*range(40), *(pytest.param(x, marks=pytest.mark.slow) for x in range(40, 600))]
+)
+@pytest.mark.parametrize("many", [1, matching.MANY])
+def test_as_many_stubs_are_served_as_a_maximum_flow_allows(seed, many, monkeypatch):
+    monkeypatch.setattr(matching, "MANY", many)
     random, size = np.random.default_rng(seed), 60
     unsplit = (random.random(size // 2) < 0.7).astype(np.int32)
     vertex = np.arange(size) & ~np.repeat(unsplit, 2)
@@ -20,10 +26,18 @@ def test_as_many_stubs_are_served_as_a_maximum_flow_allows(seed):
 
     lists, state = csr_array(edges), empty_matching(unsplit, size)
     graph = Arcs(lists.indptr.astype(np.int32), lists.indices.astype(np.int32))
-    unserved = match(graph, state, np.arange(size, dtype=np.int32), lambda: None)
+    early, late = np.split(random.permutation(size).astype(np.int32), [random.integers(size)])
+    with interpreted():
+        unserved = match(graph, state, early, lambda: None)
+        kept = state.asks >= 0
+        unserved = np.append(unserved, match(graph, state, late, lambda: None))
+    assert (state.asks[kept] >= 0).all()
 
     served = np.flatnonzero(state.asks >= 0)
     pairs = set(zip(vertex[served], state.asks[served], strict=True))
     assert len(pairs) == len(served) == size - len(unserved) == most
     assert all(edges[pair] for pair in pairs)
     assert (np.bincount(state.asks[served], minlength=size) <= stubs_at).all()
+    givers = np.flatnonzero(state.serves >= 0)
+    assert sorted(state.serves[givers]) == served.tolist()
+    assert (state.asks[state.serves[givers]] == vertex[givers]).all()

@@ -6,7 +6,7 @@ from knightboard.graphs.circuits.cycle_cover import cycle_cover
 from knightboard.graphs.circuits.move_lists import board_moves, only
 from knightboard.graphs.circuits.split_graph import split_graph
 from knightboard.heuristics.longest import exchange
-from knightboard.heuristics.longest.cycles import HEAVY, HOLE, from_successors
+from knightboard.heuristics.longest.cycles import HEAVY, HOLE, from_mates
 from knightboard.kernels import rng
 from knightboard.problems.board import Board
 from knightboard.problems.routes.problem import LongestPath
@@ -50,9 +50,9 @@ def test_the_books_stay_right_through_a_hot_search(piece, directed, free):
     ends = [moves.weight > 0 if free else only(400, square) for square in (63, 332)]
     graph = circuit(moves, next(cases(moves, *ends)))
     split = split_graph(graph, directed=directed)
-    cycles = from_successors(split, cycle_cover(graph, lambda: None).successor)
+    cycles = from_mates(split, cycle_cover(graph, lambda: None).mate)
     annealer = exchange.new_annealer(cycles, rng.state(0))
-    assert exchange.sweep(split, cycles, 0, len(cycles.mate)) > 0
+    assert exchange.sweep(split, cycles, 0, len(cycles.mate), HOLE) > 0
     for charge in (0.5, 5.0, 50.0, 0.5):
         exchange.anneal(split, cycles, annealer, charge, 1.0, True, HEAVY, 100_000)
         audit(split, cycles)

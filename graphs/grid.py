@@ -22,6 +22,7 @@ from knightboard.problems.terrain import BARRIER
 NO_SQUARE = -1
 _NO_LINES = np.empty(0, bool)
 _QUICK_SQUARES = 250_000  # up to here a grid is built however short the time limit
+_CACHED_SQUARES = 16_384  # the moves of so many fit in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,11 +115,16 @@ class MoveGrid:
         """Of a plain grid: the moves from s go to `targets[first[s] : first[s + 1]]`."""
         assert self.is_plain
         bits = np.left_shift(1, np.arange(len(self.offsets), dtype=self.masks.dtype))
-        allowed = (self.masks[:, None] & bits) != 0
-        sources, which = np.nonzero(allowed)
-        first = np.zeros(len(self.masks) + 1, np.int64)
-        np.cumsum(allowed.sum(axis=1), out=first[1:])
-        return first, (sources + self.offsets[which]).astype(np.int32)
+        degree = np.zeros(len(self.masks) + 1, np.uint8)
+        for bit in bits:
+            degree[1:] += self.masks & bit != 0
+        first, offsets = degree.cumsum(dtype=np.int64), self.offsets.astype(np.int32)
+        targets = np.empty(first[-1], np.int32)
+        for at in range(0, len(self.masks), _CACHED_SQUARES):
+            masks = self.masks[at : at + _CACHED_SQUARES, None]
+            ahead = np.arange(at, at + len(masks), dtype=np.int32)[:, None] + offsets
+            targets[first[at] : first[at + len(masks)]] = ahead[masks & bits != 0]
+        return first, targets
 
 
 _grids: WeakKeyDictionary[Board, dict[tuple[str, str, str], MoveGrid]] = WeakKeyDictionary()

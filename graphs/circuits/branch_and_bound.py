@@ -41,6 +41,7 @@ class Branch:
 
     bound: int
     build: Callable[[], Circuit]
+    whole: Circuit | None = None  # if built ahead, until it is pruned
     pruned: Circuit | None = None
     has_degree_bound: bool = False
     links: Links | None = None  # that the degree bound has left
@@ -115,6 +116,15 @@ class BranchAndBound:
                 done.add(branch)
                 yield branch
 
+    def preview(self) -> Circuit | None:
+        """The unpruned graph of the most promising branch, if pruning it would take a while."""
+        branch = max(self._open, key=lambda branch: branch.bound, default=None)
+        if branch is None or branch.pruned or self._problem.board.costs.size <= _QUICK_SQUARES:
+            return None
+        self.check_clock()
+        branch.whole = branch.build()
+        return branch.whole
+
     def choose(self, *, split: bool) -> Branch | None:
         """The branch to search next, with its bounds worked out; None once all are closed.
 
@@ -143,7 +153,8 @@ class BranchAndBound:
         hurry = self.value >= 0 or self._problem.board.costs.size > _QUICK_SQUARES
         check_clock = self.check_clock if hurry else lambda: None
         check_clock()
-        graph = branch.pruned = prune(branch.build(), check_clock)
+        graph = branch.pruned = prune(branch.whole or branch.build(), check_clock)
+        branch.whole = None
         if graph is None:
             self.limit(branch, None)
             return

@@ -10,10 +10,12 @@ from knightboard.graphs.circuits.branch_and_bound import BranchAndBound
 from knightboard.graphs.circuits.circuit import DEPOT, Circuit
 from knightboard.graphs.circuits.move_lists import Arcs, Index, Mask, Weights, only
 from knightboard.kernels.jit import kernel
+from knightboard.problems.budget import OutOfTime
 from knightboard.problems.packed import as_sequence
 from knightboard.problems.steps import Steps
 
 _SLICE = 200_000  # steps in one call of the kernel
+_GOOD_SHARE = 0.9  # of the bound; more walks would add little to such a route
 _HERE, _VALUE, _BEST_NODE, _BEST_VALUE, _WALKED, _HAS_UNDONE = range(6)
 
 
@@ -29,23 +31,37 @@ class _Greedy(NamedTuple):
 def walk_cases(tree: BranchAndBound, steps: Steps | None = None) -> None:
     """Make one walk in each case that could still hold a better route, and count in `steps`."""
     for branch in tree.each():
-        nodes = walk(branch.graph, tree.check_clock, steps, tree.squares)
-        tree.stats["steps"] += len(nodes)
-        tree.offer(branch.graph.value(nodes), branch.graph.route(nodes))
+        _offer(tree, branch.graph, steps)
+
+
+def walk_early(tree: BranchAndBound) -> None:
+    """Find a first route soon. On a large board, one walk comes before the pruning."""
+    if graph := tree.preview():
+        _offer(tree, graph, None)
+    if graph is None or tree.value < _GOOD_SHARE * tree.bound:
+        walk_cases(tree)
+
+
+def _offer(tree: BranchAndBound, graph: Circuit, steps: Steps | None) -> None:
+    nodes = walk(graph, tree.budget.expired, steps, tree.squares)
+    tree.stats["steps"] += len(nodes)
+    if len(nodes):
+        tree.offer(graph.value(nodes), graph.route(nodes))
 
 
 def walk(
     graph: Circuit,
-    check_clock: Callable[[], None],
+    is_late: Callable[[], bool],
     steps: Steps | None = None,
     squares: Callable[[Index], Index] = np.asarray,
 ) -> Index:
-    """The nodes of one route, found in linear time. The graph must have a route.
+    """The nodes of one route, found in linear time; none if the graph has no route.
 
     When the walk is stuck it steps back, and never returns to the square it left. Its longest
     stretch is then cut at the last square from which an end can be reached, and joined to that
     end by the shortest way. Squares near a fixed end, or else low on the board, count as having
     more ways on. That keeps them for last, so the walk sweeps the board and cuts little off.
+    Once it `is_late`, the walk ends where it is and is joined likewise.
     """
     size = graph.size
     onward, queue, parent = np.full((3, size), -1, np.int32)
@@ -72,22 +88,33 @@ def walk(
         steps.took(int(tally[_WALKED]), event if tally[_WALKED] else None, read)
         if is_over:
             break
-        check_clock()
+        if steps.is_spent:
+            raise OutOfTime
+        if is_late():
+            break
     path = _chain(parent, int(state.tally[_BEST_NODE]))[::-1]
     path = np.concatenate([np.zeros(1, np.int32), path])
     onward[:] = -1
     length = _way_home(graph.into, only(size, path), path, onward, queue)
+    if not length:
+        return path[:0]
     rest = _chain(onward, int(onward[path[length - 1]]))
     return np.concatenate([path[1:length], rest])
 
 
 def _chain(following: Index, node: int) -> Index:
     """`node` and those that follow it, up to the depot."""
-    nodes, links = [], following.data
+    nodes = np.empty_like(following)
+    return nodes[: _list_chain(following, node, nodes)]
+
+
+@kernel
+def _list_chain(following: Index, node: int, nodes: Index) -> int:
+    count = 0
     while node != DEPOT:
-        nodes.append(node)
-        node = links[node]
-    return np.array(nodes, np.int32)
+        nodes[count] = node
+        node, count = following[node], count + 1
+    return count
 
 
 @kernel

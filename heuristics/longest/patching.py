@@ -11,7 +11,7 @@ from knightboard.graphs.circuits.degree_bound import LARGE, by_degrees
 from knightboard.graphs.circuits.probing import probe
 from knightboard.graphs.circuits.split_graph import split_graph
 from knightboard.graphs.circuits.two_factor import Links, two_factor
-from knightboard.graphs.circuits.warnsdorff import walk_cases
+from knightboard.graphs.circuits.warnsdorff import walk_early
 from knightboard.heuristics.longest.merging import Merger
 from knightboard.kernels import rng
 from knightboard.kernels.rng import State
@@ -32,7 +32,7 @@ def solve(problem: LongestPath, run: Run) -> Answer:
 
 def patch(tree: BranchAndBound, problem: LongestPath, seed: int) -> None:
     """Run a `Merger` on each open branch, until the gap is closed or has long stood still."""
-    walk_cases(tree)
+    walk_early(tree)
     random, patience = rng.state(seed), _PATIENCE * (open_count(problem.board) + 100)
     searches: dict[Branch, Iterator[int]] = {}
     gap, idle = tree.bound - tree.value, 0

@@ -16,6 +16,7 @@ NAMES = (
     "simple_paths",
     "explaining",
     "queens",
+    "diagonals",
     "weighted_queens",
     "placements",
     "counting",

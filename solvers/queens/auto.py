@@ -8,7 +8,7 @@ from knightboard.problems.budget import Run
 from knightboard.problems.queens.problem import Queens, is_plain, leaps
 from knightboard.problems.results import Answer, Tally
 from knightboard.problems.terms.problem import is_varied
-from knightboard.search.queens import backtracking
+from knightboard.search.queens import backtracking, masks
 from knightboard.search.queens.join import limits as join_limits
 from knightboard.solvers.queens import exact
 from knightboard.solvers.queens import local as queens_local
@@ -26,11 +26,9 @@ from knightboard.support.memory import LEAST_COMPILED_MIB, require_memory
 
 # Each uncompiled stage is held to a fraction of the time that importing the compiler takes.
 _SHORT_SEARCH, _SHORT_REPAIR = 5000, 150_000
+_LEAST_ROOM = 0.65  # With a smaller share of open squares, a short repair seldom succeeds.
 _LARGEST_UNCOMPILED_REPAIR = 2000
 _MOST_FREE_ROWS_UNCOMPILED = 11
-# A few seconds. CP-SAT is slower on most boards, but it learns from its dead ends.
-_LONG_SEARCH = 40_000_000
-_FIRST_SEARCH = 300_000  # about as long as a repair that fails
 # With fewer free rows, backtracking counts sooner than the diagonals can be chosen.
 _FEWEST_ROWS_BY_DIAGONALS = 18
 # Below this, the sweep is done in milliseconds and compiles sooner.
@@ -54,14 +52,15 @@ def solve(problem: Queens, run: Run) -> Answer:
 
 
 def _stages(problem: Queens) -> Iterator[Callable[[Queens, Run], Answer]]:
-    n = problem.n
+    n, free = problem.n, problem.n - len(problem.placed)
     is_narrow, can_model = n <= backtracking.WIDEST_COMPILED, not too_large_to_model(problem)
     if not has_no_formula(problem):
         yield queens_local.construct
-    if n - len(problem.placed) <= backtracking.WIDEST_COMPILED and n <= MAX_BACKTRACKING:
-        yield partial(backtracking.solve, compiled=False, nodes=_SHORT_SEARCH)
+    if free <= backtracking.WIDEST_COMPILED and n <= MAX_BACKTRACKING:
+        nodes = _SHORT_SEARCH // 2 if is_narrow and free > 32 else _SHORT_SEARCH
+        yield partial(backtracking.solve, compiled=False, nodes=nodes)
     may_repair = problem.wrap == "none"
-    if may_repair and n <= _LARGEST_UNCOMPILED_REPAIR:
+    if may_repair and n <= _LARGEST_UNCOMPILED_REPAIR and not (is_narrow and _is_crowded(problem)):
         yield _short_repair
     if not is_plain(problem) and n <= MAX_BACKTRACKING:
         require_memory(LEAST_COMPILED_MIB)
@@ -69,17 +68,22 @@ def _stages(problem: Queens) -> Iterator[Callable[[Queens, Run], Answer]]:
             from knightboard.search.queens.matching import refute
         yield refute
     if is_narrow:
-        yield partial(backtracking.solve, nodes=_FIRST_SEARCH if may_repair else _LONG_SEARCH)
+        with off_clock():
+            from knightboard.solvers.queens import contest
+        yield contest.solve
+        return
     if may_repair:
         yield partial(queens_local.min_conflicts, restarts=30 if can_model else 100)
-    if _suits_diagonals(problem):
-        with off_clock():
-            from knightboard.solvers.queens import by_diagonals
-        yield partial(by_diagonals.solve, nodes=_LONG_SEARCH)
     if can_model:
         with off_clock():
             from knightboard.models import queens as model
         yield model.solve
+
+
+def _is_crowded(problem: Queens) -> bool:
+    allowed = masks.board(problem.n, leaps(problem), problem.placed, problem.blocked)
+    free = problem.n - len(problem.placed)
+    return sum(mask.bit_count() for mask in allowed) < _LEAST_ROOM * free * free
 
 
 def _suits_diagonals(problem: Queens) -> bool:

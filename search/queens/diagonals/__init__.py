@@ -1,1 +1,1 @@
-"""A search that first decides which diagonals hold a piece, and then where."""
+"""Searches along all four kinds of line, chiefly one that first decides which diagonals to use."""

@@ -1,4 +1,4 @@
-"""Place the pieces once their diagonals are chosen: an exact cover of 4n lines.
+"""Place the pieces as an exact cover of lines: 4n of them, once the diagonals are chosen.
 
 Each row, column and chosen diagonal needs one piece, so the search goes on along whichever has the
 fewest squares left, and turns back when any has none.
@@ -12,6 +12,7 @@ from knightboard.kernels.jit import kernel
 from knightboard.search.queens.diagonals.lines import Lines
 
 _SLICE = 50_000
+_NOISE = 2.0  # in squares, so that each start takes another course
 # A line's rank is its squares, then its number, in one integer. One that needs no piece comes last.
 _SQUARE, _SERVED = 1 << 10, 1 << 20
 _LINE, _UNTRIED, _PIECE = range(3)
@@ -21,19 +22,26 @@ _DEPTH, _FOUND, _EXPANDED = range(3)
 class Cover:
     """A resumable search for the placements whose diagonals are those `taken`.
 
-    With `random`, it tries squares in a random order and stops at the first placement.
+    Without `taken`, any diagonal may hold a piece or stay empty. With `random`, the search stops at
+    the first placement, and leans to the squares that close the fewest others.
     """
 
-    def __init__(self, lines: Lines, taken: np.ndarray, random: rng.State | None = None) -> None:
+    def __init__(
+        self, lines: Lines, taken: np.ndarray | None, random: rng.State | None = None
+    ) -> None:
         n = lines.n
         self.found = self.expanded = 0
         self._lines, self._counts = lines, random is None
         self._random = rng.state(0) if random is None else random
-        unused = 2 * n + np.flatnonzero(~taken)
         self._open = np.empty((n + 1, lines.size), np.uint64)
-        self._open[0] = lines.along.diagonal() & ~np.bitwise_or.reduce(lines.along[unused])
+        self._open[0] = lines.along.diagonal()
         self._ranks = np.arange(lines.size)
-        self._ranks[unused] += _SERVED
+        if taken is None:
+            self._ranks[2 * n :] += _SERVED
+        else:
+            unused = 2 * n + np.flatnonzero(~taken)
+            self._open[0] &= ~np.bitwise_or.reduce(lines.along[unused])
+            self._ranks[unused] += _SERVED
         self._levels = np.zeros((n + 1, 3), np.uint64)
         self._totals = np.zeros(3, np.int64)
 
@@ -80,8 +88,9 @@ def _advance(
             if depth >= 0:
                 _serve(through, int64(levels[depth, _PIECE]), ranks, -_SERVED)
             continue
-        later = uint64(0) if counts else untried & ~uint64(0) << uint64(rng.below(random, n))
-        place = trailing_zeros(later if later else untried)
+        place = trailing_zeros(untried)
+        if not counts and popcount(untried) > 1:
+            place = _mildest(through, squares[levels[here, _LINE]], untried, words[here], random)
         levels[here, _UNTRIED] = untried ^ uint64(1) << uint64(place)
         piece = levels[here, _PIECE] = uint64(squares[levels[here, _LINE], place])
         expanded += 1
@@ -99,6 +108,22 @@ def _advance(
         depth += 1
     totals[_DEPTH] = depth
     totals[_EXPANDED] += expanded
+
+
+def _mildest(
+    through: np.ndarray, squares: np.ndarray, untried: int, words: np.ndarray, random: rng.State
+) -> int:
+    """The untried place on a line whose piece would close the fewest squares, give or take."""
+    best, least = 0, np.inf
+    while untried:
+        place = trailing_zeros(untried)
+        untried &= untried - uint64(1)
+        harm = _NOISE * rng.uniform(random)
+        for family in range(4):
+            harm += popcount(words[through[squares[place], family]])
+        if harm < least:
+            best, least = place, harm
+    return best
 
 
 def _serve(through: np.ndarray, square: int, ranks: np.ndarray, change: int) -> None:

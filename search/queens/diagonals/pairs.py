@@ -138,6 +138,14 @@ class Pairing:
         return Pairs(rising.taken, falling.taken, np.column_stack([first, second]))
 
 
+def why_none(n: int) -> str:
+    """The reason why a board without a pair has no placement."""
+    return (
+        f"no {n} open diagonals of each direction have the sums, squares and colours "
+        "that the diagonals of a placement have"
+    )
+
+
 def _together(batches: list[Choices]) -> Choices:
     return Choices(*map(np.concatenate, zip(*batches, strict=True)))
 

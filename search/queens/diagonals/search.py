@@ -10,7 +10,7 @@ from knightboard.search.queens.diagonals.pairs import Pairing, Pairs, Working
 _FIRST_EFFORT = 1 << 17
 _FIRST_LIMIT = 1 << 12  # on the pieces placed for one pair, before another gets its turn
 _EFFORT_PER_PIECE = 4
-EFFORT_PER_PAIR = 2000
+_EFFORT_PER_PAIR = 2000
 
 
 class Search:
@@ -65,7 +65,7 @@ class Search:
     def _cover(self, pairs: Pairs, pair: int, limit: int) -> Working[bool]:
         """True if the pair is shown to have no cover."""
         cover, done = Cover(self._lines, pairs.taken(pair), self._random), False
-        self.effort += EFFORT_PER_PAIR
+        self.effort += _EFFORT_PER_PAIR
         while not done and cover.expanded < limit:
             before = cover.expanded
             done = cover.advance(limit - before)

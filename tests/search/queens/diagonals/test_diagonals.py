@@ -1,4 +1,4 @@
-"""The search by diagonals against brute force, backtracking and CP-SAT."""
+"""The search by diagonals, and restarts, against brute force, backtracking and CP-SAT."""
 
 from dataclasses import replace
 from itertools import combinations
@@ -12,10 +12,10 @@ from knightboard.kernels import rng
 from knightboard.problems.budget import Budget, Run
 from knightboard.problems.queens.random_instances import excluded_diagonals
 from knightboard.search.queens import masks
-from knightboard.search.queens.diagonals import choices, pairs, search
+from knightboard.search.queens.diagonals import choices, pairs, restarts, search
 from knightboard.search.queens.diagonals.cover import Cover
 from knightboard.search.queens.diagonals.lines import Lines
-from knightboard.solvers.queens import by_diagonals
+from knightboard.solvers.queens import by_diagonals, contest
 
 
 def slow(*values):
@@ -65,12 +65,17 @@ def counted(problem):
     return total
 
 
-def decided(problem, seed=0):
-    searching = search.Search(lines_of(problem), seed)
+def decided(problem, seed=0, method=search.Search):
+    searching = method(lines_of(problem), seed)
     while not searching.advance():
         pass
     assert searching.placement is None or kb.check(problem, searching.placement)
     return searching.placement is not None
+
+
+def agree(problem, seed, truth):
+    verdicts = [decided(problem, seed, x) for x in (search.Search, restarts.Restarts)]
+    assert (seed, counted(problem), verdicts) == (seed, truth, [truth > 0] * 2)
 
 
 def brute_force(problem, columns=()):
@@ -89,27 +94,28 @@ def brute_force(problem, columns=()):
     )
 
 
-@pytest.mark.parametrize("seeds", [range(60), slow(range(60, 3000))])
+@pytest.mark.parametrize("seeds", [range(40), slow(range(40, 3000))])
 def test_small_boards_agree_with_brute_force(seeds):
     verdicts = set()
     for seed in seeds:
         problem = drawn(seed, range(1, 9))
         truth = brute_force(problem)
-        assert (seed, counted(problem), decided(problem, seed)) == (seed, truth, truth > 0)
+        agree(problem, seed, truth)
         verdicts.add(truth > 0)
     assert verdicts == {True, False}
 
 
-@pytest.mark.parametrize("seeds", [range(12), slow(range(12, 2000))])
+@pytest.mark.parametrize("seeds", [range(6), slow(range(6, 2000))])
 def test_larger_boards_agree_with_backtracking(seeds, monkeypatch):
     """Little effort at a time makes the search sample, list again, and return to a pair."""
     monkeypatch.setattr(search, "_FIRST_LIMIT", 2)
+    monkeypatch.setattr(restarts, "_FIRST_LIMIT", 2)
     monkeypatch.setattr(search, "_FIRST_EFFORT", 256)
     monkeypatch.setattr(pairs, "_SLICE", 600)
     for seed in seeds:
         problem = drawn(seed, range(10, 15))
         truth = kb.count(problem, "backtracking", threads=1).count
-        assert (seed, counted(problem), decided(problem, seed)) == (seed, truth, truth > 0)
+        agree(problem, seed, truth)
 
 
 @pytest.mark.slow
@@ -164,17 +170,79 @@ def test_the_widest_boards(n, piece):
 
 def test_the_same_seed_gives_the_same_placement():
     first, again, other = (
-        by_diagonals.solve(excluded(30, 29, 1), Run(seed=seed), nodes=0).solution
-        for seed in (5, 5, 6)
+        contest.solve(excluded(30, 29, 0), Run(seed=seed)).solution for seed in (5, 5, 6)
     )
     assert first == again != other
 
 
-def test_the_turns_end_where_neither_search_gets_anywhere():
-    squares = [(row, column) for row in range(48) for column in range(48)]
-    problem = kb.Queens(48, blocked=Random(0).sample(squares, 1900))
-    answer = by_diagonals.solve(problem, Run(), nodes=0)
+def scattered(n, blocks, seed, **rules):
+    squares = [(row, column) for row in range(n) for column in range(n)]
+    return kb.Queens(n, blocked=Random(seed).sample(squares, blocks), **rules)
+
+
+def test_a_contest_that_is_stopped_claims_nothing():
+    answer = contest.solve(scattered(48, 1900, 0), Run(budget=Budget(1e-9)))
     assert (answer.solution, answer.status) == (None, None)
+    assert "time limit" in answer.reason
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("alone", ["_check_forward", "_choose_diagonals", "_restart", "_model"])
+def test_each_complete_method_can_win_the_contest(alone, monkeypatch):
+    for name in {"_check_forward", "_choose_diagonals", "_restart", "_repair", "_model"} - {alone}:
+        monkeypatch.setattr(contest._Contest, name, lambda *_: True)
+    for seed in range(60):
+        problem = drawn(seed, range(4, 9))
+        answer = contest.solve(problem, Run())
+        assert (answer.status == "infeasible") == (brute_force(problem) == 0)
+        assert answer.solution is None or kb.check(problem, answer.solution)
+
+
+@pytest.mark.slow
+def test_the_contest_agrees_with_cpsat_on_scattered_blocks_and_on_a_torus():
+    statuses = set()
+    for seed in range(120):
+        piece, wrap = ["queen", "amaze"][seed % 2], ["none", "none", "both"][seed % 3]
+        n, blocks = (20, 250) if wrap == "none" else (13, 70)
+        problem = scattered(n, blocks, seed, piece=piece, wrap=wrap)
+        answer, status = contest.solve(problem, Run()), kb.solve(problem, "cpsat").status
+        assert (answer.status == "infeasible") == (status == "infeasible")
+        assert answer.solution is None or kb.check(problem, answer.solution)
+        statuses.add((wrap, status))
+    assert len(statuses) == 4
+
+
+def totals(n, diagonals):
+    """By the dark ones among n diagonals whose offsets add up to 0: the sums of their squares."""
+    reached = {(0, 0, 0): 1}  # a bit for each sum of squares
+    for left, (offset, dark) in zip(range(len(diagonals), 0, -1), sorted(diagonals), strict=True):
+        reached = {key: squares for key, squares in reached.items() if key[0] + left >= n}
+        for (size, total, darks), squares in list(reached.items()):
+            if size < n and total + offset * (n - size) <= 0:  # later offsets are greater
+                key = size + 1, total + offset, darks + dark
+                reached[key] = reached.get(key, 0) | squares << offset**2
+    return [reached.get((n, 0, darks), 0) for darks in range(n + 1)]
+
+
+@pytest.mark.slow
+def test_large_boards_without_a_pair_have_none_by_dynamic_programming():
+    """No other solver refutes boards of this size, so the sums are worked out in another way."""
+    refuted = 0
+    for seed in range(40):
+        n = (26, 30)[seed % 2]
+        problem = excluded(n, n - 1, seed)
+        squares = {(r, c) for r in range(n) for c in range(n)} - set(problem.blocked)
+        rising = totals(n, {(r + c - n + 1, (r + c) % 2) for r, c in squares})
+        falling = totals(n, {(c - r, (r + c) % 2) for r, c in squares})
+        whole = n * (n * n - 1) // 3
+        has_pair = any(
+            first >> part & second >> whole - part & 1
+            for first, second in zip(rising, falling, strict=True)
+            for part in range(whole + 1)
+        )
+        assert ("open diagonals" in (kb.solve(problem).reason or "")) == (not has_pair)
+        refuted += not has_pair
+    assert 5 < refuted < 35
 
 
 @pytest.mark.parametrize("seeds", [range(1), slow(range(1, 40))])

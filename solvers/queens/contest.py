@@ -1,0 +1,126 @@
+"""The compiled methods of `auto` and CP-SAT, which take turns on a board of up to 64 rows.
+
+Each is hopeless where another is quick. Among scattered blocks, forward checking finds the proofs
+and restarts the placements. The search by diagonals decides boards with whole diagonals closed.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from knightboard.problems.budget import Run
+from knightboard.problems.queens.problem import Queens, leaps
+from knightboard.problems.results import Answer
+from knightboard.search.queens import masks
+from knightboard.search.queens.backtracking import NO_PLACEMENT
+from knightboard.search.queens.diagonals.lines import Lines
+from knightboard.search.queens.diagonals.pairs import why_none
+from knightboard.search.queens.diagonals.restarts import Restarts
+from knightboard.search.queens.diagonals.search import Search
+from knightboard.search.queens.forward import Forward
+from knightboard.solvers.queens import local
+from knightboard.solvers.turns import HEAD_START, OUTSIDER, Method, cpsat_limit, take_turns
+from knightboard.support.clock import off_clock
+
+# In a nominal second: pieces placed by forward checking and by restarts, the effort of the search
+# by diagonals, attempts at a repair, and squares modelled.
+_PIECES, _RESTARTED, _EFFORT, _REPAIRS, _MODELLED = 12_000_000, 5_000_000, 25_000_000, 400, 30_000
+# Shares of the time. Restarts or the diagonals are an outsider, so forward checking has over half.
+_FORWARD, _RESTARTS, _DIAGONALS, _REPAIR, _CPSAT = 0.6, 0.15, 0.3, 0.03, 0.15
+_LATER = 0.02  # so that a board which forward checking settles at once compiles nothing else
+
+
+def solve(problem: Queens, run: Run) -> Answer:
+    return _Contest(problem, run).decide()
+
+
+class _Contest:
+    def __init__(self, problem: Queens, run: Run) -> None:
+        self._problem, self._run = problem, run
+        piece, wrap = leaps(problem), problem.wrap
+        self._allowed = masks.board(problem.n, piece, problem.placed, problem.blocked, wrap)
+        self._forward = Forward(self._allowed, piece, batch=1, wrap=wrap)
+        self._answer: Answer | None = None
+        self._work = Counter[str]()
+        self._effort_due = 0.0
+
+    def decide(self) -> Answer:
+        take_turns(self._methods(), self._run, lambda: self._answer is not None)
+        answer = self._answer or Answer(reason=self._run.budget.why_stopped())
+        return replace(answer, stats=dict(self._work))
+
+    def _methods(self) -> Iterator[Method]:
+        yield Method(self._check_forward)
+        if self._problem.wrap == "none":
+            yield Method(self._choose_diagonals, due=_LATER)
+            yield Method(self._restart, due=_LATER)
+            yield Method(self._repair, resumes=False, due=2 * _LATER)
+        squares = sum(mask.bit_count() for mask in self._allowed)
+        yield Method(self._model, resumes=False, due=HEAD_START + squares / _MODELLED / _CPSAT)
+
+    @cached_property
+    def _lines(self) -> Lines:
+        return Lines(self._allowed, leaps(self._problem))
+
+    @cached_property
+    def _restarts(self) -> Restarts:
+        return Restarts(self._lines, self._run.seed)
+
+    @cached_property
+    def _diagonals(self) -> Search:
+        return Search(self._lines, self._run.seed)
+
+    def _check_forward(self, run: Run, seconds: float) -> bool:
+        search, end = self._forward, self._forward.expanded + seconds * _FORWARD * _PIECES
+        while search.expanded < end and self._goes_on(run):
+            before, done = search.expanded, search.advance()
+            self._work["expanded"] += search.expanded - before
+            if done or search.latest:
+                self._settle(search.latest[0] if search.latest else None, NO_PLACEMENT)
+        return True
+
+    def _restart(self, run: Run, seconds: float) -> bool:
+        share = _RESTARTS * (OUTSIDER if self._diagonals.is_promising() else 1)
+        search, end = self._restarts, self._restarts.expanded + seconds * share * _RESTARTED
+        while search.expanded < end and self._goes_on(run):
+            before, done = search.expanded, search.advance()
+            self._work["expanded"] += search.expanded - before
+            if done:
+                self._settle(search.placement, NO_PLACEMENT)
+        return True
+
+    def _choose_diagonals(self, run: Run, seconds: float) -> bool:
+        search = self._diagonals
+        share = _DIAGONALS * (1 if search.is_promising() else OUTSIDER)
+        self._effort_due += seconds * share * _EFFORT
+        while search.effort < self._effort_due and self._goes_on(run):
+            before, done = search.expanded, search.advance()
+            self._work["expanded"] += search.expanded - before
+            if done:
+                reason = why_none(self._problem.n) if search.pairs == 0 else NO_PLACEMENT
+                self._settle(search.placement, reason)
+        return True
+
+    def _repair(self, run: Run, seconds: float) -> bool:
+        restarts = int(seconds * _REPAIR * _REPAIRS)
+        self._note(local.min_conflicts(self._problem, replace(run, trace=None), restarts))
+        return True
+
+    def _model(self, run: Run, seconds: float) -> bool:
+        with off_clock():
+            from knightboard.models import queens as model
+        self._note(model.solve(self._problem, run, **cpsat_limit(run, seconds * _CPSAT)))
+        return True
+
+    def _goes_on(self, run: Run) -> bool:
+        return self._answer is None and not run.budget.expired()
+
+    def _settle(self, placement: list[int] | None, reason: str) -> None:
+        """Take the outcome of a complete search."""
+        self._note(Answer(placement) if placement else Answer(status="infeasible", reason=reason))
+
+    def _note(self, answer: Answer) -> None:
+        if answer.solution is not None or answer.status == "infeasible":
+            self._answer = answer
+            self._work.update(answer.stats or {})

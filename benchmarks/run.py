@@ -12,6 +12,7 @@ NAMES = (
     "constrained_routes",
     "longest",
     "tours",
+    "frontier",
     "intersections",
     "simple_paths",
     "explaining",

@@ -2,7 +2,7 @@
 
     python benchmarks/frontier.py [8x8]
 
-8x8 adds the count of that board, which takes minutes and many gigabytes.
+8x8 adds the count of that board, which takes minutes and 14 GB.
 """
 
 import math
@@ -128,7 +128,7 @@ def figures() -> Iterator[Figure]:
     yield mazes(64, 5)
     yield mazes(128, 30)
     if "8x8" in sys.argv:
-        yield from large_count((8, 8), "frontier,memory=12000")
+        yield from large_count((8, 8), "frontier,memory=14000")
 
 
 if __name__ == "__main__":

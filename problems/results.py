@@ -14,7 +14,7 @@ from knightboard.problems.packed import Packed
 from knightboard.problems.verdict import Verdict as Verdict  # stored pickles name it here
 from knightboard.support import display
 from knightboard.support.errors import InputError
-from knightboard.support.stored import FORMAT, parse_json, plain, require_format
+from knightboard.support.stored import FORMAT, as_json, parse_json, plain, require_format
 from knightboard.support.values import brief, choice, digits, flag, table
 
 if TYPE_CHECKING:
@@ -132,7 +132,7 @@ class Result:
     def to_json(self) -> str:
         if not isinstance(self.solution, Packed):
             return json.dumps(self.to_dict())
-        return _json(replace(self, solution=None).to_dict(), solution=self.solution.to_json())
+        return as_json(replace(self, solution=None).to_dict(), solution=self.solution.to_json())
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Result:
@@ -184,7 +184,7 @@ class Count:
         return _stored(self, _COUNT_KEYS)
 
     def to_json(self) -> str:
-        return _json(self.to_dict() | {"count": None}, count=digits(self.count))
+        return as_json(self.to_dict())
 
     def __repr__(self) -> str:
         shown = {key: digits(x) if key == "count" else repr(x) for key, x in vars(self).items()}
@@ -208,9 +208,3 @@ def _stored(result: Result | Count, keys: tuple[str, ...]) -> dict[str, Any]:
     return {"format": FORMAT} | {
         key: value.to_dict() if key == "problem" else plain(value) for key, value in values.items()
     }
-
-
-def _json(stored: dict[str, Any], **written: str) -> str:
-    """As `json.dumps`, with the text of some values given."""
-    texts = {key: json.dumps(x) for key, x in stored.items()} | written
-    return "{" + ", ".join(f'"{key}": {text}' for key, text in texts.items()) + "}"

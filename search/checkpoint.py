@@ -11,13 +11,12 @@ import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from knightboard.support.errors import InputError
 from knightboard.support.files import FilePath, decode, require_suffix, require_writable, write_text
-from knightboard.support.stored import FORMAT, MAX_DIGITS, parse_json, require_format
+from knightboard.support.stored import FORMAT, long_integer, parse_json, require_format
 from knightboard.support.values import brief, digits
 
 _SYNC_SECONDS = 5.0
@@ -157,4 +156,4 @@ class Checkpoint:
 
 
 def _parsed(line: str) -> Any:
-    return json.loads(line, parse_int=lambda x: int(Decimal(x) if len(x) <= MAX_DIGITS else x))
+    return json.loads(line, parse_int=long_integer)

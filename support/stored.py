@@ -3,12 +3,12 @@
 import json
 import math
 import numbers
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
 from knightboard.support.errors import InputError
-from knightboard.support.values import as_integer, brief
+from knightboard.support.values import as_integer, brief, digits
 
 FORMAT = 1
 MAX_NESTING = 50
@@ -19,8 +19,9 @@ def parse_json(text: str, source: str) -> Any:
     """The value in `text`. Whole-line `#` comments are allowed, and a repeated key is not."""
     if "#" in text:
         text = "\n".join("" if ln.lstrip().startswith("#") else ln for ln in text.split("\n"))
+    integer = long_integer if '"count"' in text else int
     try:
-        value = json.loads(text, object_pairs_hook=_without_repeats, parse_int=_integers_of(text))
+        value = json.loads(text, object_pairs_hook=_without_repeats, parse_int=integer)
     except json.JSONDecodeError as error:
         place = f"{source}, line {error.lineno}, column {error.colno}"
         raise InputError(f"{place}: not valid JSON ({error.msg})") from None
@@ -35,13 +36,17 @@ def parse_json(text: str, source: str) -> Any:
     return value
 
 
-def _integers_of(text: str) -> Callable[[str], int]:
-    """`int` is quickest, but stops at 4,300 digits, and a count may have more."""
+def as_json(stored: Mapping[str, Any], **written: str) -> str:
+    """As `json.dumps`, with a `count` of any length, and the text of some values given."""
+    if isinstance(stored.get("count"), int):
+        written["count"] = digits(stored["count"])
+    texts = (f'"{key}": {written.get(key) or json.dumps(x)}' for key, x in stored.items())
+    return "{" + ", ".join(texts) + "}"
 
-    def long(word: str) -> int:
-        return int(Decimal(word) if len(word) <= MAX_DIGITS else word)
 
-    return long if '"count"' in text else int
+def long_integer(word: str) -> int:
+    """`int` is quicker, but stops at 4,300 digits, and a count may have more."""
+    return int(Decimal(word) if len(word) <= MAX_DIGITS else word)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

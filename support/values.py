@@ -24,6 +24,12 @@ def digits(number: int) -> str:
     return str(Decimal(number))
 
 
+def grouped(count: int) -> str:
+    """A count with commas, for a message or a table. A very long one loses its middle."""
+    text = f"{Decimal(count):,}"
+    return text if len(text) < 64 else f"{text[:19]}...{text[-19:]} ({len(digits(count)):,} digits)"
+
+
 def printable(value: object) -> str:
     """Text that others chose, with control characters made visible and harmless."""
     text = str(value)

@@ -14,6 +14,7 @@ from knightboard.solvers.solve import solve
 from knightboard.support.errors import InputError, SolverError
 from knightboard.support.files import FilePath, require_suffix, require_writable, write_text
 from knightboard.support.stored import FORMAT, plain
+from knightboard.support.values import digits
 from knightboard.verification.case_text import as_json, as_toml
 from knightboard.verification.expectation import Expected, counted, fault_of, proved_by
 from knightboard.workers.task import Row
@@ -21,6 +22,8 @@ from knightboard.workers.task import Row
 SUFFIXES = (".toml", ".json")
 MAX_WITNESS = 1000  # items of a solution that a case keeps
 CONFIRMING_SECONDS = 60
+
+_MOST_DIGITS = 4300  # as many as Python reads from TOML
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,11 @@ class Case:
         }
 
     def text(self, suffix: str) -> str:
+        if len(digits(self.expected.count or 0)) > _MOST_DIGITS:
+            raise InputError(
+                f"{self.name}: a case holds a count of up to {_MOST_DIGITS:,} digits; "
+                "store this one as JSON, with --json or to_json()"
+            )
         values = self.to_dict()
         for key in values.keys() & {"about", "source"}:  # they may quote a user's solver
             values[key] = "".join(x if x.isprintable() else " " for x in values[key])

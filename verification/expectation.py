@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from knightboard.experiments.analysis.contradictions import claim_of
 from knightboard.problems.judge import beats
+from knightboard.support.values import grouped
 from knightboard.workers.task import Row
 
 # A valid solution refutes the expectation itself, so the solver is not the one at fault.
@@ -88,9 +89,9 @@ def _miscount(row: Row, expected: Expected, exact: bool) -> Fault | None:
     assert truth is not None
     said = claim_of(row)
     if row["count"] > truth or (row["complete"] and row["count"] < truth):
-        return Fault("wrong-count", f"{said}, but the count is {truth:,}")
+        return Fault("wrong-count", f"{said}, but the count is {grouped(truth)}")
     if exact and not row["complete"]:
-        return Fault("gave-up", f"{said} of {truth:,} and gave up{_because(row)}")
+        return Fault("gave-up", f"{said} of {grouped(truth)} and gave up{_because(row)}")
     return None
 
 

@@ -19,6 +19,7 @@ from knightboard.experiments.analysis.cells import (
 )
 from knightboard.experiments.analysis.inference import chance_of_losses, holm
 from knightboard.experiments.runs import Runs
+from knightboard.support.values import grouped
 from knightboard.workers.task import Row
 
 LEVEL = 0.01
@@ -153,7 +154,8 @@ def _changed_proofs(now: Instance, before: Instance) -> Iterator[str]:
         if rows and "count" in rows[0]:
             count, most = rows[0]["count"], max((row["count"] for row in others), default=0)
             if most > count:
-                yield f"The count of {now.name} changed: {count:,} {first}, {most:,} {second}."
+                change = f"{grouped(count)} {first}, {grouped(most)} {second}"
+                yield f"The count of {now.name} changed: {change}."
 
 
 def _pairs(cell: Cell, old: Cell) -> list[Pair]:

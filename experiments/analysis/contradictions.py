@@ -7,6 +7,7 @@ from knightboard.experiments.analysis.cells import denies
 from knightboard.experiments.runs import Runs
 from knightboard.problems.judge import beats
 from knightboard.problems.kinds import kind_of
+from knightboard.support.values import grouped
 from knightboard.workers.task import Row
 
 Fault = tuple[Row, str]
@@ -45,7 +46,8 @@ def _faults(rows: list[Row], sense: str | None) -> Iterator[Fault]:
 
 def claim_of(row: Row) -> str:
     if "count" in row:
-        return f"{row['solver']} counted {'' if row['complete'] else 'at least '}{row['count']:,}"
+        count = "at least " * (not row["complete"]) + grouped(row["count"])
+        return f"{row['solver']} counted {count}"
     return f"{row['solver']} claimed that there is no solution"
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from knightboard.experiments.analysis.records import run_records
 from knightboard.experiments.runs import Runs
 from knightboard.support.files import FilePath, write_text
-from knightboard.support.values import printable
+from knightboard.support.values import digits, printable
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
@@ -16,7 +16,7 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 def safe_cell(value: Any) -> Any:
     """A value for a CSV cell: text stays on one line and is never taken for a formula."""
     if not isinstance(value, str):
-        return value
+        return digits(value) if type(value) is int and value >> 64 > 0 else value
     value = printable(value)
     return "'" + value if value.lstrip().startswith(_FORMULA_STARTS) else value
 

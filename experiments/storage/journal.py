@@ -25,6 +25,7 @@ from knightboard.experiments.storage.store import (
 )
 from knightboard.support.errors import InputError
 from knightboard.support.files import FilePath, replacing, require_writable, write_text
+from knightboard.support.stored import as_json
 from knightboard.support.values import brief
 from knightboard.workers.task import Row
 
@@ -106,7 +107,7 @@ class Journal:
         return [*kept.values(), *recalled]
 
     def add(self, row: Row) -> None:
-        line = rest = (_encode(row) + "\n").encode()
+        line = rest = (_line(row) + "\n").encode()
         try:
             while rest:
                 rest = rest[self._file.write(rest) :]
@@ -134,6 +135,10 @@ def _keyed(rows: Iterable[Row]) -> dict[RunKey, Row]:
 
 def _write_rows(path: Path, rows: Iterable[Row]) -> None:
     with replacing(path) as draft, open(draft, "w", encoding="ascii", newline="\n") as file:
-        file.writelines(_encode(row) + "\n" for row in rows)
+        file.writelines(_line(row) + "\n" for row in rows)
         file.flush()
         os.fsync(file.fileno())
+
+
+def _line(row: Row) -> str:
+    return as_json(row) if "count" in row else _encode(row)

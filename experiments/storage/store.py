@@ -19,7 +19,7 @@ from knightboard.problems.kinds import problem_from_dict
 from knightboard.problems.results import STATUSES
 from knightboard.support.errors import InputError
 from knightboard.support.files import FilePath, read_text
-from knightboard.support.stored import FORMAT, parse_json, require_format
+from knightboard.support.stored import FORMAT, long_integer, parse_json, require_format
 from knightboard.support.values import brief, table
 from knightboard.workers.task import OUTCOMES, Row
 
@@ -58,7 +58,7 @@ def read_rows(path: Path) -> Iterator[Row]:
 
 def _row(line: bytes, path: Path, number: int) -> Row | None:
     try:
-        row = json.loads(line)
+        row = json.loads(line, parse_int=long_integer if b'"count"' in line else None)
     except (ValueError, RecursionError):
         if not line.endswith(b"\n"):
             return None

@@ -18,7 +18,7 @@ from knightboard.experiments.storage.store import refusals
 from knightboard.reports.comparison import rounding as figures
 from knightboard.reports.comparison.rounding import NONE, percent, plural
 from knightboard.reports.tabular import Table, as_text
-from knightboard.support.values import printable
+from knightboard.support.values import grouped, printable
 from knightboard.workers.task import OUTCOMES, Row
 
 MANY_SEEDS = 10  # from here on, shares and search costs say more than single runs
@@ -140,9 +140,9 @@ def result_table(group: Group, most: int | None = None) -> Table:
 
 def _count(cell: Cell) -> str:
     if complete := cell.solved():
-        return f"{complete[0]['count']:,}"
+        return grouped(complete[0]["count"])
     partial = [row["count"] for row in cell.rows if row["outcome"] == "ok"]
-    return f">= {max(partial):,}" if partial else NONE
+    return f">= {grouped(max(partial))}" if partial else NONE
 
 
 def cost_table(group: Group, most: int | None = None) -> Table:

@@ -54,9 +54,11 @@ def test_published_counts_of_open_tours():
     assert [counted(rectangle(5, 5, start=start)) for start in starts] == [1728, 304, 64]
 
 
-@slow
-def test_published_count_of_open_tours_on_six_by_six():
-    assert counted(rectangle(6, 6), threads=2) == 6637920
+@pytest.mark.parametrize(
+    ("side", "tours"), [(6, 6637920), pytest.param(7, 165575218320, marks=slow)]
+)
+def test_published_counts_of_open_tours_on_squares(side, tours):
+    assert counted(rectangle(side, side), threads=2) == tours
 
 
 def small_problem(seed):

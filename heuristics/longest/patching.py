@@ -31,7 +31,15 @@ def solve(problem: LongestPath, run: Run) -> Answer:
 
 
 def patch(tree: BranchAndBound, problem: LongestPath, seed: int) -> None:
-    """Run a `Merger` on each open branch, until the gap is closed or has long stood still."""
+    for _ in patch_in_slices(tree, problem, seed):
+        pass
+
+
+def patch_in_slices(tree: BranchAndBound, problem: LongestPath, seed: int) -> Iterator[int]:
+    """Run a `Merger` on each open branch, until the gap is closed or has long stood still.
+
+    Yields the work of each slice.
+    """
     walk_early(tree)
     random, patience = rng.state(seed), _PATIENCE * (open_count(problem.board) + 100)
     searches: dict[Branch, Iterator[int]] = {}
@@ -40,9 +48,10 @@ def patch(tree: BranchAndBound, problem: LongestPath, seed: int) -> None:
         if branch not in searches:
             searches = {other: searches[other] for other in searches if other.bound > tree.value}
             searches[branch] = _search(tree, branch, random)
-        idle += next(searches[branch])
+        idle += (work := next(searches[branch]))
         if tree.bound - tree.value < gap:
             gap, idle = tree.bound - tree.value, 0
+        yield work
 
 
 def _search(tree: BranchAndBound, branch: Branch, random: State) -> Iterator[int]:

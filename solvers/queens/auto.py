@@ -1,5 +1,6 @@
 """The solver `auto` of `queens`. Its stages end by work, not by the clock, so answers repeat."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -87,7 +88,15 @@ def _is_crowded(problem: Queens) -> bool:
 
 
 def _suits_diagonals(problem: Queens) -> bool:
-    return problem.n <= backtracking.WIDEST_COMPILED and problem.wrap == "none"
+    """True for a large count in which most blocked squares lie on wholly blocked diagonals."""
+    n, blocked = problem.n, problem.blocked
+    is_large = n - len(problem.placed) >= _FEWEST_ROWS_BY_DIAGONALS
+    if not is_large or n > backtracking.WIDEST_COMPILED or problem.wrap != "none":
+        return False
+    lines = [((1, row + column - n + 1), (-1, column - row)) for row, column in blocked]
+    sizes = Counter(line for both in lines for line in both)
+    closed = {line for line, size in sizes.items() if size == n - abs(line[1])}
+    return 2 * sum(not closed.isdisjoint(both) for both in lines) > len(blocked)
 
 
 def _short_repair(problem: Queens, run: Run) -> Answer:
@@ -117,8 +126,7 @@ def count(problem: Queens, run: Run, *, unique: bool = False) -> Tally:
         return model.count(problem, run, unique=unique)
     if is_varied(problem):
         return exact.count(problem, run)
-    is_large = problem.n - len(problem.placed) >= _FEWEST_ROWS_BY_DIAGONALS
-    if problem.blocked and is_large and not unique and _suits_diagonals(problem):
+    if not unique and _suits_diagonals(problem):
         with off_clock():
             from knightboard.solvers.queens import by_diagonals
         if tally := by_diagonals.count(problem, run):

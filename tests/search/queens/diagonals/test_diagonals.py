@@ -257,3 +257,10 @@ def test_auto_counts_as_backtracking_does(seeds):
 
 def test_a_count_that_is_stopped_says_so():
     assert not by_diagonals.count(excluded(26, 25, 6), Run(budget=Budget(1e-9))).complete
+
+
+def test_auto_counts_by_diagonals_only_where_whole_ones_are_blocked(monkeypatch):
+    assert "open diagonals" in kb.count(excluded(26, 25, 9)).reason
+    monkeypatch.delattr(by_diagonals, "count")
+    problem = scattered(20, 260, 0)
+    assert kb.count(problem).count == kb.count(problem, "backtracking").count

@@ -27,6 +27,7 @@ from knightboard.support.memory import LEAST_COMPILED_MIB, require_memory
 
 # Each uncompiled stage is held to a fraction of the time that importing the compiler takes.
 _SHORT_SEARCH, _SHORT_REPAIR = 5000, 150_000
+_SHORT_PATIENCE = 300  # steps without progress; a repair that succeeds takes about 50 in all
 _LEAST_ROOM = 0.65  # With a smaller share of open squares, a short repair seldom succeeds.
 _LARGEST_UNCOMPILED_REPAIR = 2000
 _MOST_FREE_ROWS_UNCOMPILED = 11
@@ -101,9 +102,9 @@ def _suits_diagonals(problem: Queens) -> bool:
 
 def _short_repair(problem: Queens, run: Run) -> Answer:
     with off_clock():
-        from knightboard.heuristics.queens.min_conflicts import PATIENCE, min_conflicts, steps
+        from knightboard.heuristics.queens.min_conflicts import min_conflicts, steps
     with interpreted():
-        return min_conflicts(problem, run, 0, min(steps(problem.n, _SHORT_REPAIR), PATIENCE))
+        return min_conflicts(problem, run, 0, min(steps(problem.n, _SHORT_REPAIR), _SHORT_PATIENCE))
 
 
 @on_squares

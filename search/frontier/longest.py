@@ -2,10 +2,11 @@
 
 import math
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from knightboard.graphs.circuits.branch_and_bound import BranchAndBound
+from knightboard.graphs.circuits.branch_and_bound import Branch, BranchAndBound
 from knightboard.graphs.circuits.circuit import DEPOT, Circuit
 from knightboard.graphs.circuits.warnsdorff import walk_cases
 from knightboard.problems.budget import Run
@@ -18,36 +19,54 @@ from knightboard.search.frontier.patterns import MOST_SLOTS
 from knightboard.search.frontier.plan import TooWide, plan
 from knightboard.search.frontier.tables import Tables
 
+_WINDOW = 400  # vertices
+_WINDOW_WIDTH = 10
 
-def solve(problem: LongestPath, run: Run, *, memory: int) -> Answer:
-    why = None
+
+class Allowance(NamedTuple):
+    """When an attempt gives up. Both are for each vertex."""
+
+    estimate: float = math.inf  # of the patterns, before it starts
+    pairs: float = math.inf  # of a pattern and a choice, as it goes
+
+
+def solve(
+    problem: LongestPath, run: Run, *, memory: int, allowance: Allowance | None = None
+) -> Answer:
+    tables, why = Tables(run, memory), None
     with BranchAndBound(problem, run) as tree:
         walk_cases(tree)  # so that a stop leaves a route
-        why = settle(tree, Tables(run, memory))
+        try:
+            for branch in tree.each():
+                _close(tree, branch, tables, allowance or Allowance())
+        except TooWide as stop:
+            why = str(stop)
+    tree.stats.update(tables.stats)
     answer = tree.answer()
-    return replace(answer, reason=why) if why and not tree.closed else answer
+    return replace(answer, reason=why) if why else answer
 
 
-def settle(tree: BranchAndBound, tables: Tables, most_work: float = math.inf) -> str | None:
-    """Close each open branch, until one is too wide. Returns why, if one is."""
-    try:
-        for branch in tree.each():
-            graph = branch.graph
-            net = _network(graph, tree)
-            order = _order(net, tree, most_work)
-            if order.work > most_work:
-                return "the estimate is too high"
-            if found := best_cycle(plan(net, order, tree.check_clock), tables):
-                vertices = np.array(walk(net, found[1], DEPOT))[3:]
-                nodes = net.node[vertices]
-                is_first = np.diff(nodes, prepend=DEPOT) != 0  # of a split node's three vertices
-                tree.offer(found[0], graph.route(nodes[is_first], (vertices != nodes)[is_first]))
-            tree.limit(branch, None)
-    except TooWide as stop:
-        return str(stop)
-    finally:
-        tree.stats.update(tables.stats)
-    return None
+def looks_narrow(tree: BranchAndBound) -> bool:
+    """A glance at the surroundings of the busiest square. Ordering a whole map takes far longer."""
+    if (branch := next(tree.each(), None)) is None:
+        return False
+    window = _network(branch.graph, tree).window(_WINDOW)
+    return by_least_fill(window, _WINDOW_WIDTH, tree.check_clock) is not None
+
+
+def _close(tree: BranchAndBound, branch: Branch, tables: Tables, allowance: Allowance) -> None:
+    graph = branch.graph
+    net = _network(graph, tree)
+    order = _order(net, tree)
+    if order.work > allowance.estimate * net.size:
+        raise TooWide("its estimate is too high")
+    tables.allow(allowance.pairs * net.size)
+    if found := best_cycle(plan(net, order, tree.check_clock), tables):
+        vertices = np.array(walk(net, found[1], DEPOT))[3:]
+        nodes = net.node[vertices]
+        is_first = np.diff(nodes, prepend=DEPOT) != 0  # of a split node's three vertices
+        tree.offer(found[0], graph.route(nodes[is_first], (vertices != nodes)[is_first]))
+    tree.limit(branch, None)
 
 
 def _network(graph: Circuit, tree: BranchAndBound) -> Network:
@@ -58,7 +77,7 @@ def _network(graph: Circuit, tree: BranchAndBound) -> Network:
     return network(arcs, places, graph.weight, required, required | (not graph.two_way), DEPOT)
 
 
-def _order(net: Network, tree: BranchAndBound, most_work: float) -> Order:
-    sweep = best_sweep(net, tree.check_clock)
-    branched = by_least_fill(net, min(sweep.width, MOST_SLOTS - 2), tree.check_clock)
+def _order(net: Network, tree: BranchAndBound) -> Order:
+    branched = by_least_fill(net, MOST_SLOTS - 2, tree.check_clock)
+    sweep = best_sweep(net, tree.check_clock, rival=branched.work if branched else math.inf)
     return branched if branched and branched.work < sweep.work else sweep

@@ -40,6 +40,16 @@ class Network(NamedTuple):
         """In the order: link, start, end."""
         return np.flatnonzero(self.node == self.depot)[::-1].tolist()
 
+    def window(self, size: int) -> "Network":
+        """The bare graph of so many vertices round the one with the most edges, without a depot."""
+        inner = np.flatnonzero(self.node != self.depot)
+        centre = self.place[inner[self.degrees[inner].argmax()]]
+        kept = inner[np.argsort(abs(self.place[inner] - centre).max(axis=1), kind="stable")[:size]]
+        numbers, zeros = np.full(self.size, -1), np.zeros_like(kept)
+        numbers[kept] = nodes = np.arange(len(kept))
+        ends = numbers[self.ends[:, (numbers[self.ends] >= 0).all(axis=0)]]
+        return Network(ends, nodes, self.place[kept], zeros, zeros, self.splits[:0], -1)
+
 
 def network(
     arcs: Integers, place: Integers, weight: Integers, required: Mask, split: Mask, depot: int

@@ -1,6 +1,7 @@
 """Orders in which to eliminate the vertices, with an estimate of the work that each takes."""
 
 import heapq
+import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from knightboard.search.frontier.patterns import MOST_SLOTS
 # Annealing gets a twentieth of the time that the sweep would take, where that is neither a moment
 # nor beyond hope.
 _WORK_A_SWAP, _LEAST_SWAPS, _MOST_SWAPS = 500, 5_000, 20_000_000
-_HOPELESS = 1e14
+_HOPELESS, _MOST_GAIN = 1e14, 10
 # Directions of sweeps: what a row and a column add to a square's rank. Ties go by row.
 _SLOPES = ((1, 0), (0, 1), (1, 1), (1, -1))
 
@@ -25,12 +26,10 @@ class Order(NamedTuple):
     work: float  # about the patterns in all tables together
 
 
-def best_sweep(
-    network: Network, check_clock: Callable[[], None], hopeless: float = _HOPELESS
-) -> Order:
+def best_sweep(network: Network, check_clock: Callable[[], None], rival: float = math.inf) -> Order:
     """The cheapest of the orders that pass over the board with one frontier.
 
-    It is annealed, unless its work is over `hopeless`.
+    It is annealed, unless it is hopeless, or far behind the work of a `rival`.
     """
     orders = []
     for ranks in _sweeps(network):
@@ -38,7 +37,7 @@ def best_sweep(
         orders.append(swept(network, _with_links(network, ranks)))
     best = min(orders, key=_cost)
     swaps = min(int(best.work / _WORK_A_SWAP), _MOST_SWAPS)
-    if swaps < _LEAST_SWAPS or best.work > hopeless:
+    if swaps < _LEAST_SWAPS or best.work > min(_HOPELESS, _MOST_GAIN * rival):
         return best
     return min(
         best, swept(network, annealed(network, best.vertices, swaps, check_clock)), key=_cost

@@ -1,5 +1,6 @@
 """Applying a step to a table of any size: in buckets that fit the cache, on the run's threads."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -52,6 +53,11 @@ class Tables:
         self.stats: Counter[str] = Counter(patterns=0, largest_table=0)
         self.held = 0  # bytes that the caller keeps
         self._run, self._memory, self._desk, self._pairs = run, memory, _Desk(), 0
+        self._most_pairs = math.inf
+
+    def allow(self, pairs: float) -> None:
+        """Give up before more than so many further pairs of a pattern and a choice."""
+        self._most_pairs = self._pairs + pairs
 
     def sort(self, table: Table, rule: Words, layout: Layout) -> list[int]:
         """Make the table one chunk, in the order of a step's buckets. Returns their bounds."""
@@ -135,6 +141,8 @@ class Tables:
 
         budget = self._run.budget
         self._pairs += source.shape[1] * choices + 20
+        if self._pairs > self._most_pairs:
+            raise TooWide("it has used up its allowance of work")
         with interpreted(self._pairs < _INTERPRETED and not is_loaded(entry)):
             if len(chunks) == 1:
                 work(0, self._desk, lambda: not budget.expired())

@@ -26,7 +26,7 @@ SOLVERS = Catalogue()
 @SOLVERS.add(
     Solver(
         "auto",
-        "patching against upper bounds, then exact search on any gap (up to 2,500 open squares)",
+        "patching against upper bounds; on a gap, frontier or, up to 2,500 open squares, CP-SAT",
         exact=True,
         jobs=ENUMERATES,
         seeded=True,

@@ -1,11 +1,14 @@
 """`frontier` on longest routes. The tests against brute force include it too."""
 
+from pathlib import Path
 from random import Random
 
 import numpy as np
 import pytest
 
 import knightboard as kb
+from knightboard.graphs.circuits.branch_and_bound import BranchAndBound
+from knightboard.problems.budget import Run
 from knightboard.search.frontier import longest, orders, plan, tables
 
 
@@ -75,3 +78,25 @@ def test_a_wide_map_gets_a_route_a_bound_and_the_reason():
     result = kb.solve(kb.LongestPath(kb.terrain_map(40, seed=1)), "frontier")
     assert result.status == "feasible" and result.objective < result.bound
     assert "frontier takes up to 24" in result.reason
+
+
+MAZE = kb.LongestPath(kb.Board.load(Path(__file__).parents[3] / "testcases" / "maze-23.txt"))
+
+
+def test_auto_proves_a_maze_that_the_bounds_leave_open():
+    assert kb.solve(MAZE, "patching").bound > 292
+    result = kb.solve(MAZE, trace=True)
+    assert (result.status, result.objective) == ("optimal", 292) and result.stats["patterns"]
+    bounds = [point.bound for point in result.trace]
+    assert bounds == sorted(bounds, reverse=True) and result.trace[-1][1:] == (292, 292)
+
+
+@pytest.mark.parametrize("allowance", [{"estimate": 1}, {"pairs": 30}])
+def test_an_attempt_that_gives_up_claims_nothing(allowance):
+    answer = longest.solve(MAZE, Run(), memory=100, allowance=longest.Allowance(**allowance))
+    assert answer.status == "feasible" and answer.bound > 292
+
+
+def test_only_a_narrow_map_looks_narrow():
+    wide = kb.LongestPath(kb.terrain_map(40, seed=1))
+    assert [longest.looks_narrow(BranchAndBound(x, Run())) for x in (MAZE, wide)] == [True, False]

@@ -22,6 +22,7 @@ NAMES = (
     "placements",
     "counting",
     "klondike",
+    "portfolio",
     "engine",
     "certificates",
     "comparing",

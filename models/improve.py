@@ -27,7 +27,7 @@ _MODELS: dict[str, Any] = {
 }
 
 
-def improve(problem: Modelled, run: Run, known: Answer) -> Answer:
+def improve(problem: Modelled, run: Run, known: Answer, **parameters: Any) -> Answer:
     """Go on from a valid solution and a true bound, either of which `known` may lack.
 
     The answer is no worse than the known one in either, also when the time ends.
@@ -44,7 +44,7 @@ def improve(problem: Modelled, run: Run, known: Answer) -> Answer:
             model.hint(known.solution)
         if sense and known.bound is not None:
             _limit_objective(model.cp, int(known.bound))
-        found = model._answer(inner, model._proof_parameters)
+        found = model._answer(inner, {**model._proof_parameters, **parameters})
     except OutOfTime:
         found = Answer(reason="stopped by the time limit")
     except TooLarge as error:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from knightboard.problems.budget import MAX_SEED, OutOfTime, Run
 
-FAVOURITE, OUTSIDER = 4.0, 0.25
+FAVOURITE, OUTSIDER = 10.0, 0.25
 """What a method multiplies its turns by where it is the likely winner, or an unlikely one."""
 
 HEAD_START = 0.08
@@ -20,10 +20,10 @@ HEAD_START = 0.08
 # A method that starts afresh loses all its turns but the last, so they grow fast.
 _GROWTH, _GROWTH_AFRESH = 1.5, 5.0
 _MOST_OF_A_LIMIT = 0.7  # for one turn from the start, while other methods wait
-_DETERMINISTIC_TIME = 0.5  # CP-SAT's own unit of work, in a nominal second
+_DETERMINISTIC_TIME = 0.35  # CP-SAT's own unit of work, in a nominal second
 
 
-@dataclass
+@dataclass(eq=False)
 class Method:
     """`work(run, seconds)` takes a turn, and returns whether another could be of use."""
 
@@ -33,24 +33,41 @@ class Method:
     turns: int = 0
 
 
-def take_turns(methods: Iterable[Method], run: Run, is_settled: Callable[[], bool]) -> None:
-    """Give ever longer turns, each to the method that is farthest behind, while any can help.
+class Rota:
+    """Gives ever longer turns, each to the method that is farthest behind."""
 
-    The last method that is left gets an endless turn.
-    """
-    waiting = list(methods)
-    while waiting and not is_settled() and not run.budget.expired():
-        method = min(waiting, key=lambda x: x.due)
-        growth = _GROWTH if method.resumes else _GROWTH_AFRESH
-        seconds, own = method.due * (growth - 1) if len(waiting) > 1 else math.inf, run
+    def __init__(self, methods: Iterable[Method], run: Run, is_settled: Callable[[], bool]) -> None:
+        self._waiting, self._run, self._is_settled = list(methods), run, is_settled
+        self._reached = 0.0
+
+    def finish(self) -> None:
+        """Go on while any method can help. The last one that is left gets an endless turn."""
+        self.keep_up(math.inf)
+
+    def keep_up(self, seconds: float) -> None:
+        """For a method that cannot return between its turns: it has worked this much more."""
+        self._reached += seconds
+        while self._waiting and not self._is_settled() and not self._run.budget.expired():
+            method = min(self._waiting, key=lambda x: x.due)
+            if method.due > self._reached:
+                return
+            is_alone = len(self._waiting) == 1 and self._reached == math.inf
+            with suppress(OutOfTime):
+                if not self._turn(method, is_alone) or is_alone:
+                    self._waiting.remove(method)
+
+    def _turn(self, method: Method, is_alone: bool) -> bool:
+        growth, run = _GROWTH if method.resumes else _GROWTH_AFRESH, self._run
+        seconds = math.inf if is_alone else method.due * (growth - 1)
         if not method.resumes:
-            own = replace(run, seed=(run.seed + method.turns) % (MAX_SEED + 1))
-            if len(waiting) > 1:
-                own = own.part(run.budget.remaining() * _MOST_OF_A_LIMIT)
+            run = replace(run, seed=(run.seed + method.turns) % (MAX_SEED + 1))
+            run = run if is_alone else run.part(run.budget.remaining() * _MOST_OF_A_LIMIT)
         method.due, method.turns = method.due * growth, method.turns + 1
-        with suppress(OutOfTime):
-            if not method.work(own, seconds) or seconds == math.inf:
-                waiting = [x for x in waiting if x is not method]
+        return method.work(run, seconds)
+
+
+def take_turns(methods: Iterable[Method], run: Run, is_settled: Callable[[], bool]) -> None:
+    Rota(methods, run, is_settled).finish()
 
 
 def cpsat_limit(run: Run, seconds: float) -> dict[str, float]:

@@ -101,10 +101,10 @@ class Portfolio:
         self._turns = self._rota()
         self._idle = 0  # the flips since the last improvement
 
-    def go(self, patience: float, flips: float = np.inf, until: float = np.inf) -> None:
-        """Until `patience` flips in a row find nothing, or for so many `flips`, or to a time."""
-        best, clock = self._best, self._best.run.budget.elapsed
-        while flips > 0 and self._idle < patience and clock() < until and not best.is_over():
+    def go(self, patience: float, flips: float = np.inf) -> None:
+        """Until `patience` flips in a row find nothing, or for so many `flips`."""
+        best = self._best
+        while flips > 0 and self._idle < patience and not best.is_over():
             ceiling = best.ceiling
             done = next(self._turns).turn(self._state)
             flips, self._idle = flips - done, 0 if best.ceiling < ceiling else self._idle + done

@@ -41,11 +41,15 @@ class RouteSearch:
 
     def answer(self) -> Answer:
         """Solve, or get as far as the time and the memory allow."""
-        reason = None
         try:
             self.solve()
         except OutOfTime as stop:
-            reason = why_stopped(stop)
+            return self.standing(why_stopped(stop))
+        return self.standing(None)
+
+    def standing(self, why_open: str | None) -> Answer:
+        """What is known so far, with this reason if a gap is left."""
+        reason = why_open if self.bound < self.cost else None
         stats = {"expanded": self.labels.expanded}
         if self.bound >= FAR:
             return Answer(status="infeasible", reason=NO_ROUTE, stats=stats)

@@ -4,6 +4,7 @@
 whenever the best route breaks them (decremental state-space relaxation: Righini and Salani).
 """
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -60,6 +61,7 @@ class LabelSearch:
         self._heap: Ints = self.labels
         self._rules: Rules | None = None
         self.allowance = np.inf  # slices of work, for all searches together
+        self.before_slice: Callable[[], None] = lambda: None  # it may ask for a path's `cost`
 
     @property
     def rules(self) -> Rules:
@@ -89,7 +91,9 @@ class LabelSearch:
         """A path's cost, or FAR if it is no solution."""
         if self.trip.repeated_squares(path) or self.trip.unmatched_moves(path):
             return FAR
-        return kernels.follow(self.rules, self.trip.is_open, path, self.labels, _NO_TURNINGS)
+        rules = self.rules  # first, since it sets the labels' width
+        spare = np.empty_like(self.labels[:3])
+        return kernels.follow(rules, self.trip.is_open, path, spare, _NO_TURNINGS)
 
     def turnings(self, path: Ints) -> Ints:
         """For each place on a path: (node, bound) of every other step, then (NONE, the cost of
@@ -118,6 +122,7 @@ class LabelSearch:
         lists = np.full(room, NONE)
         try:
             while work > 0:
+                self.before_slice()
                 trip.budget.check()
                 if self.allowance <= 0:
                     raise OutOfRoom("its share of the work")

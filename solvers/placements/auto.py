@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from itertools import count as turns
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -24,14 +24,24 @@ from knightboard.solvers.placements.limits import (
     too_large_for_arrays,
     too_large_to_model,
 )
+from knightboard.solvers.turns import (
+    FAVOURITE,
+    HEAD_START,
+    OUTSIDER,
+    Method,
+    cpsat_limit,
+    take_turns,
+)
 from knightboard.support.clock import off_clock
 from knightboard.support.errors import InputError
 
 # Up to so many candidates, a search in plain Python comes first. It ends before numba would load.
 _TINY, _SHORT_SEARCH = 36, 100_000
-# Up to so many, the complete search and the walks take turns, each twice as long as the last.
-_SMALL, _FIRST_FLIPS, _WORK_OF_A_FLIP = 200, 20_000, 150
-_LONG_SEARCH = 400_000_000
+_SMALL = 200  # candidates: up to here, the complete search has turns
+_FIRST_FLIPS, _FIRST_SEARCH = 20_000, 3_000_000
+# In a nominal second: the walks' flips, the search's work, and the candidates modelled.
+_FLIPS, _SEARCH, _MODELLED = 1_000_000, 200_000_000, 25_000
+_FEW_PIECES, _NARROW_GAP, _NARROW_SHARE = 16, 4, 0.05  # a gap is measured in pieces
 _RELAXATION_WORK, _RELAXATION_STEPS = 30_000_000, (200, 1500)
 # A listing goes over to CP-SAT when it has worked this long for each solution, and for none.
 _PACE = 2_000_000, 1_000_000_000
@@ -52,7 +62,7 @@ def _model() -> Any:
 
 
 def _improve(best: Incumbent) -> str | None:
-    size, budget = len(best.program.cost), best.run.budget
+    size = len(best.program.cost)
     if size <= _TINY:
         with interpreted():
             Search(best).improve(_SHORT_SEARCH)
@@ -64,23 +74,49 @@ def _improve(best: Incumbent) -> str | None:
     walks.go(native.usual_patience(best), _FIRST_FLIPS)
     search = Search(best) if size <= _SMALL else None
     if search:
-        search.improve(_FIRST_FLIPS * _WORK_OF_A_FLIP)
+        search.improve(_FIRST_SEARCH)
     if not best.is_over():
         _relax(best)
-    # With weights or limits the relaxation is strong, so CP-SAT is better at both ends.
-    is_even = len(np.unique(np.abs(best.program.cost))) <= 3 and not len(best.program.ranges)
-    share = 1 if is_even else 8
-    for turn in turns(1):
-        walks.go(native.usual_patience(best) / share, _FIRST_FLIPS << turn if search else math.inf)
-        if not search or best.is_over() or search.work * share > _LONG_SEARCH:
-            break
-        search.improve(_WORK_OF_A_FLIP * _FIRST_FLIPS << turn)
     why_not_model = too_large_to_model(best.problem)
-    if budget.time_limit is not None and (why_not_model or (is_even and not search)):
-        walks.go(math.inf, until=budget.time_limit * (1 if why_not_model else 0.5))
-    if not best.is_over() and not why_not_model:
-        _finish_by_model(best)
+    has_time = best.run.budget.time_limit is not None and (why_not_model or not search)
+    patience = math.inf if has_time else native.usual_patience(best)
+
+    def walk(run: Run, seconds: float) -> bool:
+        before = best.stats.get("steps")
+        walks.go(patience, seconds * _FLIPS)
+        return before != best.stats.get("steps")
+
+    def branch(run: Run, seconds: float) -> bool:
+        assert search
+        search.improve(seconds * _SEARCH * (OUTSIDER if _suits_the_model(best) else 1))
+        return True
+
+    def model(run: Run, seconds: float) -> bool:
+        _by_model(best, run, seconds * (FAVOURITE if _suits_the_model(best) else OUTSIDER))
+        return True
+
+    methods = [Method(walk), *([Method(branch)] if search else [])]
+    if not why_not_model:
+        methods.append(Method(model, resumes=False, due=HEAD_START / 4 + size / _MODELLED))
+    take_turns(methods, best.run, lambda: best.is_settled)
     return "the board is too large for a complete search" if why_not_model else None
+
+
+def _suits_the_model(best: Incumbent) -> bool:
+    """Whether the linear relaxation is likely to close the gap sooner than plain branching.
+
+    With weights or limits it is strong. With few pieces the search is shallow.
+    """
+    program = best.program
+    if best.squares is None or len(program.ranges):
+        return True
+    if len(best.squares) <= _FEW_PIECES:
+        return False
+    if len(program.cost) <= _SMALL:
+        return True
+    sizes = np.unique(np.abs(program.cost))
+    gap = (best.ceiling - best.floor) / max(int(sizes.max(initial=0)), 1)
+    return len(sizes) > 3 or gap <= max(_NARROW_GAP, len(best.squares) * _NARROW_SHARE)
 
 
 def _relax(best: Incumbent) -> None:
@@ -92,11 +128,13 @@ def _relax(best: Incumbent) -> None:
         best.prove(best.program.constant + system.bound(weights), "the linear relaxation")
 
 
-def _finish_by_model(best: Incumbent) -> None:
+def _by_model(best: Incumbent, run: Run, seconds: float) -> None:
     with off_clock():
         from knightboard.models.improve import improve
 
-    found = improve(best.problem, best.run, best.answer())
+    # With our bound on its objective, CP-SAT can take many times as long over a proof.
+    known = replace(best.answer(), bound=None)
+    found = improve(best.problem, run, known, **cpsat_limit(run, seconds))
     best.stats |= found.stats or {}
     if found.solution is not None:
         best.offer(np.array(found.solution, np.int64).reshape(-1, 2) @ (best.demands.shape[1], 1))

@@ -26,14 +26,16 @@ class Incumbent:
     def is_proved(self) -> bool:
         return bool(self._why_none) or (self.solution is not None and self.value == self.bound)
 
-    def consult(self, method: str, stage: Callable[[Run], Answer], share: float = 1) -> None:
+    def consult(
+        self, method: str, stage: Callable[[Run], Answer], share: float = 1, run: Run | None = None
+    ) -> None:
         """Unless all is proved, run a stage for this share of the time left, and take its word.
 
-        A solution that breaks a constraint is passed over.
+        `run` is a turn's, if it has its own. A solution that breaks a constraint is passed over.
         """
         if self.is_proved:
             return
-        run = self._run
+        run = run or self._run
         inner = replace(
             run.part(run.budget.remaining() * share), trace=None if run.trace is None else []
         )
@@ -42,6 +44,8 @@ class Incumbent:
         except OutOfTime:
             return
         self._work.update({k: x for k, x in (answer.stats or {}).items() if isinstance(x, int)})
+        if "workers" in (answer.stats or {}):
+            self._work["workers"] = run.threads
         for point in inner.trace or ():
             self._extend_trace(*point)
         if answer.status == "infeasible":

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from knightboard.problems.budget import Budget, OutOfTime, Run
-from knightboard.solvers.turns import Method, cpsat_limit, take_turns
+from knightboard.solvers.turns import Method, Rota, cpsat_limit, take_turns
 
 
 class Racer:
@@ -37,6 +37,17 @@ def test_only_a_method_that_starts_afresh_changes_its_seed():
     race(resuming, afresh)
     assert set(resuming.seeds) == {7}
     assert afresh.seeds[0] == 7 and len(set(afresh.seeds)) == len(afresh.seeds) > 1
+
+
+def test_a_method_that_cannot_return_lets_the_others_keep_up():
+    rival = Racer(math.inf, False)
+    rival.method.due = 1
+    rota = Rota([rival.method], Run(), lambda: False)
+    rota.keep_up(0.75)
+    assert not rival.turns
+    rota.keep_up(0.75)
+    rota.keep_up(0.75)
+    assert len(rival.turns) == 1 and rival.turns[0] < math.inf
 
 
 def test_the_last_method_gets_one_endless_turn():

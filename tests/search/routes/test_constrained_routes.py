@@ -107,8 +107,7 @@ def test_limits_and_waypoints_agree_with_a_search_of_every_state(seed, monkeypat
         (errands, "MAX_TABLE", 6),
         (errands, "MAX_TABLE", 0),
         (guides, "MAX_ENTRIES", 0),
-        (varied, "_WHERE_LABELS_ARE_WEAK", 0),
-        (varied, "_ELSEWHERE", 0),
+        (varied, "_SLICES", 1),
     ],
 )
 def test_the_ways_for_large_problems_agree_with_brute_force(module, name, value, monkeypatch):

@@ -10,6 +10,7 @@ from knightboard.problems.budget import OutOfTime, Run
 from knightboard.problems.results import Answer, Tally
 from knightboard.problems.tours.problem import Tour, refuse_unique
 from knightboard.search.frontier.counting import count_cycles
+from knightboard.search.frontier.estimate import profile
 from knightboard.search.frontier.network import Network
 from knightboard.search.frontier.optimising import best_cycle, walk
 from knightboard.search.frontier.orders import best_sweep, swept
@@ -22,6 +23,8 @@ from knightboard.support.errors import InputError
 from knightboard.support.files import FilePath
 
 _NONE = "no way of crossing the board's cuts adds up to a tour"
+# As the estimate counts patterns, which is two to twenty times too high.
+_PATTERNS_A_SECOND, _PATTERNS_A_MIB = 1e8, 1e5
 
 
 def count(
@@ -63,11 +66,16 @@ def _cycles(network: Network, number: int, run: Run, tables: Tables, kept: Snaps
     return cycles
 
 
-def estimate(problem: Tour, run: Run) -> float:
-    """About how many patterns a count goes through; infinite if a cut is too wide."""
-    graph = tour_graph(problem, run.budget)
-    orders = [best_sweep(network, run.budget.check) for network, _ in networks(graph)]
-    return sum(order.work if order.width <= MOST_SLOTS else math.inf for order in orders)
+def estimated_seconds(problem: Tour, run: Run, memory: int) -> float:
+    """About how long a count takes; infinite if it is unlikely to fit the slots and the memory."""
+    work = 0.0
+    for network, _ in networks(tour_graph(problem, run.budget)):
+        order = best_sweep(network, run.budget.check)
+        largest = profile(network, order.vertices).sizes.max()
+        if order.width > MOST_SLOTS or largest > memory * _PATTERNS_A_MIB:
+            return math.inf
+        work += order.work
+    return work / _PATTERNS_A_SECOND
 
 
 def solve(problem: Tour, run: Run, *, memory: int, checkpoint: FilePath | None = None) -> Answer:

@@ -194,8 +194,11 @@ def solutions(problem: Tour, run: Run, *, unique: bool) -> Iterator[Any]:
                 yield graph.squares[openings.tour(search)]
 
 
-def count(problem: Tour, run: Run, *, unique: bool) -> Tally:
-    """Count the tours, searching only one of each set of starts that the board's symmetry joins."""
+def count(problem: Tour, run: Run, *, unique: bool, nodes: float = math.inf) -> Tally:
+    """Count the tours, searching only one of each set of starts that the board's symmetry joins.
+
+    It gives up after about so many `nodes`.
+    """
     refuse_unique(unique)
     effort, total = Effort(run.budget), 0
     try:
@@ -205,6 +208,8 @@ def count(problem: Tour, run: Run, *, unique: bool) -> Tally:
             run.progress(done, len(weighted))
             for tours in _tallies(openings, opening, effort):
                 total += weight * tours
+                if effort.stats["expanded"] > nodes:
+                    return Tally(total, False, "the search gave up", effort.stats)
     except OutOfTime:
         return Tally(total, False, "stopped by the time limit", effort.stats)
     return Tally(total, stats=effort.stats)

@@ -1,6 +1,8 @@
 """`auto` for counting and listing tours: a cheap proof, a search, or `frontier`."""
 
+import math
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from knightboard.graphs.tours.graph import tour_graph
@@ -16,11 +18,9 @@ from knightboard.solvers.frontier import MEMORY_MIB, too_large_to_plan
 from knightboard.support.clock import off_clock
 from knightboard.support.errors import InputError
 
-_SMALL = 36  # open squares; up to here the search, which remembers its subtrees, is as quick
-_PATTERNS_A_SECOND = 5e7  # as the estimate counts them, which is up to twenty times too high
-_MOST_SECONDS = 200.0  # a count that is put at more than this outgrows the memory
+_SMALL = 36  # open squares; up to here the search may be over before an estimate is made
 _SEARCH_SHARE = 0.1  # where tours are few, the search ends long before the estimate says
-_LEAST_SEARCH = 0.02  # seconds
+_NODES_A_SECOND, _LEAST_NODES = 5e6, 100_000
 
 
 def why_none(problem: Tour, run: Run) -> str | None:
@@ -37,27 +37,30 @@ def count(problem: Tour, run: Run, *, unique: bool) -> Tally:
     if reason := why_none(problem, run):
         return Tally(0, reason=reason)
 
-    def search(run: Run) -> Tally:
-        return _by("backtracking", backtracking.count(problem, run, unique=unique))
+    def search(nodes: float = math.inf) -> Tally:
+        return _by("backtracking", backtracking.count(problem, run, unique=unique, nodes=nodes))
 
-    if problem.clues or open_count(problem.board) <= _SMALL or too_large_to_plan(problem):
-        return search(run)
-    with off_clock():
-        from knightboard.search.frontier import tours as frontier
-    try:
-        seconds = frontier.estimate(problem, run) / _PATTERNS_A_SECOND
-    except OutOfTime:
-        return search(run)
-    if seconds > min(_MOST_SECONDS, 2 * run.budget.remaining()):
-        return search(run)
-    share = _SEARCH_SHARE * seconds
-    searched = search(run.part(share)) if share >= _LEAST_SEARCH else None
+    if problem.clues or too_large_to_plan(problem):
+        return search()
+    searched = search(_LEAST_NODES) if open_count(problem.board) <= _SMALL else None
     if searched and searched.complete:
         return searched
-    swept = _by("frontier", frontier.count(problem, run, unique=unique, memory=MEMORY_MIB))
-    if swept.complete or run.budget.expired():
-        return swept if swept.complete else searched or swept
-    return search(run)
+    with off_clock():
+        from knightboard.search.frontier import tours as frontier
+    seconds = math.inf
+    with suppress(OutOfTime):
+        seconds = frontier.estimated_seconds(problem, run, MEMORY_MIB)
+    is_in_reach = seconds < 2 * run.budget.remaining()
+    if is_in_reach and (nodes := _SEARCH_SHARE * seconds * _NODES_A_SECOND) > _LEAST_NODES:
+        searched = search(nodes)
+        if searched.complete:
+            return searched
+    if is_in_reach:
+        swept = _by("frontier", frontier.count(problem, run, unique=unique, memory=MEMORY_MIB))
+        if swept.complete:
+            return swept
+    last = search()  # which ends at once if the time is over
+    return last._replace(count=max(last.count, searched.count if searched else 0))
 
 
 def _by(method: str, tally: Tally) -> Tally:

@@ -162,3 +162,5 @@ def test_auto_counts_by_it_only_where_it_will_finish():
     assert narrow.complete and narrow.stats["method"] == "frontier"
     wide = kb.count(rectangle(10, 10, closed=True), time_limit=0.1)
     assert not wide.complete and wide.stats["method"] == "backtracking"
+    dense = kb.count(rectangle(5, 5, piece="king"))  # small, but with far too many to list
+    assert (dense.count, dense.stats["method"]) == (729237344, "frontier")

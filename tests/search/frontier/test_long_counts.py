@@ -1,12 +1,11 @@
 """A count may have more than the 4,300 digits that Python turns into text."""
 
 import csv
+from dataclasses import replace
 
 import pytest
 
 import knightboard as kb
-from knightboard.problems.results import Tally
-from knightboard.search.frontier import tours
 from knightboard.support.values import digits, grouped
 from knightboard.verification.cases import save_proved
 
@@ -18,9 +17,8 @@ def test_a_message_shortens_it():
     assert grouped(10**5000 + 7) == "100,000,000,000,000...000,000,000,000,007 (5,001 digits)"
 
 
-def test_a_case_refuses_it(monkeypatch, tmp_path):
-    monkeypatch.setattr(tours, "count", lambda *_, **__: Tally(LONG))
-    counted = kb.count(kb.Tour(kb.Board.empty(3, 4)), "frontier")
+def test_a_case_refuses_it(tmp_path):
+    counted = replace(kb.count(kb.Tour(kb.Board.empty(3, 4))), count=LONG)
     assert digits(LONG) in counted.to_json()
     with pytest.raises(kb.InputError, match="up to 4,300 digits"):
         save_proved(tmp_path / "case.toml", counted)

@@ -25,8 +25,8 @@ from knightboard.kernels.jit import kernel
 
 MERGE, TRADE, PAY, REFILL = range(4)  # what a pass may do to be rid of a cycle, or of a hole
 _SHORT = 200  # nodes
-_NEAR = 40  # searches close by, whose budget doubles after every fifth
-_FAR = 3  # searches of the whole board
+_NEAR = 40  # searches close by, whose budget doubles after every fifth; as many may follow
+_IN_THE_WAY = 16  # stubs, among which to find the node that blocks a merge
 
 
 @kernel
@@ -42,8 +42,8 @@ def absorb(
 ) -> int:
     """Treat the cycle or the hole at each of `stubs[done:]`. Returns the new `done`.
 
-    MERGE joins a cycle to its surroundings. Where that fails, TRADE makes a hole of one of its
-    nodes and fills another, however far away, and PAY makes two holes. REFILL fills two.
+    MERGE joins a cycle to its surroundings. Where that fails, TRADE makes a hole on it or beside
+    it and fills another, however far away, and PAY makes two holes. REFILL fills two.
     """
     mate, old_mate, cuts, tally = cycles.mate, cycles.old_mate, cycles.cuts, annealer.tally
     holes, random, until = cycles.holes, annealer.random, tally[WORK] + work
@@ -52,7 +52,9 @@ def absorb(
         done += 1
         if (mate[stub] == stub ^ 1) != (means == REFILL):
             continue
-        for attempt in range(1 if means == REFILL else _NEAR + (_NEAR if means == PAY else _FAR)):
+        far_work = 0
+        for attempt in range(1 if means == REFILL else 2 * _NEAR):
+            before = tally[WORK]
             tally[EXCHANGES] += 1
             tally[WORK] += 8
             for _ in range(rng.below(random, 12)):
@@ -60,15 +62,15 @@ def absorb(
             stub ^= rng.below(random, 2)
             is_far = means == REFILL or (attempt >= _NEAR and means != PAY)
             budget = len(mate) if is_far else 16 << attempt % _NEAR // 5
-            if means == TRADE and attempt == _NEAR + 1 and holes[0, -1]:
-                if colour[stub] != colour[2 * holes[0, rng.below(random, holes[0, -1])]]:
-                    stub = int64(mate[stub])
-                is_kept = _swap_holes(graph, cycles, annealer, stub, int64(FILL), budget)
-            elif means == REFILL or (means == PAY and attempt >= _NEAR):
-                aim = FILL if means == REFILL else DROP
+            trades = means == TRADE and is_far and attempt % 4 > 0 and holes[0, -1] > 0
+            if trades and colour[stub] != colour[2 * holes[0, rng.below(random, holes[0, -1])]]:
+                stub = int64(mate[stub])
+            pays = means == PAY and attempt >= _NEAR
+            if means == REFILL or pays or (trades and attempt % 4 == 1):
+                aim = DROP if pays else FILL
                 is_kept = _swap_holes(graph, cycles, annealer, stub, aim, budget)
             else:
-                is_kept = _merge(graph, cycles, annealer, stub, budget)
+                is_kept = _merge(graph, cycles, annealer, stub, budget, trades)
             # A long exchange nearly always leaves short cycles, but seldom stubborn ones.
             if is_kept and (is_far or _all_long(cycles)):
                 tally[ACCEPTED] += 1
@@ -77,10 +79,15 @@ def absorb(
                 cuts[-1] = 0
                 break
             undo(mate, old_mate, cuts)
+            far_work += (tally[WORK] - before) * is_far
+            if far_work > len(mate) // 2:
+                break
     return done
 
 
-def _merge(graph: SplitGraph, cycles: Cycles, annealer: Annealer, stub: int, budget: int) -> bool:
+def _merge(
+    graph: SplitGraph, cycles: Cycles, annealer: Annealer, stub: int, budget: int, trades: bool
+) -> bool:
     """Link a stub to a neighbour on another cycle, and close the exchange by the shortest way."""
     first, to, unsplit, _ = graph
     mate, old_mate, cuts, label = cycles.mate, cycles.old_mate, cycles.cuts, cycles.label
@@ -96,10 +103,29 @@ def _merge(graph: SplitGraph, cycles: Cycles, annealer: Annealer, stub: int, bud
     head = int64(mate[taken])
     join(mate, old_mate, cuts, stub, goal)
     join(mate, old_mate, cuts, stub, int64(taken))
-    head = leg(graph, cycles, annealer, head, goal, stub, int64(CLOSE), budget)
+    if trades:
+        head = _trade(graph, cycles, annealer, head, goal, stub)
+    if head >= 0:
+        head = leg(graph, cycles, annealer, head, goal, stub, int64(CLOSE), budget)
     if head >= 0:
         join(mate, old_mate, cuts, head, goal)
     return head >= 0
+
+
+def _trade(
+    graph: SplitGraph, cycles: Cycles, annealer: Annealer, head: int, goal: int, kept: int
+) -> int:
+    """Drop a node close to the head, and fill another that is no lighter. Returns the new head."""
+    mate, came_from = cycles.mate, annealer.came_from
+    dropped = leg(graph, cycles, annealer, head, goal, kept, int64(DROP), int64(_IN_THE_WAY))
+    if dropped < 0 or dropped ^ 1 in (goal, kept, int64(mate[kept])):
+        return -1
+    head = int64(mate[dropped ^ 1])
+    join(mate, cycles.old_mate, cycles.cuts, dropped, dropped ^ 1)
+    came_from[dropped] = came_from[dropped ^ 1] = dropped  # so that the search passes it over
+    head = leg(graph, cycles, annealer, head, goal, kept, int64(FILL), len(mate))
+    came_from[dropped] = came_from[dropped ^ 1] = -1
+    return head if head >= 0 and graph.weight[head >> 1] >= graph.weight[dropped >> 1] else -1
 
 
 def _swap_holes(

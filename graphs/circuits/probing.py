@@ -9,12 +9,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from knightboard.graphs.circuits.circuit import Circuit
+from knightboard.graphs.circuits.circuit import DEPOT, Circuit
 from knightboard.graphs.circuits.degree_bound import Degrees, by_degrees
 from knightboard.graphs.circuits.move_lists import Arcs, Index
 from knightboard.graphs.circuits.two_factor import LOOSE, Links
 
 _MOST_BOUNDS = 64  # that one call works out
+
+Link = tuple[int, int]
 
 
 def probe(
@@ -40,8 +42,9 @@ def probe(
         for link in zip(cycle.tolist(), np.roll(cycle, 1).tolist(), strict=True):
             if highest >= known.bound or (left := left - 1) < 0:
                 return known.bound
-            part = _without(graph, link)
-            guess = _unlinked(known.links, link) if known.links else None
+            lost = _lost_with(graph, link)
+            part = _without(graph, lost)
+            guess = _unlinked(known.links, lost) if known.links else None
             if found := by_degrees(part, check_clock, windows=windows, guess=guess):
                 highest = max(highest, bound(part, found, cycles[1:]))
         return min(highest, known.bound)
@@ -52,20 +55,32 @@ def probe(
     return min(least, bound(graph, known, useful)) if len(useful) > 1 and least > floor else least
 
 
-def _without(graph: Circuit, link: tuple[int, int]) -> Circuit:
-    """The graph without the arcs between two nodes."""
+def _lost_with(graph: Circuit, link: Link) -> set[Link]:
+    """A link, both ways round, and those of the nodes that are dead ends without it."""
+    lost, waiting = {link, link[::-1]}, list(link)
+    while waiting:
+        node = waiting.pop()
+        rows = (to[first[node] : first[node + 1]].tolist() for first, to in (graph.out, graph.into))
+        left = {other for row in rows for other in row if (node, other) not in lost}
+        if len(left) == 1 and (other := left.pop()) != DEPOT:
+            lost |= {(node, other), (other, node)}
+            waiting.append(other)
+    return lost
+
+
+def _without(graph: Circuit, lost: set[Link]) -> Circuit:
     first, to = graph.out
-    keep, first = np.ones(len(to), np.bool_), first.copy()
-    for tail, head in (link, link[::-1]):
-        row = slice(graph.out.first[tail], graph.out.first[tail + 1])
-        keep[row] = to[row] != head
-        first[tail + 1 :] -= np.count_nonzero(~keep[row])
-    return replace(graph, out=Arcs(first, to[keep]))
+    keep, degree = np.ones(len(to), np.bool_), np.diff(first, prepend=0)
+    for tail, head in lost:
+        arcs = first[tail] + np.flatnonzero(to[first[tail] : first[tail + 1]] == head)
+        keep[arcs] = False
+        degree[tail + 1] -= len(arcs)
+    return replace(graph, out=Arcs(degree.cumsum(dtype=np.int32), to[keep]))
 
 
-def _unlinked(links: Links, link: tuple[int, int]) -> Index:
+def _unlinked(links: Links, lost: set[Link]) -> Index:
     mate = links.mate.copy()
-    for node, other in (link, link[::-1]):
+    for node, other in lost:
         stubs = mate[2 * node : 2 * node + 2]
         stubs[stubs >> 1 == other] = LOOSE
     return mate

@@ -1,4 +1,4 @@
-"""Level 5: `auto` beside the plain CP-SAT model on 32x32 maps, and alone on large ones.
+"""Level 5: `auto` beside the plain CP-SAT model on 32x32 maps, and alone on large or dense ones.
 
     python benchmarks/longest.py [FOLDER]
 
@@ -10,6 +10,7 @@ import csv
 import statistics
 import sys
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from harness import Figure, outside_data, report
@@ -85,10 +86,73 @@ def large_maps(side: int, time_limit: float) -> Figure:
     )
 
 
+def first_run(problem: kb.LongestPath, time_limit: float) -> kb.Result:
+    forget_grids()
+    return kb.solve(problem, time_limit=time_limit)
+
+
+def five_maps(side: int, time_limit: float) -> list[kb.Result]:
+    return [first_run(kb.LongestPath(terrain_map(side, seed=seed)), time_limit) for seed in SEEDS]
+
+
+def growth(small: int, large: int) -> Figure:
+    """Time to a proof. A map that is not proved counts as its time limit."""
+    limit, medians = 30, []
+    for side in (small, large):
+        results = five_maps(side, limit)
+        medians.append(
+            statistics.median(x.seconds if x.status == "optimal" else limit for x in results)
+        )
+    return Figure(
+        f"Level 5 proved on {large}x{large} against {small}x{small}, median of five maps",
+        medians[1] / medians[0],
+        "x the time",
+        must=30,
+        aim=12,
+        higher=False,
+        detail=f"{medians[1]:.3f} s against {medians[0]:.3f} s",
+    )
+
+
+def proved(job: str, results: list[kb.Result]) -> Figure:
+    gaps = [x.bound - x.objective for x in results if x.status != "optimal"]
+    return Figure(
+        f"Level 5 on {job}",
+        100 * (1 - len(gaps) / len(results)),
+        f"% of {len(results)} maps proved",
+        aim=100,
+        detail=f"median {statistics.median(x.seconds for x in results):.2f} s; gaps {gaps}",
+    )
+
+
+def dense_maps(count: int) -> Iterator[kb.LongestPath]:
+    """So many of each sort, whose ends are not walled off."""
+    for style, side, density in (("walls", 32, 0.25), ("walls", 64, 0.25), ("scatter", 64, 0.4)):
+        boards = (terrain_map(side, style=style, density=density, seed=x) for x in range(1000))
+        walks = (kb.solve(kb.LongestPath(board), "warnsdorff") for board in boards)
+        yield from islice((x.problem for x in walks if (x.objective or 0) > side**2 / 8), count)
+
+
+def early_route(side: int, time_limit: float) -> Figure:
+    result = first_run(kb.LongestPath(terrain_map(side)), time_limit)
+    return Figure(
+        f"Level 5 on {side}x{side}, the route after {time_limit} s",
+        100 * (result.objective or 0) / result.bound,
+        "% of the bound",
+        must=1,
+        aim=99,
+        detail=f"returned after {result.seconds:.2f} s",
+    )
+
+
 def figures(folder: Path | None = None) -> Iterator[Figure]:
     yield small_maps(folder or outside_data())
     yield large_maps(128, 10)
     yield large_maps(256, 20)
+    yield growth(128, 405)
+    yield proved("1000x1000, in 30 s", five_maps(1000, 30))
+    yield early_route(1500, 1)
+    yield proved("dense maps, in 5 s", [first_run(problem, 5) for problem in dense_maps(5)])
 
 
 if __name__ == "__main__":

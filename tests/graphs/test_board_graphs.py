@@ -9,7 +9,7 @@ import pytest
 
 import knightboard as kb
 from knightboard.graphs.grid import move_grid
-from knightboard.graphs.shortest import distances, slices
+from knightboard.graphs.shortest import astar, distances, slices
 from knightboard.graphs.shortest.estimate import estimate, guide_for
 
 
@@ -53,6 +53,7 @@ def test_distances(compiled, monkeypatch):
     if compiled:
         monkeypatch.setattr(distances, "SMALL", 0)
         monkeypatch.setattr(slices, "SLICE", 3)
+        monkeypatch.setattr(astar, "SLICE", 12)
     random = Random(4)
     for _ in range(300):
         problem = naive.random_route_problem(random, most=9)

@@ -141,6 +141,7 @@ def circuit(moves: Moves, case: TeleportCase) -> Circuit:
 
 
 def transposed(out: Arcs) -> Arcs:
+    out = Arcs(out.first, out.to[: out.first[-1]])  # a buffer may be longer than its lists
     into = Arcs(np.zeros_like(out.first), np.empty_like(out.to))
     _transpose(out, into)
     return into

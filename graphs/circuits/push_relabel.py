@@ -45,7 +45,7 @@ def pour(
     flow = Flow(unsplit, asks, serves, *np.zeros((2, len(asks)), np.int32))
     waiting, queue = stubs.copy(), np.empty_like(asks)
     ends = np.array([0, len(stubs)], np.int64)
-    width = 1 + len(graph.to) // max(int(np.count_nonzero(np.diff(graph.first))), 1)
+    width = 1 + int(graph.first[-1]) // max(int(np.count_nonzero(np.diff(graph.first))), 1)
     work = 3 * width * len(stubs) // 2  # a step for each stub, and half as many again
     while True:
         for done in range(0, work, _SLICE):

@@ -25,7 +25,8 @@ def test_as_many_stubs_are_served_as_a_maximum_flow_allows(seed, many, monkeypat
     most = maximum_flow(csr_array(network), 2 * size, 2 * size + 1).flow_value
 
     lists, state = csr_array(edges), empty_matching(unsplit, size)
-    graph = Arcs(lists.indptr.astype(np.int32), lists.indices.astype(np.int32))
+    buffer = np.append(lists.indices, [10**9] * 3)  # what follows the last list is not to be read
+    graph = Arcs(lists.indptr.astype(np.int32), buffer.astype(np.int32))
     early, late = np.split(random.permutation(size).astype(np.int32), [random.integers(size)])
     with interpreted():
         unserved = match(graph, state, early, lambda: None)

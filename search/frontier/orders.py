@@ -65,10 +65,11 @@ def swept(network: Network, vertices: Integers) -> Order:
 def _with_links(network: Network, ranks: Integers) -> Integers:
     """The vertices by rank, with each link before its stubs, and the depot where it costs least.
 
-    Where vertices are optional, the depot comes last, so that no cycle closes without it.
+    For a route the depot comes last: no cycle may close without it, and the first node gives up
+    its weight when it chooses the depot.
     """
     keys, last = ranks.astype(float), float(ranks.max() + 1)
-    is_rooted = bool(network.kind.any())
+    is_rooted = bool(network.kind.any() or network.weight.any())
     for vertex in network.depot_vertices[::-1]:
         near = network.ends[::-1][network.ends == vertex]
         near = near[network.node[near] != network.depot]

@@ -56,6 +56,17 @@ def test_it_agrees_with_the_baseline_on_many_maps_in_either_layout(narrow_slots,
     assert agree(range(100 * narrow_slots, 100 * narrow_slots + 500), monkeypatch) > 200
 
 
+@pytest.mark.parametrize("walks", [True, False])
+def test_a_route_of_nothing_but_crossings_earns_nothing_for_its_start(walks, monkeypatch):
+    if not walks:
+        monkeypatch.setattr(longest, "walk_cases", lambda tree: None)
+    pairs = [((0, 0), (1, 1)), ((0, 2), (2, 2)), ((2, 0), (2, 1))]
+    board = kb.Board.from_array(np.array([[1, 0, 1], [0, 1, 0], [1, 2, 1]]), teleports=pairs)
+    problem = kb.LongestPath(board, "any", (0, 0), piece="king", maximize="cost")
+    result = kb.solve(problem, "frontier")
+    assert (result.status, result.objective) == ("optimal", 3)
+
+
 def test_a_tree_and_a_sweep_agree(monkeypatch):
     problem = kb.LongestPath(kb.terrain_map(4, 30, density=0.2, seed=3), maximize="cost")
     used = []

@@ -24,27 +24,27 @@ def seconds_to_settle(problem: Any, solver: str, limit: float) -> float:
     return result.seconds if is_settled else math.inf
 
 
-def race(name: str, problem: Any) -> tuple[float, str]:
+def race(name: str, problem: Any) -> tuple[float, str] | None:
     """The time of `auto`, less the grace, over the best rival's; and the times behind that.
 
-    A rival is stopped once it can no longer bring the ratio above 1, and so counts as 1 at most.
+    A rival is stopped once it can no longer bring the ratio above 1, so that is the least ratio.
+    None if no solver settles the problem.
     """
     own = seconds_to_settle(problem, "auto", LIMIT)
-    best, winner = min(own - GRACE, LIMIT / 2), ""
-    for solver in able(problem):
-        if solver.name != "auto" and best > 0:
-            best, winner = min(
-                (best, winner), (seconds_to_settle(problem, solver.name, best), solver.name)
-            )
-    if not winner:
-        return 1, "no solver is ahead by more"
-    return (own - GRACE) / best, f"{name}: {own:.2f} s against {best:.2f} s by {winner}"
+    best, winner = min(own - GRACE, LIMIT / 2), None
+    for rival in (x.name for x in able(problem) if x.name != "auto"):
+        if best > 0 and (seconds := seconds_to_settle(problem, rival, best)) < best:
+            best, winner = seconds, rival
+    if winner:
+        return (own - GRACE) / best, f"{name}: {own:.2f} s against {best:.2f} s by {winner}"
+    return (1, f"no solver is {GRACE} s ahead") if own < math.inf else None
 
 
 def figures(kinds: Iterable[str] = FAMILIES) -> Iterator[Figure]:
     for kind in kinds:
         families = FAMILIES[kind].items()
-        races = [race(f"{name} #{seed}", make(seed)) for name, make in families for seed in SEEDS]
+        run = [race(f"{name} #{seed}", make(seed)) for name, make in families for seed in SEEDS]
+        races = list(filter(None, run))
         ratio, detail = max(races)
         within = sum(x <= 2 for x, _ in races)
         yield Figure(
@@ -54,7 +54,7 @@ def figures(kinds: Iterable[str] = FAMILIES) -> Iterator[Figure]:
             must=2,
             aim=1,
             higher=False,
-            detail=f"{within} within 2x; {detail}",
+            detail=f"{within} within 2x; {run.count(None)} more that none settles; {detail}",
         )
 
 

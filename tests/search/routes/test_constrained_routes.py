@@ -118,6 +118,19 @@ def test_the_ways_for_large_problems_agree_with_brute_force(module, name, value,
             require_counted(case, "auto", None)
 
 
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(x, marks=pytest.mark.slow) for x in range(1, 30))]
+)
+def test_labels_go_on_unharmed_after_cpsat_has_offered_a_route(seed, monkeypatch):
+    weights = on(np.random.default_rng(seed).integers(1, 100, (5, 5)))
+    problem = kb.ShortestPath(kb.Board.empty(5)).where(weights >= 600, kb.NoRevisit())
+    expected = optimum(problem, "labels")
+    monkeypatch.setattr(label_search, "SLICE", 200)
+    monkeypatch.setattr(varied, "cpsat_limit", lambda *_: {"stop_after_first_solution": True})
+    result = kb.solve(problem)
+    assert (result.objective, result.bound) == (expected, expected) and "branches" in result.stats
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_the_circuit_over_waypoints_agrees_with_the_table(seed, monkeypatch):
     random = Random(seed)

@@ -34,6 +34,7 @@ class Links(NamedTuple):
 
 class _Search(NamedTuple):
     mate: Index
+    colour: Index
     queue: Index
     came_from: Index  # by stub, or -1 outside the running search
     claim: Index  # by node: a loose stub that could be passed to it, or -1
@@ -52,9 +53,8 @@ def two_factor(
     """
     mate, colour = links.mate.copy(), links.colour
     queue, came_from, claim = np.full((3, len(mate)), -1, np.int32)
-    search = _Search(
-        mate, queue, came_from, claim, np.zeros(len(mate), np.bool_), random, np.zeros(1, np.int64)
-    )
+    has_waited, work = np.zeros(len(mate), np.bool_), np.zeros(1, np.int64)
+    search = _Search(mate, colour, queue, came_from, claim, has_waited, random, work)
     loose, budget = np.flatnonzero(mate == LOOSE).astype(np.int32), _NEAR
     while len(loose):
         sides = sorted((loose[colour[loose] == side] for side in (0, 1)), key=len)
@@ -96,7 +96,7 @@ def _pass_on(
     Returns the stub that the change leaves loose, if any.
     """
     first, to, unsplit, weight = graph
-    mate, queue, came_from, claim, has_waited, random, work = search
+    mate, colour, queue, came_from, claim, has_waited, random, work = search
     queue[0], came_from[root] = root, root
     at, count, ties, rank, is_paired = 0, 1, 0, _NO_RANK, False
     last = other_end = before_hole = hole = dropped = -1
@@ -114,6 +114,8 @@ def _pass_on(
         kept = mate[stub ^ 1] if unsplit[node] else LOOSE
         for edge in range(first[vertex], first[vertex + 1]):
             other = to[edge]
+            if colour[other] == colour[stub]:  # at a free end; a path might come back on itself
+                continue
             if other in (kept & ~unsplit[kept >> 1], mate[stub] & ~unsplit[mate[stub] >> 1]):
                 continue
             for taken in range(other, other + 1 + unsplit[other >> 1]):

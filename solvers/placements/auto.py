@@ -88,7 +88,7 @@ def _improve(best: Incumbent) -> str | None:
 
     def branch(run: Run, seconds: float) -> bool:
         assert search
-        search.improve(seconds * _SEARCH * (OUTSIDER if _suits_the_model(best) else 1))
+        search.improve(seconds * _SEARCH * (OUTSIDER if _suits_the_model(best) else FAVOURITE))
         return True
 
     def model(run: Run, seconds: float) -> bool:

@@ -156,5 +156,6 @@ def test_thousands_of_small_maps(first):
 def test_the_ways_of_large_boards_on_small_maps(monkeypatch):
     monkeypatch.setattr("knightboard.graphs.circuits.matching.MANY", 1)
     monkeypatch.setattr("knightboard.graphs.circuits.degree_bound.LARGE", 1)
+    monkeypatch.setattr("knightboard.heuristics.longest.merging.LARGE", 1)
     monkeypatch.setattr("knightboard.graphs.circuits.branch_and_bound._QUICK_SQUARES", 0)
     assert agree(range(20_000, 21_000)) > 0.98

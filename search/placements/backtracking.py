@@ -132,7 +132,8 @@ class Search:
         """Go on for a moment, or to the next solution whose total is below `ceiling`."""
         program = self._best.program
         self._counts[_CEILING] = ceiling - program.constant
-        length = _descend(self._tree, int(min(sliced(_SLICE), end - self.work)), only_counts)
+        work = math.ceil(min(sliced(_SLICE), end - self.work))
+        length = _descend(self._tree, work, only_counts)
         return None if length < 0 else program.placement(self._order[self._tree.taken[:length]])
 
 

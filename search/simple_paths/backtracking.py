@@ -165,7 +165,7 @@ class Search(_Walker):
             share = dive * (1 if self._solution is None else _PROBE_SHARE)
             pause = min(self.work + share * self.run.threads, until)
             while not self.is_over and self.work < pause:
-                for case, outcome in self.turn(int(min(share, _SLICE, until - self.work))):
+                for case, outcome in self.turn(math.ceil(min(share, _SLICE, until - self.work))):
                     self._take(case, outcome)
             if self._has_objective and not self._probes and len(self.cases) <= _FEW_CASES:
                 self._bound_cases()

@@ -2,7 +2,11 @@ import math
 
 import pytest
 
+import knightboard as kb
 from knightboard.problems.budget import Budget, OutOfTime, Run
+from knightboard.search.placements import backtracking as placements
+from knightboard.search.placements.incumbent import Incumbent
+from knightboard.search.simple_paths import backtracking as simple_paths
 from knightboard.solvers.turns import Method, Rota, cpsat_limit, take_turns
 
 
@@ -68,3 +72,15 @@ def test_a_turn_that_runs_out_of_its_share_of_time_does_not_end_the_others():
     methods = [Method(late, resumes=False), winner.method]
     take_turns(methods, Run(budget=Budget(1000)), lambda: winner.has_won)
     assert winner.has_won and max(limits) < 1000
+
+
+def test_a_search_ends_a_turn_of_a_fraction_of_its_work():
+    board = kb.Board.empty(6)
+    for search in (
+        placements.Search(Incumbent(kb.Covering(board, "knight"), Run())),
+        simple_paths.Search(kb.Tour(board, minimize="turns"), Run()),
+    ):
+        search.improve(0.5)
+        before = search.work
+        search.improve(0.5)
+        assert search.work > before

@@ -19,7 +19,7 @@ from knightboard.search.frontier.patterns import MOST_SLOTS
 from knightboard.search.frontier.plan import TooWide, plan
 from knightboard.search.frontier.tables import Tables
 
-_WINDOW = 400  # vertices
+_WINDOW, _WORTH_A_GLANCE = 400, 10_000  # vertices
 _WINDOW_WIDTH = 10
 
 
@@ -56,6 +56,7 @@ def looks_narrow(tree: BranchAndBound) -> bool:
 
 def _close(tree: BranchAndBound, branch: Branch, tables: Tables, allowance: Allowance) -> None:
     graph = branch.graph
+    tree.check_clock()
     net = _network(graph, tree)
     order = _order(net, tree)
     if order.work > allowance.estimate * net.size:
@@ -78,6 +79,10 @@ def _network(graph: Circuit, tree: BranchAndBound) -> Network:
 
 
 def _order(net: Network, tree: BranchAndBound) -> Order:
-    branched = by_least_fill(net, MOST_SLOTS - 2, tree.check_clock)
+    widest = MOST_SLOTS - 2
+    may_branch = net.size < _WORTH_A_GLANCE or by_least_fill(
+        net.window(_WINDOW), widest, tree.check_clock
+    )
+    branched = by_least_fill(net, widest, tree.check_clock) if may_branch else None
     sweep = best_sweep(net, tree.check_clock, rival=branched.work if branched else math.inf)
     return branched if branched and branched.work < sweep.work else sweep

@@ -62,7 +62,8 @@ def network(
     node = np.concatenate([np.arange(size), twins, twins])
     one = np.concatenate([leaving[arcs[0]], twins, outs])
     two = np.concatenate([arcs[1], links, links])
-    edges = np.unique(np.minimum(one, two) * len(node) + np.maximum(one, two))
+    edges = np.sort(np.minimum(one, two) * len(node) + np.maximum(one, two))
+    edges = edges[np.diff(edges, prepend=-1) != 0]  # np.unique hashes, many times more slowly
     kind = np.where((required | split)[node], REQUIRED, OPTIONAL)
     kind[links[~required[twins]]] = SKIPPABLE_LINK
     gains = weight[node].astype(np.int64)

@@ -86,7 +86,8 @@ def by_least_fill(network: Network, widest: int, check_clock: Callable[[], None]
     """
     near: list[set[int]] = [set() for _ in range(network.size)]
     is_inner = network.node != network.depot
-    for one, two in network.ends[:, is_inner[network.ends].all(axis=0)].T.tolist():
+    for one, two in zip(*network.ends[:, is_inner[network.ends].all(axis=0)].tolist(), strict=True):
+        check_clock()
         near[one].add(two)
         near[two].add(one)
 

@@ -2,6 +2,7 @@
 
 import math
 from contextlib import closing, nullcontext
+from typing import NamedTuple
 
 import numpy as np
 
@@ -66,16 +67,22 @@ def _cycles(network: Network, number: int, run: Run, tables: Tables, kept: Snaps
     return cycles
 
 
-def estimated_seconds(problem: Tour, run: Run, memory: int) -> float:
-    """About how long a count takes; infinite if it is unlikely to fit the slots and the memory."""
-    work = 0.0
+class Estimate(NamedTuple):
+    """About what a count takes. Both are infinite if a cut is too wide."""
+
+    seconds: float = math.inf
+    mib: float = math.inf
+
+
+def estimate(problem: Tour, run: Run) -> Estimate:
+    work = largest = 0.0
     for network, _ in networks(tour_graph(problem, run.budget)):
         order = best_sweep(network, run.budget.check)
-        largest = profile(network, order.vertices).sizes.max()
-        if order.width > MOST_SLOTS or largest > memory * _PATTERNS_A_MIB:
-            return math.inf
+        if order.width > MOST_SLOTS:
+            return Estimate()
         work += order.work
-    return work / _PATTERNS_A_SECOND
+        largest = max(largest, profile(network, order.vertices).sizes.max())
+    return Estimate(work / _PATTERNS_A_SECOND, largest / _PATTERNS_A_MIB)
 
 
 def solve(problem: Tour, run: Run, *, memory: int, checkpoint: FilePath | None = None) -> Answer:

@@ -256,7 +256,7 @@ def _link(
         new_low, new_high = mated(new_low, new_high, second, first, layout)
         lows[at] = _DEAD if is_dead else low if closes else new_low
         if len(layout) > 1:
-            highs[at] = high if closes else new_high
+            highs[at] = high if is_dead | closes else new_high  # a dead one's may overflow
 
 
 def _sift(rule: Words, size: int, scratch: Scratch, layout: Layout) -> int:

@@ -17,9 +17,12 @@ from knightboard.solvers.board_limits import too_large_to_search
 from knightboard.solvers.frontier import MEMORY_MIB, too_large_to_plan
 from knightboard.support.clock import off_clock
 from knightboard.support.errors import InputError
+from knightboard.support.notices import notify
 
 _SMALL = 36  # open squares; up to here the search may be over before an estimate is made
 _SEARCH_SHARE = 0.1  # where tours are few, the search ends long before the estimate says
+_ESTIMATE_SHARE = 0.3  # an order that takes longer to find is for a sweep that takes far longer
+_MOST_MIB_SUGGESTED = 1 << 16
 _NODES_A_SECOND, _LEAST_NODES = 5e6, 100_000
 
 
@@ -47,10 +50,18 @@ def count(problem: Tour, run: Run, *, unique: bool) -> Tally:
         return searched
     with off_clock():
         from knightboard.search.frontier import tours as frontier
-    seconds = math.inf
+    seconds, mib = frontier.Estimate()
     with suppress(OutOfTime):
-        seconds = frontier.estimated_seconds(problem, run, MEMORY_MIB)
-    is_in_reach = seconds < 2 * run.budget.remaining()
+        seconds, mib = frontier.estimate(
+            problem, run.part(run.budget.remaining() * _ESTIMATE_SHARE)
+        )
+    is_in_time = seconds < 2 * run.budget.remaining()
+    is_in_reach = is_in_time and mib <= MEMORY_MIB
+    if is_in_time and MEMORY_MIB < mib <= _MOST_MIB_SUGGESTED:
+        notify(
+            f"counting one by one, since frontier may need over {MEMORY_MIB:,} MiB; "
+            "if you have more, use the solver frontier,memory=MIB"
+        )
     if is_in_reach and (nodes := _SEARCH_SHARE * seconds * _NODES_A_SECOND) > _LEAST_NODES:
         searched = search(nodes)
         if searched.complete:

@@ -56,6 +56,15 @@ def test_it_agrees_with_the_baseline_on_many_maps_in_either_layout(narrow_slots,
     assert agree(range(100 * narrow_slots, 100 * narrow_slots + 500), monkeypatch) > 200
 
 
+def test_the_wide_layout_runs_as_plain_python(monkeypatch):
+    """Compiled arithmetic wraps round in silence, and Python's does not."""
+    monkeypatch.setattr(plan, "NARROW_SLOTS", 0)
+    monkeypatch.setattr(tables, "is_loaded", lambda entry: False)
+    assert agree(range(4), monkeypatch) > 0
+    wide = kb.LongestPath(kb.terrain_map(20, seed=4, density=0.4))
+    assert "outgrew 1 MiB" in kb.solve(wide, "frontier,memory=1").reason
+
+
 @pytest.mark.parametrize("walks", [True, False])
 def test_a_route_of_nothing_but_crossings_earns_nothing_for_its_start(walks, monkeypatch):
     if not walks:

@@ -15,6 +15,7 @@ from knightboard.search.frontier.orders import swept
 from knightboard.search.frontier.patterns import WIDE
 from knightboard.search.frontier.plan import plan
 from knightboard.search.frontier.tour_networks import networks
+from knightboard.solvers.tours import counting
 
 slow = pytest.mark.slow
 
@@ -164,3 +165,14 @@ def test_auto_counts_by_it_only_where_it_will_finish():
     assert not wide.complete and wide.stats["method"] == "backtracking"
     dense = kb.count(rectangle(5, 5, piece="king"))  # small, but with far too many to list
     assert (dense.count, dense.stats["method"]) == (729237344, "frontier")
+
+
+def test_the_estimate_leaves_auto_time_to_count():
+    assert kb.count(rectangle(8, 8, closed=True), time_limit=0.5).count > 0
+
+
+def test_auto_says_when_only_memory_keeps_it_from_frontier(monkeypatch, capsys):
+    monkeypatch.setattr(counting, "MEMORY_MIB", 0)
+    result = kb.count(rectangle(3, 14, closed=True))
+    assert (result.count, result.stats["method"]) == (1536, "backtracking")
+    assert "frontier,memory=" in capsys.readouterr().err

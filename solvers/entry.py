@@ -46,7 +46,9 @@ class Option:
         except ValueError:
             number = math.nan
         if not self.least <= number <= MAX_WHOLE_OPTION:
-            raise InputError(f"{name} must be a number from {self.least} up, not {brief(text)}")
+            raise InputError(
+                f"{name} must be a number from {self.least} up, not {brief(text)} ({self.about})"
+            )
         return whole(number, name, self.least) if self.read is int else float(number)
 
     def __str__(self) -> str:

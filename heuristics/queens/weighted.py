@@ -32,7 +32,7 @@ class Walk:
     def __init__(self, best: Incumbent) -> None:
         self._best, self._chain, self._improved = best, _chain(best), 0
 
-    def go(self, patience: int, steps: float = math.inf) -> None:
+    def go(self, patience: float, steps: float = math.inf) -> None:
         """Walk until `patience` steps in a row have found nothing better, or `steps` are taken."""
         best, chain = self._best, self._chain
         end, most = chain.counts[STEPS] + steps, sliced(_SLICE // len(chain.sums))

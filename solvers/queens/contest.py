@@ -1,14 +1,17 @@
 """The compiled methods of `auto` and CP-SAT, which take turns on a board of up to 64 rows.
 
-Each is hopeless where another is quick. Among scattered blocks, forward checking finds the proofs
-and restarts the placements. The search by diagonals decides boards with whole diagonals closed.
+Each is hopeless where another is quick. Among scattered blocks, forward checking finds the proofs,
+and the local search or restarts the placements. The search by diagonals decides boards with whole
+diagonals closed.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
+from knightboard.heuristics.queens.weighted import Walk, patience
 from knightboard.problems.budget import Run
 from knightboard.problems.queens.problem import Queens, leaps
 from knightboard.problems.results import Answer
@@ -19,15 +22,17 @@ from knightboard.search.queens.diagonals.pairs import why_none
 from knightboard.search.queens.diagonals.restarts import Restarts
 from knightboard.search.queens.diagonals.search import Search
 from knightboard.search.queens.forward import Forward
-from knightboard.solvers.queens import local
+from knightboard.search.queens.weighted.incumbent import Incumbent
 from knightboard.solvers.turns import HEAD_START, OUTSIDER, Method, cpsat_limit, take_turns
 from knightboard.support.clock import off_clock
 
 # In a nominal second: pieces placed by forward checking and by restarts, the effort of the search
-# by diagonals, attempts at a repair, and squares modelled.
-_PIECES, _RESTARTED, _EFFORT, _REPAIRS, _MODELLED = 12_000_000, 5_000_000, 25_000_000, 400, 30_000
+# by diagonals, steps of the local search, and squares modelled.
+_PIECES, _RESTARTED, _EFFORT = 12_000_000, 5_000_000, 25_000_000
+_STEPS, _MODELLED = 2_500_000, 30_000
 # Shares of the time. Restarts or the diagonals are an outsider, so forward checking has over half.
-_FORWARD, _RESTARTS, _DIAGONALS, _REPAIR, _CPSAT = 0.6, 0.15, 0.3, 0.03, 0.15
+_FORWARD, _RESTARTS, _DIAGONALS, _LOCAL, _CPSAT = 0.6, 0.08, 0.3, 0.06, 0.08
+_FRESH_LOCAL = 0.9  # among scattered blocks, for as long as it would go on alone
 _LATER = 0.02  # so that a board which forward checking settles at once compiles nothing else
 
 
@@ -55,7 +60,7 @@ class _Contest:
         if self._problem.wrap == "none":
             yield Method(self._choose_diagonals, due=_LATER)
             yield Method(self._restart, due=_LATER)
-            yield Method(self._repair, resumes=False, due=2 * _LATER)
+            yield Method(self._eject, due=_LATER)
         squares = sum(mask.bit_count() for mask in self._allowed)
         yield Method(self._model, resumes=False, due=HEAD_START + squares / _MODELLED / _CPSAT)
 
@@ -70,6 +75,14 @@ class _Contest:
     @cached_property
     def _diagonals(self) -> Search:
         return Search(self._lines, self._run.seed)
+
+    @cached_property
+    def _incumbent(self) -> Incumbent:
+        return Incumbent(self._problem, self._run)
+
+    @cached_property
+    def _walk(self) -> Walk:
+        return Walk(self._incumbent)
 
     def _check_forward(self, run: Run, seconds: float) -> bool:
         search, end = self._forward, self._forward.expanded + seconds * _FORWARD * _PIECES
@@ -102,9 +115,14 @@ class _Contest:
                 self._settle(search.placement, reason)
         return True
 
-    def _repair(self, run: Run, seconds: float) -> bool:
-        restarts = int(seconds * _REPAIR * _REPAIRS)
-        self._note(local.min_conflicts(self._problem, replace(run, trace=None), restarts))
+    def _eject(self, run: Run, seconds: float) -> bool:
+        best = self._incumbent
+        if best.is_over():
+            return False
+        is_fresh = best.stats.get("steps", 0) < patience(best.board, is_timed=True)
+        share = _FRESH_LOCAL if is_fresh and not self._diagonals.is_promising() else _LOCAL
+        self._walk.go(math.inf, math.ceil(seconds * share * _STEPS))
+        self._note(Answer(best.columns, stats=best.stats))
         return True
 
     def _model(self, run: Run, seconds: float) -> bool:

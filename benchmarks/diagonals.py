@@ -21,7 +21,7 @@ from knightboard.problems.queens.random_instances import (
 
 LIMIT = 60.0
 SLACK = 0.2  # seconds that `auto` may take beyond a multiple of the best single solver's time
-SINGLE = ("backtracking", "min-conflicts", "cpsat")
+SINGLE = ("backtracking", "local-search", "min-conflicts", "cpsat")
 Draw = Callable[[kb.Queens, Random], kb.Queens]
 
 

@@ -64,6 +64,16 @@ class Forward:
         rows = self._levels[: max(self._totals[_DEPTH] + bool(self.latest), 0), _ROW]
         return [(row, int(self._columns[row])) for row in rows.tolist()]
 
+    def share_done(self) -> float:
+        """A guess at how much of the tree is behind it, as if sibling branches were of one size."""
+        done, weight = 0.0, 1.0
+        for depth, (row, column) in enumerate(self.stack()):
+            choices, untried = int(self._masks[depth, row]), int(self._levels[depth, _UNTRIED])
+            if choices >> column + 1 == untried >> column + 1:  # or else its column forced it
+                weight /= choices.bit_count()
+                done += weight * (choices % 2**column).bit_count()
+        return done
+
 
 @lru_cache(maxsize=16)
 def _spared(n: int, leaps: bool, wrap: str) -> np.ndarray:

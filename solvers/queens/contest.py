@@ -32,7 +32,7 @@ _PIECES, _RESTARTED, _EFFORT = 12_000_000, 5_000_000, 25_000_000
 _STEPS, _MODELLED = 2_500_000, 30_000
 # Shares of the time. Restarts or the diagonals are an outsider, so forward checking has over half.
 _FORWARD, _RESTARTS, _DIAGONALS, _LOCAL, _CPSAT = 0.6, 0.08, 0.3, 0.06, 0.08
-_FRESH_LOCAL = 0.9  # among scattered blocks, for as long as it would go on alone
+_FRESH_LOCAL = 0.9  # where no complete search is near its end, for as long as it would go on alone
 _LATER = 0.02  # so that a board which forward checking settles at once compiles nothing else
 
 
@@ -120,7 +120,9 @@ class _Contest:
         if best.is_over():
             return False
         is_fresh = best.stats.get("steps", 0) < patience(best.board, is_timed=True)
-        share = _FRESH_LOCAL if is_fresh and not self._diagonals.is_promising() else _LOCAL
+        is_tree_large = self._forward.expanded > self._forward.share_done() * _PIECES
+        is_favourite = is_fresh and is_tree_large and not self._diagonals.is_promising()
+        share = _FRESH_LOCAL if is_favourite else _LOCAL
         self._walk.go(math.inf, math.ceil(seconds * share * _STEPS))
         self._note(Answer(best.columns, stats=best.stats))
         return True

@@ -10,11 +10,12 @@ import pytest
 import knightboard as kb
 from knightboard.kernels import rng
 from knightboard.problems.budget import Budget, Run
-from knightboard.problems.queens.random_instances import excluded_diagonals
+from knightboard.problems.queens.random_instances import blocked_squares, excluded_diagonals
 from knightboard.search.queens import masks
 from knightboard.search.queens.diagonals import choices, pairs, restarts, search
 from knightboard.search.queens.diagonals.cover import Cover
 from knightboard.search.queens.diagonals.lines import Lines
+from knightboard.search.queens.forward import Forward
 from knightboard.solvers.queens import by_diagonals, contest
 
 
@@ -180,6 +181,24 @@ def scattered(n, blocks, seed, **rules):
     return kb.Queens(n, blocked=Random(seed).sample(squares, blocks), **rules)
 
 
+def test_the_local_search_wins_where_the_tree_is_vast():
+    problem = blocked_squares(kb.Queens(64), Random(1), blocked=3500)
+    answer = contest.solve(problem, Run())
+    assert answer.stats["steps"] > 0 and kb.check(problem, answer.solution)
+
+
+def test_forward_checking_knows_roughly_how_far_it_is():
+    def search():
+        return Forward(masks.board(11, False, (), ()), False)
+
+    whole, part = search(), search()
+    while not whole.advance():
+        pass
+    for quarters in (1, 2, 3):
+        part.advance(whole.expanded // 4)
+        assert part.share_done() == pytest.approx(quarters / 4, abs=0.05)
+
+
 def test_a_contest_that_is_stopped_claims_nothing():
     answer = contest.solve(scattered(48, 1900, 0), Run(budget=Budget(1e-9)))
     assert (answer.solution, answer.status) == (None, None)
@@ -189,7 +208,7 @@ def test_a_contest_that_is_stopped_claims_nothing():
 @pytest.mark.slow
 @pytest.mark.parametrize("alone", ["_check_forward", "_choose_diagonals", "_restart", "_model"])
 def test_each_complete_method_can_win_the_contest(alone, monkeypatch):
-    for name in {"_check_forward", "_choose_diagonals", "_restart", "_repair", "_model"} - {alone}:
+    for name in {"_check_forward", "_choose_diagonals", "_restart", "_eject", "_model"} - {alone}:
         monkeypatch.setattr(contest._Contest, name, lambda *_: True)
     for seed in range(60):
         problem = drawn(seed, range(4, 9))

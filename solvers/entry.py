@@ -111,6 +111,7 @@ class Solver:
     about: str
     _: KW_ONLY
     exact: bool  # given time, it always ends with a proof
+    narrow: bool = False  # ...but only on narrow boards, which no cheap rule tells from the rest
     jobs: tuple[Job, ...] = ("solve",)  # the functions that its `Code` has
     seeded: bool = False  # the seed can change its answer
     ignores_seed: Callable[[Mapping[str, Any]], bool] | None = None  # ...but not with these options

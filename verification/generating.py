@@ -71,7 +71,9 @@ def references(problem: Problem, besides: str | None = None) -> list[str]:
     """
     baseline = kind_of(problem).baseline_for(problem)
     others = [solver for solver in able(problem) if solver.name != besides]
-    others.sort(key=lambda x: (x.name != baseline, not x.exact, x.exact and x.name == "auto"))
+    others.sort(
+        key=lambda x: (x.name != baseline, not x.exact, x.narrow, x.exact and x.name == "auto")
+    )
     return [solver.name for solver in others]
 
 

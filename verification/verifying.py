@@ -20,6 +20,7 @@ from knightboard.workers.pool import Task, Workers
 from knightboard.workers.task import Row
 
 STORED = "stored result"  # stands for the solver in the check of a stored result
+_NARROW_SHARE = 0.1  # of the time limit, for a solver that may give up and was not asked for
 
 
 @dataclass(frozen=True)
@@ -98,11 +99,12 @@ def _recheck(claim: Claim, workers: Workers, time_limit: float | None) -> tuple[
 def _every_built_in(
     cases: list[tuple[Case, Found]], time_limit: float | None
 ) -> Iterator[_Planned]:
+    brief = time_limit and time_limit * _NARROW_SHARE
     for case, _ in cases:
         plan = [
             planned
-            for name in catalogue(case.problem.kind)
-            for planned in _built_in(name, case, time_limit)
+            for name, solver in catalogue(case.problem.kind).items()
+            for planned in _built_in(name, case, brief if solver.narrow else time_limit)
             if planned.refusal is None
         ]
         for job in _jobs(case):
@@ -157,7 +159,8 @@ def _built_in(text: str, case: Case, time_limit: float | None) -> Iterator[_Plan
                 refusal = "the case lists it under skip"
             unique = job == "unique_count"
             task = Task(case.problem, text, case.seed, time_limit, count=counts, unique=unique)
-            yield _Planned(case, job, solver.label, task, solver.entry.exact, refusal)
+            proves = solver.entry.exact and not solver.entry.narrow
+            yield _Planned(case, job, solver.label, task, proves, refusal)
 
 
 def _judged(planned: _Planned, row: Row | None, exact: bool) -> Check:

@@ -89,6 +89,7 @@ def _backtracking() -> Code:
         "frontier",
         "dynamic programming across narrow cuts; proves routes in mazes and on strips",
         exact=True,
+        narrow=True,
         options=(MEMORY,),
         refuses=lambda problem: too_large_to_plan(problem) or too_many_cases(problem),
         geometry=ANY_GEOMETRY,

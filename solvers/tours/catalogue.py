@@ -139,6 +139,7 @@ def _backtracking() -> Code:
         "frontier",
         "dynamic programming across narrow cuts; counts tours without listing them",
         exact=True,
+        narrow=True,
         jobs=("solve", "count"),
         options=(MEMORY, Option("checkpoint", str, None, "a file from which a count resumes")),
         refuses=lambda problem: _unless_without_clues(problem) or too_large_to_plan(problem),

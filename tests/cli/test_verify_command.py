@@ -45,6 +45,14 @@ def test_every_solver_that_applies_runs(cli):
     ]
 
 
+def test_a_case_that_is_too_wide_for_frontier_passes(cli):
+    assert cli("tour", "30", "--closed", "--save-case", "wide.json").code == 0
+    assert cli("verify", "wide.json", "--csv", "out.csv").code == 0
+    (row,) = (x for x in rows_of("out.csv") if x["solver"] == "frontier")
+    assert (row["verdict"], row["answer"]) == ("passed", "unknown")
+    assert cli("verify", "wide.json", "--solver", "frontier", "--exact").code == 1
+
+
 @pytest.mark.parametrize(
     ("expect", "fault"),
     [

@@ -41,16 +41,18 @@ class Merger:
         may_skip: bool = True,
         colour: Index | None = None,
     ) -> None:
-        self._graph, self._start, self._may_skip = graph, mate, may_skip
-        self._absorbs = colour is not None or graph.size >= LARGE
-        self._colour = np.zeros_like(mate) if colour is None else colour
-        self._split = split_graph(graph, directed=not graph.two_way)
-        self._cycles = from_mates(self._split, mate)
-        self._annealer = exchange.new_annealer(self._cycles, random)
-        self._slices = self._rounds()
-        self._target = 0
-        self.setbacks = 0  # the times that it has paid for its last cycles, short of the target
-        self.stubborn: list[Index] = []  # the short ones among those, the last time
+        self._graph, self._rounds = graph, _Rounds(graph, mate, random, may_skip, colour)
+        self._annealer, self._slices = self._rounds.annealer, self._rounds.slices()
+
+    @property
+    def setbacks(self) -> int:
+        """The times that it has paid for its last cycles, short of the target."""
+        return self._rounds.setbacks
+
+    @property
+    def stubborn(self) -> list[Index]:
+        """The short ones among those cycles, the last time."""
+        return self._rounds.stubborn
 
     @property
     def value(self) -> int:
@@ -60,7 +62,7 @@ class Merger:
     @property
     def work(self) -> int:
         """About how many stubs the search has looked at."""
-        return int(self._annealer.tally[exchange.WORK])
+        return self._rounds.work
 
     @property
     def exchanges(self) -> int:
@@ -73,10 +75,30 @@ class Merger:
 
     def step(self, target: int) -> None:
         """Search on, but no further than to a route worth `target`."""
-        self._target = target
+        self._rounds.target = target
         next(self._slices)
 
-    def _rounds(self) -> Iterator[None]:
+
+class _Rounds:
+    """Apart from the `Merger` that holds its generator: a circle would keep the arrays alive."""
+
+    def __init__(
+        self, graph: Circuit, mate: Index, random: State, may_skip: bool, colour: Index | None
+    ) -> None:
+        self._graph, self._start, self._may_skip = graph, mate, may_skip
+        self._absorbs = colour is not None or graph.size >= LARGE
+        self._colour = np.zeros_like(mate) if colour is None else colour
+        self._split = split_graph(graph, directed=not graph.two_way)
+        self._cycles = from_mates(self._split, mate)
+        self.annealer = exchange.new_annealer(self._cycles, random)
+        self.target = self.setbacks = 0
+        self.stubborn: list[Index] = []
+
+    @property
+    def work(self) -> int:
+        return int(self.annealer.tally[exchange.WORK])
+
+    def slices(self) -> Iterator[None]:
         """Merge without loss while that works, then pay more and more for each merge.
 
         The next round starts cheap again, which lets skipped nodes come back as small cycles.
@@ -118,7 +140,7 @@ class Merger:
 
     def _absorb(self) -> Iterator[None]:
         """Passes of exchanges that cost no more on a large board than on a small one."""
-        if self._may_skip and self._covered() < self._target:
+        if self._may_skip and self._covered() < self.target:
             yield from self._pass(REFILL)
         fewest, idle = self._graph.size, 0
         while (left := self._cycles.labels[0, -1]) > 1 and idle < _IDLE_PASSES:
@@ -136,7 +158,7 @@ class Merger:
         return float(self._graph.weight.sum()) - energy(self._split, self._cycles, 0.0)
 
     def _pass(self, means: int) -> Iterator[None]:
-        graph, cycles, annealer, done = self._split, self._cycles, self._annealer, 0
+        graph, cycles, annealer, done = self._split, self._cycles, self.annealer, 0
         if means == REFILL:  # from the rarer colour, where a search that fails is short
             stubs = 2 * members(cycles.holes)
             sides = (stubs[self._colour[stubs] == side] for side in np.unique(self._colour[stubs]))
@@ -152,7 +174,7 @@ class Merger:
             self._cycles = from_mates(graph, cycles.mate)
             annealer.tally[exchange.WORK] += self._graph.size // 4
             yield from self._sweep()
-        exchange.anneal(graph, self._cycles, annealer, 0.0, 0.0, False, self._target, 0)  # to save
+        exchange.anneal(graph, self._cycles, annealer, 0.0, 0.0, False, self.target, 0)  # to save
         yield
 
     def _stage(self, charge: float, heat: float, patience: int) -> Iterator[None]:
@@ -161,7 +183,7 @@ class Merger:
         lowest, since = energy(graph, cycles, charge), self.work
         while self.work - since < patience:
             exchange.anneal(
-                graph, cycles, self._annealer, charge, heat, self._may_skip, self._target, work
+                graph, cycles, self.annealer, charge, heat, self._may_skip, self.target, work
             )
             yield
             if (now := energy(graph, cycles, charge)) < lowest:

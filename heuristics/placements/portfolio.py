@@ -97,8 +97,7 @@ class Walk:
 class Portfolio:
     def __init__(self, best: Incumbent) -> None:
         self._best, self._state = best, rng.state(best.run.seed)
-        self._main = Walk(best, best.program)
-        self._turns = self._rota()
+        self._turns = _rota(best, Walk(best, best.program))
         self._idle = 0  # the flips since the last improvement
 
     def go(self, patience: float, flips: float = np.inf) -> None:
@@ -110,24 +109,23 @@ class Portfolio:
             flips, self._idle = flips - done, 0 if best.ceiling < ceiling else self._idle + done
             best.stats["steps"] = best.stats.get("steps", 0) + done
 
-    def _rota(self) -> Iterator[Walk]:
-        """The main walk has one turn in four or more. The others are made when their turn comes."""
-        best, others = self._best, []
-        yield self._main
-        for allowed in _classes(best):
-            demands = best.demands._replace(forbidden=best.demands.forbidden | ~allowed)
-            ceiling = best.ceiling
-            with suppress(Impossible):
-                program = program_of(best.attacks, demands, best.run.budget)
-                if 0 < len(program.cost) < len(best.program.cost):
-                    others.append(Walk(best, program))
-                    yield others[-1]
-            if best.ceiling < ceiling:
-                self._main.adopt()
-        for turn in count():
-            yield (
-                others[(turn - turn // 4) % len(others)] if others and turn % 4 < 3 else self._main
-            )
+
+def _rota(best: Incumbent, main: Walk) -> Iterator[Walk]:
+    """The main walk has one turn in four or more. The others are made when their turn comes."""
+    others = []
+    yield main
+    for allowed in _classes(best):
+        demands = best.demands._replace(forbidden=best.demands.forbidden | ~allowed)
+        ceiling = best.ceiling
+        with suppress(Impossible):
+            program = program_of(best.attacks, demands, best.run.budget)
+            if 0 < len(program.cost) < len(best.program.cost):
+                others.append(Walk(best, program))
+                yield others[-1]
+        if best.ceiling < ceiling:
+            main.adopt()
+    for turn in count():
+        yield (others[(turn - turn // 4) % len(others)] if others and turn % 4 < 3 else main)
 
 
 def _classes(best: Incumbent) -> Iterator[Mask]:

@@ -1,5 +1,7 @@
 """What every solver in the catalogue must do. A new solver joins without an edit here."""
 
+import gc
+import math
 import os
 import pickle
 import signal
@@ -7,6 +9,7 @@ import threading
 import time
 from functools import cache
 from random import Random
+from types import GeneratorType
 
 import numpy as np
 import pytest
@@ -175,8 +178,7 @@ def delay_after_ctrl_c(problem, solver):
         return time.monotonic() - sent[0]
     finally:
         over.set()
-    assert not sent, "the solver swallowed Ctrl-C"
-    return 0
+    return math.inf if sent else 0  # swallowed: if only once, then by a library's finalizer
 
 
 @pytest.mark.parametrize("delay", [delay_after_the_time_limit, delay_after_ctrl_c])
@@ -193,6 +195,27 @@ def test_a_solver_stops_within_a_second(name, solver, is_varied, delay):
         if delays:
             forget_grids()  # or the next run would be spared the work that was late
         delays.append(delay(problem, solver.name))
+
+
+@pytest.mark.parametrize(("name", "solver"), SOLVERS)
+def test_a_search_is_not_left_to_the_garbage_collector(name, solver):
+    """It would hold its memory until then, and closing it could swallow a later Ctrl-C."""
+    problems = [hardest(name, solver, False), *(problem for problem, _ in easy(name)[:8])]
+    gc.collect(0)
+    gc.disable()
+    try:
+        for problem in problems:
+            if not solver.why_not(problem):
+                kb.solve(problem, solver.name, time_limit=LIMIT)
+        young = [x for x in gc.get_objects(0) if type(x) is GeneratorType]
+    finally:
+        gc.enable()
+    ours = [
+        x
+        for x in young
+        if x.gi_suspended and x.gi_frame.f_globals["__name__"].startswith(kb.__name__)
+    ]
+    assert not ours
 
 
 def test_options_that_make_a_solver_deterministic_spare_its_reruns():

@@ -60,6 +60,6 @@ $(INSTALLED): pyproject.toml $(CONSTRAINTS) | $(BIN)/python
 	@touch $@
 
 $(TOOLS): pyproject.toml $(CONSTRAINTS) | $(INSTALLED)
-	$(INSTALL) '.[dev]'
+	$(INSTALL) '.[dev]' --no-compile
 	@$(BYTECODE)
 	@touch $@

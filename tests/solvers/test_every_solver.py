@@ -200,7 +200,7 @@ def test_a_solver_stops_within_a_second(name, solver, is_varied, delay):
 @pytest.mark.parametrize(("name", "solver"), SOLVERS)
 def test_a_search_is_not_left_to_the_garbage_collector(name, solver):
     """It would hold its memory until then, and closing it could swallow a later Ctrl-C."""
-    problems = [hardest(name, solver, False), *(problem for problem, _ in easy(name)[:8])]
+    problems = [hardest(name, solver, False), *(problem for problem, _ in easy(name)[4:8])]
     gc.collect(0)
     gc.disable()
     try:

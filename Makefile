@@ -22,7 +22,7 @@ install: $(INSTALLED)
 
 test: lint
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
-	$(BIN)/knightboard verify
+	$(BIN)/knightboard verify --jobs 2
 
 lint: $(INSTALLED) $(TOOLS)
 	$(BIN)/ruff check .

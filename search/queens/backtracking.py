@@ -37,7 +37,7 @@ class Enumerator(Counter, Protocol):
 
 def solve(problem: Queens, run: Run, *, compiled: bool = True, nodes: float = math.inf) -> Answer:
     """Find a solution or prove that there is none, giving up after about `nodes` placements."""
-    search = _engine(problem, compiled)(_board(problem), leaps(problem), batch=1)
+    search = _engine(problem, compiled)(masks.of(problem), leaps(problem), batch=1)
     descent = Descent(run.budget.steps, search.stack, partial(_partial_placement, problem.n))
     while True:
         before = search.expanded
@@ -62,7 +62,7 @@ def solutions(
 ) -> Iterator[list[int]]:
     """Every solution, or the first of each symmetry class, in lexicographic order."""
     engine = _engine(problem, compiled)
-    search = engine(_board(problem), leaps(problem), ordered=True, batch=_BATCH)
+    search = engine(masks.of(problem), leaps(problem), ordered=True, batch=_BATCH)
     while True:
         done = search.advance()
         yield from representatives(problem, search.latest).tolist() if unique else search.latest
@@ -77,10 +77,6 @@ def count(problem: Queens, run: Run, *, unique: bool = False, compiled: bool = T
         return add_up(_classes(problem, compiled), run)
     parts = _all(problem, compiled)
     return add_up(_burnside(problem, parts) if unique else parts, run)
-
-
-def _board(problem: Queens) -> list[int]:
-    return masks.board(problem.n, leaps(problem), problem.placed, problem.blocked, problem.wrap)
 
 
 def _engine(problem: Queens, compiled: bool) -> Callable[..., Enumerator]:
@@ -102,7 +98,7 @@ def _split(problem: Queens, allowed: list[int], again: bool = False) -> list[lis
 
 
 def _all(problem: Queens, compiled: bool) -> list[Part]:
-    n, allowed = problem.n, _board(problem)
+    n, allowed = problem.n, masks.of(problem)
     is_roomy = sum(mask.bit_count() for mask in allowed) > _ROOMY * n * n and problem.wrap == "none"
     engine = _compiled(Sweep) if compiled and is_roomy else _engine(problem, compiled)
     if is_plain(problem) and n <= WIDEST_COMPILED:
@@ -125,7 +121,7 @@ def _burnside(problem: Queens, parts: list[Part]) -> list[Part]:
 
     No reflection fixes a solution, and the two quarter turns fix the same ones.
     """
-    fixed_by = partial(_engine(problem, True), _board(problem), leaps(problem))
+    fixed_by = partial(_engine(problem, True), masks.of(problem), leaps(problem))
     return [
         *(Part(part.start, part.weight / 8) for part in parts),
         Part(partial(fixed_by, turn=180), Fraction(1, 8)),
@@ -137,7 +133,7 @@ def _classes(problem: Queens, compiled: bool) -> list[Part]:
     engine = _engine(problem, compiled)
     return [
         Part(partial(_Representatives, problem, engine, board), Fraction(1))
-        for board in _split(problem, _board(problem))
+        for board in _split(problem, masks.of(problem))
     ]
 
 

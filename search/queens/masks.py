@@ -2,7 +2,12 @@
 
 from collections.abc import Iterable
 
+from knightboard.problems.queens.problem import Queens, leaps
 from knightboard.problems.squares import Square
+
+
+def of(problem: Queens) -> list[int]:
+    return board(problem.n, leaps(problem), problem.placed, problem.blocked, problem.wrap)
 
 
 def board(

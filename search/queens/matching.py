@@ -9,15 +9,14 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_bipartite_matching
 
 from knightboard.problems.budget import Run
-from knightboard.problems.queens.problem import Queens, leaps
+from knightboard.problems.queens.problem import Queens
 from knightboard.problems.results import Answer
 from knightboard.search.queens import masks
 
 
 def refute(problem: Queens, run: Run) -> Answer:
     """`infeasible` if even rooks would not fit on the open squares; otherwise no claim."""
-    n = problem.n
-    allowed = masks.board(n, leaps(problem), problem.placed, problem.blocked, problem.wrap)
+    n, allowed = problem.n, masks.of(problem)
     is_open = np.array([list(f"{mask:0{n}b}") for mask in allowed]) == "1"
     matched = int((maximum_bipartite_matching(csr_array(is_open)) >= 0).sum())
     if matched == n:

@@ -8,6 +8,7 @@ from knightboard.graphs.circuits.limits import too_many_cases
 from knightboard.graphs.circuits.warnsdorff import walk_cases
 from knightboard.kernels.deferral import deferrable
 from knightboard.kernels.jit import interpreted
+from knightboard.problems.board import open_count
 from knightboard.problems.budget import OutOfTime, Run
 from knightboard.problems.results import Answer
 from knightboard.problems.routes.problem import LongestPath
@@ -33,7 +34,7 @@ def solve(problem: LongestPath, run: Run, *, to_the_end: bool = True) -> Answer:
     """Unless `to_the_end`, the long try of `frontier` and CP-SAT are left out."""
     if why := too_many_cases(problem):
         return Answer(reason=f"patching {why}")
-    squares = int((problem.board.costs > 0).sum())
+    squares = open_count(problem.board)
     with deferrable():
         tree = BranchAndBound(problem, run)
     with tree:

@@ -83,9 +83,8 @@ def _stages(problem: Queens) -> Iterator[Callable[[Queens, Run], Answer]]:
 
 
 def _is_crowded(problem: Queens) -> bool:
-    allowed = masks.board(problem.n, leaps(problem), problem.placed, problem.blocked)
     free = problem.n - len(problem.placed)
-    return sum(mask.bit_count() for mask in allowed) < _LEAST_ROOM * free * free
+    return sum(mask.bit_count() for mask in masks.of(problem)) < _LEAST_ROOM * free * free
 
 
 def _suits_diagonals(problem: Queens) -> bool:

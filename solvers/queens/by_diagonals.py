@@ -20,7 +20,7 @@ _MOST_PAIRS = 1 << 17
 
 def count(problem: Queens, run: Run) -> Tally | None:
     """Count by diagonals, unless forward checking is done first. None if the pairs are many."""
-    allowed = masks.board(problem.n, leaps(problem), problem.placed, problem.blocked)
+    allowed = masks.of(problem)
     forward = Forward(allowed, leaps(problem))
     if tally := _count_within(forward, _FIRST_LOOK, run):
         return tally

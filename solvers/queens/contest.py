@@ -43,9 +43,8 @@ def solve(problem: Queens, run: Run) -> Answer:
 class _Contest:
     def __init__(self, problem: Queens, run: Run) -> None:
         self._problem, self._run = problem, run
-        piece, wrap = leaps(problem), problem.wrap
-        self._allowed = masks.board(problem.n, piece, problem.placed, problem.blocked, wrap)
-        self._forward = Forward(self._allowed, piece, batch=1, wrap=wrap)
+        self._allowed = masks.of(problem)
+        self._forward = Forward(self._allowed, leaps(problem), batch=1, wrap=problem.wrap)
         self._answer: Answer | None = None
         self._work = Counter[str]()
         self._effort_due = 0.0
@@ -87,9 +86,7 @@ class _Contest:
     def _check_forward(self, run: Run, seconds: float) -> bool:
         search, end = self._forward, self._forward.expanded + seconds * _FORWARD * _PIECES
         while search.expanded < end and self._goes_on(run):
-            before, done = search.expanded, search.advance()
-            self._work["expanded"] += search.expanded - before
-            if done or search.latest:
+            if self._advance(search) or search.latest:
                 self._settle(search.latest[0] if search.latest else None, NO_PLACEMENT)
         return True
 
@@ -97,9 +94,7 @@ class _Contest:
         share = _RESTARTS * (OUTSIDER if self._diagonals.is_promising() else 1)
         search, end = self._restarts, self._restarts.expanded + seconds * share * _RESTARTED
         while search.expanded < end and self._goes_on(run):
-            before, done = search.expanded, search.advance()
-            self._work["expanded"] += search.expanded - before
-            if done:
+            if self._advance(search):
                 self._settle(search.placement, NO_PLACEMENT)
         return True
 
@@ -108,9 +103,7 @@ class _Contest:
         share = _DIAGONALS * (1 if search.is_promising() else OUTSIDER)
         self._effort_due += seconds * share * _EFFORT
         while search.effort < self._effort_due and self._goes_on(run):
-            before, done = search.expanded, search.advance()
-            self._work["expanded"] += search.expanded - before
-            if done:
+            if self._advance(search):
                 reason = why_none(self._problem.n) if search.pairs == 0 else NO_PLACEMENT
                 self._settle(search.placement, reason)
         return True
@@ -132,6 +125,11 @@ class _Contest:
             from knightboard.models import queens as model
         self._note(model.solve(self._problem, run, **cpsat_limit(run, seconds * _CPSAT)))
         return True
+
+    def _advance(self, search: Forward | Restarts | Search) -> bool:
+        before, done = search.expanded, search.advance()
+        self._work["expanded"] += search.expanded - before
+        return done
 
     def _goes_on(self, run: Run) -> bool:
         return self._answer is None and not run.budget.expired()

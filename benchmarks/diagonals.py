@@ -11,6 +11,7 @@ from functools import partial
 from random import Random
 
 from harness import Figure, report
+from portfolio import GRACE, beside_the_best
 
 import knightboard as kb
 from knightboard.problems.queens.random_instances import (
@@ -20,7 +21,6 @@ from knightboard.problems.queens.random_instances import (
 )
 
 LIMIT = 60.0
-SLACK = 0.2  # seconds that `auto` may take beyond a multiple of the best single solver's time
 SINGLE = ("backtracking", "local-search", "min-conflicts", "cpsat")
 Draw = Callable[[kb.Queens, Random], kb.Queens]
 
@@ -63,7 +63,7 @@ def deciding(n: int, count: int, problems: int, must: float | None = None) -> Fi
 
 
 def against_the_best(problem: kb.Queens) -> tuple[float, float, float]:
-    """The ratio after the slack, and both times. A solver that is slower than `auto` is cut off."""
+    """The ratio after the grace, and both times. A solver that is slower than `auto` is cut off."""
     auto = solved(problem, "auto", LIMIT)
     best = auto.seconds
     for solver in SINGLE:
@@ -72,7 +72,7 @@ def against_the_best(problem: kb.Queens) -> tuple[float, float, float]:
             if auto.status not in (single.status, "unknown"):
                 raise RuntimeError(f"auto says {auto.status}, and {solver} says {single.status}")
             best = min(best, single.seconds)
-    return max(auto.seconds - SLACK, 0) / best, auto.seconds, best
+    return max(auto.seconds - GRACE, 0) / best, auto.seconds, best
 
 
 def figures(problems: int = 20) -> Iterator[Figure]:
@@ -83,15 +83,8 @@ def figures(problems: int = 20) -> Iterator[Figure]:
         ratio, auto, best = max(
             against_the_best(draw(empty, Random(seed))) for seed in range(problems)
         )
-        yield Figure(
-            f"auto on {name}, less {SLACK} s, worst of {problems}",
-            ratio,
-            "x the best single solver's time",
-            must=2,
-            aim=1,
-            higher=False,
-            detail=f"{auto:.2f} s against {best:.3f} s",
-        )
+        job = f"auto on {name}, less {GRACE} s, worst of {problems}"
+        yield beside_the_best(job, ratio, f"{auto:.2f} s against {best:.3f} s")
 
 
 if __name__ == "__main__":

@@ -40,6 +40,12 @@ def race(name: str, problem: Any) -> tuple[float, str] | None:
     return (1, f"no solver is {GRACE} s ahead") if own < math.inf else None
 
 
+def beside_the_best(job: str, ratio: float, detail: str) -> Figure:
+    """The one target for `auto`, whose time less `GRACE` is in the `ratio`."""
+    unit = "x the best single solver's time"
+    return Figure(job, ratio, unit, must=2, aim=1, higher=False, detail=detail)
+
+
 def figures(kinds: Iterable[str] = FAMILIES) -> Iterator[Figure]:
     for kind in kinds:
         families = FAMILIES[kind].items()
@@ -47,14 +53,10 @@ def figures(kinds: Iterable[str] = FAMILIES) -> Iterator[Figure]:
         races = list(filter(None, run))
         ratio, detail = max(races)
         within = sum(x <= 2 for x, _ in races)
-        yield Figure(
+        yield beside_the_best(
             f"{kind}: auto less {GRACE} s, the worst of {len(races)} hard problems",
             ratio,
-            "x the best single solver's time",
-            must=2,
-            aim=1,
-            higher=False,
-            detail=f"{within} within 2x; {run.count(None)} more that none settles; {detail}",
+            f"{within} within 2x; {run.count(None)} more that none settles; {detail}",
         )
 
 

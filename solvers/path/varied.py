@@ -78,7 +78,10 @@ def solve(problem: ShortestPath, run: Run, cpsat: Solver) -> Answer:
     due = (HEAD_START + _building(search.trip)) * (0.25 if is_weak else 2.5)
     rota = Rota([Method(model, resumes=False, due=due)], run, lambda: search.bound >= search.cost)
     search.labels.before_slice = make_way
-    why_open = search.answer().reason
+    try:
+        why_open = search.answer().reason
+    finally:  # the hook holds the search, and that circle would keep its arrays alive
+        search.labels.before_slice = lambda: None
     rota.finish()  # if the labels ran out of memory
     if modelled.status == "infeasible":
         return modelled

@@ -1,5 +1,6 @@
 """Routes under constraints, where brute force cannot reach, and by each of the solver's ways."""
 
+import gc
 import heapq
 import itertools
 import math
@@ -129,6 +130,18 @@ def test_labels_go_on_unharmed_after_cpsat_has_offered_a_route(seed, monkeypatch
     monkeypatch.setattr(varied, "cpsat_limit", lambda *_: {"stop_after_first_solution": True})
     result = kb.solve(problem)
     assert (result.objective, result.bound) == (expected, expected) and "branches" in result.stats
+
+
+def test_auto_frees_its_search_without_the_garbage_collector():
+    problem = kb.ShortestPath(kb.Board.empty(8)).where(moves >= 8)
+    kb.solve(problem)  # compiling keeps frames
+    gc.collect(0)
+    gc.disable()
+    try:
+        assert kb.solve(problem).objective == 8
+        assert constrained.RouteSearch not in map(type, gc.get_objects(0))
+    finally:
+        gc.enable()
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -1,7 +1,6 @@
 """What every solver in the catalogue must do. A new solver joins without an edit here."""
 
 import gc
-import math
 import os
 import pickle
 import signal
@@ -92,6 +91,10 @@ VARIED = {
     ),
 }
 VARIED_SOLVERS = [x for x in SOLVERS if x.values[1].takes != NOTHING]
+PLAIN_AND_VARIED = [
+    *(pytest.param(*x.values, False, id=x.id) for x in SOLVERS),
+    *(pytest.param(*x.values, True, id=f"{x.id}-varied") for x in VARIED_SOLVERS),
+]
 
 
 @cache
@@ -169,6 +172,7 @@ def delay_after_ctrl_c(problem, solver):
                 return
 
     presser = threading.Thread(target=press)
+    gc.freeze()  # a finalizer of an earlier test's garbage could swallow it too
     try:
         presser.start()
         kb.solve(problem, solver, time_limit=30)
@@ -178,15 +182,13 @@ def delay_after_ctrl_c(problem, solver):
         return time.monotonic() - sent[0]
     finally:
         over.set()
-    return math.inf if sent else 0  # swallowed: if only once, then by a library's finalizer
+        gc.unfreeze()
+    assert not sent, "the solver swallowed Ctrl-C"
+    return 0
 
 
 @pytest.mark.parametrize("delay", [delay_after_the_time_limit, delay_after_ctrl_c])
-@pytest.mark.parametrize(
-    ("name", "solver", "is_varied"),
-    [pytest.param(*x.values, False, id=x.id) for x in SOLVERS]
-    + [pytest.param(*x.values, True, id=f"{x.id}-varied") for x in VARIED_SOLVERS],
-)
+@pytest.mark.parametrize(("name", "solver", "is_varied"), PLAIN_AND_VARIED)
 def test_a_solver_stops_within_a_second(name, solver, is_varied, delay):
     """A busy machine can hold up one run, but a solver that does not look is late every time."""
     problem, delays = hardest(name, solver, is_varied), []
@@ -197,10 +199,11 @@ def test_a_solver_stops_within_a_second(name, solver, is_varied, delay):
         delays.append(delay(problem, solver.name))
 
 
-@pytest.mark.parametrize(("name", "solver"), SOLVERS)
-def test_a_search_is_not_left_to_the_garbage_collector(name, solver):
+@pytest.mark.parametrize(("name", "solver", "is_varied"), PLAIN_AND_VARIED)
+def test_a_search_is_not_left_to_the_garbage_collector(name, solver, is_varied):
     """It would hold its memory until then, and closing it could swallow a later Ctrl-C."""
-    problems = [hardest(name, solver, False), *(problem for problem, _ in easy(name)[4:8])]
+    problems = [hardest(name, solver, is_varied)]
+    problems += [] if is_varied else [problem for problem, _ in easy(name)[4:8]]
     gc.collect(0)
     gc.disable()
     try:

@@ -109,7 +109,7 @@ def known(few):
     listed = [(kb.model(x), kb.count(x).count) for x in LISTED + ([] if few else LISTED_TOO)]
     for model, _ in listed:
         if isinstance(model.problem, kb.Tour):
-            model._keep_one_direction()
+            model._keep_one_way()
     return listed, [(kb.model(x), kb.solve(x)) for x in SOLVED + ([] if few else SOLVED_TOO)]
 
 

@@ -145,6 +145,8 @@ def _solver(run: Run, parameters: Mapping[str, Any], *, enumerate_all: bool) -> 
         settings.num_workers = 1  # several workers miscount, and still say OPTIMAL
         settings.clear_num_search_workers()
         settings.use_symmetry_in_lp = False  # it loses solutions at linearization levels above 1
+        # With a proof log, the clauses that rule out earlier solutions can abort the process.
+        settings.check_lrat_proof = settings.output_lrat_proof = settings.output_drat_proof = False
     return solver
 
 

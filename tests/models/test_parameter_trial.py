@@ -37,6 +37,13 @@ def test_other_parameters_count_rightly(options):
     assert (count.count, count.complete) == (92, True)
 
 
+@pytest.mark.parametrize("log", ["check_lrat_proof", "output_lrat_proof", "output_drat_proof"])
+def test_a_proof_log_does_not_abort_a_count(log, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    count = kb.count(kb.Queens(6), f"cpsat,{log}=true,linearization_level=2")
+    assert (count.count, count.complete) == (4, True)
+
+
 def test_a_repeat_is_never_counted_or_listed(monkeypatch):
     monkeypatch.setattr(cpsat, "require_safe", lambda *_, **__: None)
     listed, solver = [], "cpsat,use_probing_search=true"
